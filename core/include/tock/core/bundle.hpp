@@ -1,0 +1,34 @@
+#pragma once
+
+#include <tock/core/component_type.hpp>
+#include <tock/core/result.hpp>
+
+#include <cstddef>
+#include <vector>
+
+namespace tock {
+
+namespace detail {
+class ErasedCommand;
+}
+
+/// The component values of one type-erased spawn or insert. One thread uses it at a time. If it holds components
+/// defined at run time, it must not outlive their world.
+class Bundle {
+ public:
+  /// Adds a default value of `type` and returns its address, to be filled in through `type.value->fields`. The address
+  /// holds until the bundle is handed over. `invalid_argument` if the type is there already or has no default value.
+  [[nodiscard]] Result<void*> add(const ComponentType& type);
+
+ private:
+  friend class detail::ErasedCommand;
+
+  struct Release {
+    const ComponentType* type;
+    void operator()(void* value) const noexcept;
+  };
+
+  std::vector<std::unique_ptr<void, Release>> values_;
+};
+
+}  // namespace tock

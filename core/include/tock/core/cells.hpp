@@ -1,0 +1,34 @@
+#pragma once
+
+#include <tock/core/detail/directory.hpp>
+#include <tock/core/entity.hpp>
+
+#include <cstddef>
+
+namespace tock {
+
+/// Translates between entities and cells. Cells are dense where ids are sparse, so a keeper can index its side storage
+/// by them. Which cell an entity gets is no part of the world's state: never let their order or value reach a result.
+///
+/// Valid as long as its world. Any thread may use it while the world's structure is not changing.
+class Cells {
+ public:
+  /// Entities spawned together have neighbouring cells, in aligned runs of this many. A good size for pages.
+  static constexpr std::size_t page_size = detail::Directory::page_size;
+
+  explicit Cells(const detail::Directory& directory) noexcept : directory_{&directory} {}
+
+  /// The entity's cell, or `Cell::none` if it is dead.
+  [[nodiscard]] Cell find(Entity entity) const noexcept { return directory_->find(entity); }
+
+  /// The living entity in a cell, or the null entity for `Cell::none`.
+  [[nodiscard]] Entity entity(Cell cell) const noexcept { return directory_->entity_at(cell); }
+
+  /// Whether the despawn in progress is about to free this cell.
+  [[nodiscard]] bool doomed(Cell cell) const noexcept { return directory_->doomed(cell); }
+
+ private:
+  const detail::Directory* directory_;
+};
+
+}  // namespace tock

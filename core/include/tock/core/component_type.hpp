@@ -1,0 +1,70 @@
+#pragma once
+
+#include <tock/core/value_type.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tock {
+
+class Cells;
+class Keeper;
+struct ComponentType;
+
+namespace detail {
+
+/// How values are made, moved and destroyed. Each function gets the type, since run-time types share theirs.
+struct Lifetime {
+  std::size_t size = 0;  ///< Zero for a tag, which needs no storage.
+  std::size_t alignment = 1;
+  void (*construct)(const ComponentType&, void* at) noexcept = nullptr;             ///< Null without a default.
+  void (*relocate)(const ComponentType&, void* to, void* from) noexcept = nullptr;  ///< Null if memcpy does it.
+  void (*destroy)(const ComponentType&, void* at) noexcept = nullptr;               ///< Null along with `relocate`.
+};
+
+/// What tells whether two descriptors, from two shared libraries, stand for one type.
+struct Identity {
+  std::uint32_t name_hash = 0;
+  std::string_view spelling{};
+  const void* module = nullptr;  ///< Null for a type defined at run time.
+};
+
+}  // namespace detail
+
+/// A component type, for code that does not know it at compile time. Get one from `type_of<T>` or `World::define`
+/// and pass it by reference: its address is its identity. Constant, so any thread may read it.
+struct ComponentType {
+  /// The stable name, or the compiler's spelling of a type that has none.
+  std::string_view name{};
+  /// The field list, or null if the type has no stable name. An opaque component has no fields.
+  const ValueType* value = nullptr;
+  /// Whether the type-erased interface may change a value in place.
+  bool open_to_mutate = true;
+  /// Whether the type-erased interface may insert and remove it.
+  bool open_to_add_remove = true;
+  /// If not null, the values are in no table: the keeper of this other component holds them.
+  const ComponentType* kept_by = nullptr;
+
+  detail::Lifetime lifetime{};
+  detail::Identity identity{};
+  std::unique_ptr<Keeper> (*make_keeper)(Cells cells) = nullptr;
+};
+
+/// A field of a component defined at run time: a number, `boolean`, `entity` or `string`.
+struct FieldSpec {
+  std::string name;
+  Kind kind = Kind::i32;
+};
+
+/// A component defined at run time. Its default value is zero, false, empty or null in every field.
+struct ComponentSpec {
+  std::string name;
+  std::vector<FieldSpec> fields{};
+  bool immutable = false;  ///< If so, only an insert changes it.
+};
+
+}  // namespace tock

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <tock/core/detail/for_each.hpp>
+#include <tock/core/detail/reflect.hpp>
+
+#include <cstddef>
+#include <type_traits>
+
+/// Gives `Type` a stable name (as written here) and a field list, which checksums need. Write it after the type, in
+/// the type's namespace or the global one. Leaving out a field of an aggregate does not compile.
+///
+/// A field is a number, `bool`, enum, `Entity`, `std::string`, a struct with a field list of its own, or an array,
+/// `std::vector` or `std::optional` of those.
+#define TOCK_COMPONENT(Type, ...) TOCK_NAMED_COMPONENT(Type, #Type, __VA_ARGS__)
+
+/// `TOCK_COMPONENT` with the stable name spelled out.
+#define TOCK_NAMED_COMPONENT(Type, name, ...)                                                                    \
+  TOCK_DETAIL_ALLOW_OFFSETOF                                                                                     \
+  [[maybe_unused]] constexpr auto tock_describe(::tock::detail::Tag<Type>, ::TockGlobalScope) {                  \
+    using TockDescribed = Type;                                                                                  \
+    static_assert(__VA_OPT__(true ||) std::is_empty_v<TockDescribed> || !std::is_aggregate_v<TockDescribed>,     \
+                  "tock: TOCK_COMPONENT must list every field of " #Type);                                       \
+    __VA_OPT__(TOCK_DETAIL_CHECK_FIELD_COUNT(__VA_ARGS__))                                                       \
+    return ::tock::detail::describe(name, false __VA_OPT__(, ) TOCK_DETAIL_MAP(TOCK_DETAIL_FIELD, __VA_ARGS__)); \
+  }                                                                                                              \
+  TOCK_DETAIL_RESTORE_WARNINGS                                                                                   \
+  static_assert(sizeof(name) > 1, "tock: a component's name must be a string literal that is not empty")
+
+/// Gives `Type` a stable name, and keeps its value out of checksums: only its presence counts. For handles into state
+/// that Tock cannot see, such as a physics body.
+#define TOCK_OPAQUE_COMPONENT(Type)                                                             \
+  [[maybe_unused]] constexpr auto tock_describe(::tock::detail::Tag<Type>, ::TockGlobalScope) { \
+    return ::tock::detail::describe(#Type, true);                                               \
+  }                                                                                             \
+  static_assert(std::is_class_v<Type>, "tock: a component must be a struct or a class")
+
+#define TOCK_DETAIL_FIELD(field)                                                                           \
+  ::tock::Field {                                                                                          \
+    #field, offsetof(TockDescribed, field), &::tock::detail::value_type_of<decltype(TockDescribed::field)> \
+  }
+
+// A structured binding compiles only with exactly one distinct name for each field.
+#define TOCK_DETAIL_BINDING(field) tock_##field
+#define TOCK_DETAIL_CHECK_FIELD_COUNT(...)                                                      \
+  const auto tock_check = []<class TockValue>(TockValue* tock_value) {                          \
+    if constexpr (std::is_aggregate_v<TockValue> && std::is_class_v<TockValue>) {               \
+      [[maybe_unused]] auto& [TOCK_DETAIL_MAP(TOCK_DETAIL_BINDING, __VA_ARGS__)] = *tock_value; \
+    }                                                                                           \
+  };                                                                                            \
+  static_assert(std::is_void_v<decltype(tock_check(static_cast<TockDescribed*>(nullptr)))>);
+
+// Compilers warn about offsetof in any class with mixed access, yet it is exact unless a base is virtual.
+#if defined(__GNUC__)
+#define TOCK_DETAIL_ALLOW_OFFSETOF \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Winvalid-offsetof\"")
+#define TOCK_DETAIL_RESTORE_WARNINGS _Pragma("GCC diagnostic pop")
+#else
+#define TOCK_DETAIL_ALLOW_OFFSETOF
+#define TOCK_DETAIL_RESTORE_WARNINGS
+#endif

@@ -1,0 +1,173 @@
+#pragma once
+
+#include <tock/core/entity.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace tock {
+
+/// A small number that a living entity holds until it dies. See `Cells`.
+enum class Cell : std::uint32_t { none = 0 };
+
+namespace detail {
+
+// An id is (stream, slot, epoch), from the top bit down. Stream and slot together are its place.
+inline constexpr unsigned epoch_bits = 24;
+inline constexpr unsigned slot_bits = 24;
+inline constexpr unsigned stream_bits = 16;
+inline constexpr std::uint64_t epoch_mask = (std::uint64_t{1} << epoch_bits) - 1;
+inline constexpr std::uint64_t slots_per_stream = std::uint64_t{1} << slot_bits;
+
+using Place = std::uint64_t;
+
+constexpr Place place_of(Entity entity) noexcept { return entity.to_bits() >> epoch_bits; }
+constexpr Place start_of_stream(std::uint64_t stream) noexcept { return stream << slot_bits; }
+constexpr std::uint32_t epoch_of(Entity entity) noexcept {
+  return static_cast<std::uint32_t>(entity.to_bits() & epoch_mask);
+}
+constexpr Entity make_entity(Place place, std::uint32_t epoch) noexcept {
+  return Entity::from_bits(place << epoch_bits | epoch);
+}
+
+using TableId = std::uint32_t;
+using Row = std::uint32_t;
+
+inline constexpr TableId no_table = 0;
+inline constexpr TableId max_tables = 0xffff;
+inline constexpr Row max_rows = Row{1} << 24U;
+
+/// Where one entity's components are. The default is that of a vacant cell: epoch zero, which no id has, and no table.
+class Record {
+ public:
+  constexpr Record() noexcept = default;
+  constexpr Record(Entity entity, TableId table, Row row) noexcept
+      : bits_{std::uint64_t{row} << 40U | std::uint64_t{table} << epoch_bits | epoch_of(entity)} {}
+
+  [[nodiscard]] constexpr std::uint32_t epoch() const noexcept {
+    return static_cast<std::uint32_t>(bits_ & epoch_mask);
+  }
+  [[nodiscard]] constexpr TableId table() const noexcept {
+    return static_cast<TableId>(bits_ >> epoch_bits) & max_tables;
+  }
+  [[nodiscard]] constexpr Row row() const noexcept { return static_cast<Row>(bits_ >> 40U); }
+
+ private:
+  std::uint64_t bits_ = 0;
+};
+
+/// Finds an entity's record. Ids are sparse, so each stream maps its pages of slots to pages of one dense array of
+/// cells. Page zero stays vacant and stands in for every page that is not mapped.
+class Directory {
+ public:
+  static constexpr std::uint32_t page_size = 256;
+  /// The top bit of a cell is left to those who walk them.
+  static constexpr std::uint32_t max_cells = std::uint32_t{1} << 31U;
+
+  Directory();
+
+  [[nodiscard]] std::size_t size() const noexcept { return size_; }
+
+  /// The entity's cell, or none if it is dead.
+  [[nodiscard]] Cell find(Entity entity) const noexcept {
+    const std::uint32_t cell = cell_at(place_of(entity));
+    return records_[cell].epoch() == epoch_of(entity) && epoch_of(entity) != 0 ? Cell{cell} : Cell::none;
+  }
+
+  /// The entity's record, or a vacant one if it is dead.
+  [[nodiscard]] Record locate(Entity entity) const noexcept {
+    const Record record = records_[cell_at(place_of(entity))];
+    return record.epoch() == epoch_of(entity) ? record : Record{};
+  }
+
+  [[nodiscard]] const Record& record(Cell cell) const noexcept { return records_[index(cell)]; }
+
+  /// The null entity for `Cell::none`.
+  [[nodiscard]] Entity entity_at(Cell cell) const noexcept {
+    return make_entity(page_places_[index(cell) / page_size] + index(cell) % page_size, record(cell).epoch());
+  }
+
+  /// Where the entity's record is or would be, for prefetching.
+  [[nodiscard]] const Record* address_of(Entity entity) const noexcept { return &records_[cell_at(place_of(entity))]; }
+
+  /// One bit for each of the 64 places from `first`, a multiple of 64, set where an entity lives.
+  [[nodiscard]] std::uint64_t occupancy(Place first) const noexcept { return occupied_[cell_at(first) / 64]; }
+
+  /// How many slots from a stream's start may be occupied. The rest are vacant.
+  [[nodiscard]] std::size_t extent(std::uint32_t stream) const noexcept {
+    return stream < streams_.size() && streams_[stream].mapped_pages != 0 ? streams_[stream].pages.size() * page_size
+                                                                          : 0;
+  }
+
+  /// The vacant cell that a new entity is to take, or none if there is no room. `occupy` or `unclaim` must follow.
+  [[nodiscard]] Cell claim(Entity entity) {
+    if (epoch_of(entity) == 0) return Cell::none;
+    std::uint32_t cell = cell_at(place_of(entity));
+    if (cell < page_size) cell = map_page(place_of(entity));
+    return records_[cell].table() == no_table ? Cell{cell} : Cell::none;
+  }
+
+  void unclaim(Cell cell) noexcept;
+
+  void occupy(Cell cell, Record record) noexcept {
+    records_[index(cell)] = record;
+    occupied_[index(cell) / 64] |= bit(cell);
+    ++size_;
+  }
+
+  void update(Cell cell, Record record) noexcept { records_[index(cell)] = record; }
+
+  /// Notes that a living entity has a new row.
+  void move(Entity entity, TableId table, Row row) noexcept {
+    const Place place = place_of(entity);
+    const std::uint32_t first = streams_[place >> slot_bits].pages[page_in_stream(place)];
+    records_[first + place % page_size] = Record{entity, table, row};
+  }
+
+  void vacate(Cell cell) noexcept {
+    records_[index(cell)] = Record{};
+    reprieve(cell);
+    --size_;
+    if ((occupied_[index(cell) / 64] &= ~bit(cell)) == 0) unclaim(cell);
+  }
+
+  // A despawn marks what it gathers, and `vacate` clears the mark.
+  [[nodiscard]] bool doomed(Cell cell) const noexcept { return (doomed_[index(cell) / 64] & bit(cell)) != 0; }
+  void doom(Cell cell) noexcept { doomed_[index(cell) / 64] |= bit(cell); }
+  void reprieve(Cell cell) noexcept { doomed_[index(cell) / 64] &= ~bit(cell); }
+
+ private:
+  using PageList = std::vector<std::uint32_t>;
+
+  struct Stream {
+    PageList pages;  ///< The first cell of each page of slots.
+    std::size_t mapped_pages = 0;
+  };
+
+  static constexpr std::uint32_t index(Cell cell) noexcept { return static_cast<std::uint32_t>(cell); }
+  static constexpr std::uint64_t bit(Cell cell) noexcept { return std::uint64_t{1} << (index(cell) % 64); }
+  static constexpr std::size_t page_in_stream(Place place) noexcept { return place % slots_per_stream / page_size; }
+
+  [[nodiscard]] std::uint32_t cell_at(Place place) const noexcept {
+    if ((place >> slot_bits) >= streams_.size()) return 0;
+    const PageList& pages = streams_[place >> slot_bits].pages;
+    if (page_in_stream(place) >= pages.size()) return 0;
+    return pages[page_in_stream(place)] + static_cast<std::uint32_t>(place % page_size);
+  }
+
+  std::uint32_t map_page(Place place);
+  void add_page();
+
+  std::vector<Stream> streams_;
+  std::vector<Record> records_;
+  std::vector<std::uint64_t> occupied_;
+  std::vector<std::uint64_t> doomed_;
+  std::vector<Place> page_places_;
+  std::vector<std::uint32_t> spare_pages_;
+  std::vector<PageList> spare_lists_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace detail
+}  // namespace tock

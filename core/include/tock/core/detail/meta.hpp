@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+namespace tock::detail {
+
+template <class... T>
+struct TypeList {
+  static constexpr std::size_t size = sizeof...(T);
+};
+
+template <class... A, class... B>
+TypeList<A..., B...> operator+(TypeList<A...>, TypeList<B...>);
+
+template <class... Lists>
+using Concat = decltype((TypeList<>{} + ... + Lists{}));
+
+template <class T, class... Among>
+inline constexpr int occurrences = (0 + ... + int{std::is_same_v<T, Among>});
+
+template <class... T>
+inline constexpr bool distinct = ((occurrences<T, T...> == 1) && ...);
+
+template <class...>
+inline constexpr bool never = false;
+
+template <bool Const, class... Parameter>
+struct SignatureOf {
+  static constexpr bool known = true;
+  static constexpr bool is_const = Const;
+  using Parameters = TypeList<Parameter...>;
+};
+
+/// The parameter types of a function or a function object that is neither generic nor overloaded.
+template <class Function>
+struct Signature : SignatureOf<true> {
+  static constexpr bool known = false;
+};
+
+template <class Function>
+  requires requires { &Function::operator(); }
+struct Signature<Function> : Signature<decltype(&Function::operator())> {};
+
+template <class R, class... P, bool Noexcept>
+struct Signature<R (*)(P...) noexcept(Noexcept)> : SignatureOf<true, P...> {};
+
+template <class R, class Class, class... P, bool Noexcept>
+struct Signature<R (Class::*)(P...) const noexcept(Noexcept)> : SignatureOf<true, P...> {};
+
+template <class R, class Class, class... P, bool Noexcept>
+struct Signature<R (Class::*)(P...) noexcept(Noexcept)> : SignatureOf<false, P...> {};
+
+template <class Function>
+constexpr auto parameters_of() {
+  static_assert(Signature<Function>::known,
+                "tock: access is read off the parameter types, so pass a function or lambda that spells them out, "
+                "without auto");
+  return typename Signature<Function>::Parameters{};
+}
+
+template <class Function>
+using ParametersOf = decltype(parameters_of<std::decay_t<Function>>());
+
+}  // namespace tock::detail

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <tock/core/entity.hpp>
+#include <tock/core/value_type.hpp>
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+/// Makes argument-dependent lookup search the global namespace, where `TOCK_COMPONENT(game::Ship)` may stand.
+struct TockGlobalScope {};
+
+namespace tock::detail {
+
+template <class T>
+struct Tag {};
+
+/// What `TOCK_COMPONENT` says about a type.
+template <std::size_t Count>
+struct Description {
+  std::string_view name;
+  bool opaque = false;
+  std::array<Field, Count> fields;
+};
+
+template <class... Fields>
+constexpr Description<sizeof...(Fields)> describe(std::string_view name, bool opaque, Fields... fields) {
+  return {name, opaque, {fields...}};
+}
+
+template <class T>
+concept Described = requires { tock_describe(Tag<T>{}, TockGlobalScope{}); };
+
+template <Described T>
+inline constexpr auto description_of = tock_describe(Tag<T>{}, TockGlobalScope{});
+
+template <class T>
+constexpr ValueType reflect(Tag<T>);
+template <class T, std::size_t Count>
+constexpr ValueType reflect(Tag<T[Count]>);  // NOLINT(modernize-avoid-c-arrays)
+template <class T, std::size_t Count>
+constexpr ValueType reflect(Tag<std::array<T, Count>>);
+template <class T, class Allocator>
+constexpr ValueType reflect(Tag<std::vector<T, Allocator>>);
+template <class T>
+constexpr ValueType reflect(Tag<std::optional<T>>);
+
+template <class T>
+inline constexpr ValueType value_type_of = reflect(Tag<std::remove_cv_t<T>>{});
+
+template <class T>
+constexpr Kind integer_kind() {
+  constexpr std::array with_sign{Kind::i8, Kind::i16, Kind::i32, Kind::i64};
+  constexpr std::array without_sign{Kind::u8, Kind::u16, Kind::u32, Kind::u64};
+  // The sign of plain char differs between platforms.
+  constexpr bool has_sign = std::is_signed_v<T> && !std::is_same_v<T, char>;
+  return (has_sign ? with_sign : without_sign)[std::countr_zero(sizeof(T))];
+}
+
+template <class T>
+constexpr ValueType reflect(Tag<T>) {
+  if constexpr (std::is_same_v<T, bool>) {
+    return {Kind::boolean, sizeof(T)};
+  } else if constexpr (std::is_enum_v<T>) {
+    return value_type_of<std::underlying_type_t<T>>;
+  } else if constexpr (std::is_integral_v<T> && sizeof(T) <= 8) {
+    return {integer_kind<T>(), sizeof(T)};
+  } else if constexpr (std::is_same_v<T, float>) {
+    return {Kind::f32, sizeof(T)};
+  } else if constexpr (std::is_same_v<T, double>) {
+    return {Kind::f64, sizeof(T)};
+  } else if constexpr (std::is_same_v<T, Entity>) {
+    return {Kind::entity, sizeof(T)};
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    return {Kind::string, sizeof(T)};
+  } else if constexpr (Described<T>) {
+    return {Kind::record, sizeof(T), description_of<T>.fields};
+  } else {
+    static_assert(Described<T>,
+                  "tock: this field's type has no field list. Give it one with TOCK_COMPONENT, above this line, "
+                  "or mark the whole component with TOCK_OPAQUE_COMPONENT");
+    return {};
+  }
+}
+
+template <class T, std::size_t Count>
+constexpr ValueType reflect(Tag<T[Count]>) {  // NOLINT(modernize-avoid-c-arrays)
+  return {.kind = Kind::array, .size = sizeof(T) * Count, .element = &value_type_of<T>, .count = Count};
+}
+
+template <class T, std::size_t Count>
+constexpr ValueType reflect(Tag<std::array<T, Count>>) {
+  return {.kind = Kind::array, .size = sizeof(std::array<T, Count>), .element = &value_type_of<T>, .count = Count};
+}
+
+template <class List>
+Elements elements_of(const void* value) noexcept {
+  const List& list = *static_cast<const List*>(value);
+  if constexpr (requires { list.has_value(); }) {
+    return list ? Elements{&*list, 1} : Elements{};
+  } else {
+    return {list.data(), list.size()};
+  }
+}
+
+template <class List>
+constexpr ValueType reflect_list() {
+  return {.kind = Kind::list,
+          .size = sizeof(List),
+          .element = &value_type_of<typename List::value_type>,
+          .elements_of = &elements_of<List>};
+}
+
+template <class T, class Allocator>
+constexpr ValueType reflect(Tag<std::vector<T, Allocator>>) {
+  static_assert(!std::is_same_v<T, bool>, "tock: std::vector<bool> cannot be a field. Use std::vector<std::uint8_t>");
+  return reflect_list<std::vector<T, Allocator>>();
+}
+
+template <class T>
+constexpr ValueType reflect(Tag<std::optional<T>>) {
+  return reflect_list<std::optional<T>>();
+}
+
+}  // namespace tock::detail

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace tock::detail {
+
+template <class T>
+constexpr auto function_signature() {
+#if defined(__GNUC__)
+  return std::string_view{__PRETTY_FUNCTION__};
+#else
+  return std::string_view{__FUNCSIG__};
+#endif
+}
+
+/// The compiler's spelling of `T`. It differs between compilers, and two types may share it.
+template <class T>
+constexpr std::string_view type_name() {
+  constexpr std::string_view known = "double";
+  constexpr std::string_view probe = function_signature<double>();
+  constexpr std::size_t start = probe.rfind(known);
+  const std::string_view signature = function_signature<T>();
+  return signature.substr(start, signature.size() - (probe.size() - known.size()));
+}
+
+/// FNV-1a, which can run at compile time. It only places names in the type table.
+constexpr std::uint32_t name_hash(std::string_view name) {
+  std::uint32_t hash = 2166136261U;
+  for (const char letter : name) hash = (hash ^ static_cast<unsigned char>(letter)) * 16777619U;
+  return hash ^ (hash >> 16U);
+}
+
+/// Each program and shared library has its own. Within one of them, one type has exactly one descriptor.
+#if defined(__GNUC__) && !defined(_WIN32)
+[[gnu::visibility("hidden")]]
+#endif
+inline const char this_module = 0;
+
+}  // namespace tock::detail

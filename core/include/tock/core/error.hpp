@@ -1,0 +1,48 @@
+#pragma once
+
+#include <tock/core/entity.hpp>
+#include <tock/core/source_location.hpp>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace tock {
+
+/// Why something was refused. `docs/errors.md` gives the remedy for each.
+enum class ErrorCode : std::uint8_t {
+  stale_entity,           ///< The entity is not alive.
+  missing_component,      ///< The entity lacks the component.
+  dead_target,            ///< A relation names a target that is not alive.
+  already_present,        ///< The entity already has a relation that is not exclusive.
+  cycle,                  ///< An acyclic relation would form a loop.
+  hook_overflow,          ///< Hooks recorded more commands than their budget.
+  hierarchy_broken,       ///< An entity has only one of `Transform` and `GlobalTransform`.
+  world_locked,           ///< The call is not allowed during iteration, a system or a hook.
+  forbidden,              ///< The component is guarded against this change.
+  name_clash,             ///< Two component types have one name.
+  undescribed_component,  ///< A checksum met a component without a field list or a mark.
+  invalid_schedule,       ///< A system name is repeated or unknown, or the order has a loop.
+  invalid_argument,       ///< A definition or a bundle makes no sense.
+  wrong_world,            ///< A buffer or a run-time component belongs to another world.
+  limit_exceeded,         ///< One of the limits in `docs/limits.md` was reached.
+};
+
+/// The enumerator's name, such as `"dead_target"`.
+[[nodiscard]] std::string_view to_string(ErrorCode code) noexcept;
+
+/// A refused call or a rejected command. Members that do not apply are null or empty.
+struct Error {
+  ErrorCode code{};
+  Entity entity{};          ///< The entity that the command was about.
+  Entity target{};          ///< The other entity involved, such as a relation's target.
+  std::string component{};  ///< The name of the component involved.
+  std::string system{};     ///< The system that recorded the command, or whose command set off the hook that did.
+  SourceLocation where{};
+  std::string detail{};  ///< The cause in words, where the code alone does not give it.
+
+  /// One line for people, with everything above.
+  [[nodiscard]] std::string message() const;
+};
+
+}  // namespace tock

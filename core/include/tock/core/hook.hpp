@@ -1,0 +1,90 @@
+#pragma once
+
+#include <tock/core/component.hpp>
+#include <tock/core/detail/meta.hpp>
+#include <tock/core/entity.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+namespace tock {
+
+class World;
+
+/// The moments at which a hook can run. `docs/commands.md` gives their exact order.
+enum class Event : std::uint8_t {
+  add,      ///< After the entity gained the component.
+  insert,   ///< After a value was written, the first one or a later one.
+  replace,  ///< Before a value is overwritten or removed.
+  remove,   ///< Before the entity loses the component, also by being despawned.
+  despawn,  ///< Before the entity is despawned.
+};
+
+/// Why a hook runs.
+enum class Cause : std::uint8_t {
+  command,       ///< A command or a direct call named the entity.
+  cascade,       ///< The entity dies with the target of a linked-spawn relation.
+  dead_target,   ///< The entity loses a relation because its target dies.
+  displacement,  ///< The entity loses a one-to-one relation to another source.
+};
+
+namespace detail {
+
+struct HookCall {
+  World& world;
+  Entity entity;
+  Cause cause;
+  void* value;
+};
+
+class Hook {
+ public:
+  Hook() = default;
+  Hook(const Hook&) = delete;
+  Hook& operator=(const Hook&) = delete;
+  virtual ~Hook() = default;
+  virtual void call(const HookCall& call) = 0;
+};
+
+/// Specialised by the layers above for parameter types of their own.
+template <class Bare>
+struct HookParameter;
+
+/// `T` is the hook's component, or void if that is known only at run time.
+template <class T, class P>
+decltype(auto) hook_argument(const HookCall& call) {
+  using Bare = std::remove_cvref_t<P>;
+  if constexpr (std::is_same_v<Bare, Entity>) {
+    return Entity{call.entity};
+  } else if constexpr (std::is_same_v<Bare, Cause>) {
+    return Cause{call.cause};
+  } else if constexpr (std::is_same_v<Bare, World>) {
+    return (call.world);
+  } else if constexpr (std::is_same_v<Bare, T>) {
+    if constexpr (std::is_same_v<P, T&>) check_mutable<T>();
+    return *static_cast<T*>(call.value);
+  } else {
+    static_assert(
+        requires { sizeof(HookParameter<Bare>); },
+        "tock: a hook takes any of Entity, its own component, Cause, World& and Commands&");
+    return HookParameter<Bare>::get(call);
+  }
+}
+
+template <class T, class Function, class... P>
+std::unique_ptr<Hook> make_hook(Function function, TypeList<P...> /*parameters*/) {
+  class Typed final : public Hook {
+   public:
+    explicit Typed(Function&& function) : function_{std::move(function)} {}
+    void call([[maybe_unused]] const HookCall& call) override { function_(hook_argument<T, P>(call)...); }
+
+   private:
+    Function function_;
+  };
+  return std::unique_ptr<Hook>{new Typed{std::move(function)}};
+}
+
+}  // namespace detail
+}  // namespace tock

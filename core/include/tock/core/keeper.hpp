@@ -1,0 +1,82 @@
+#pragma once
+
+#include <tock/core/cells.hpp>
+#include <tock/core/entity.hpp>
+#include <tock/core/error.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace tock {
+
+/// Keeps side storage in step with one component: the mirror of a relation, or an index. Unlike a hook it can reject a
+/// command, and it acts inside the command. The world decides when each function is called.
+///
+/// The const functions may be called from several threads at once, and the others from the applying thread alone.
+/// None may use the world, apart from its `Cells`: while commands are batched, component values lag behind.
+class Keeper {
+ public:
+  /// What becomes of the entities that `append_sources` lists, when their target is despawned.
+  enum class Fate : std::uint8_t { no_sources, despawned, lose_component };
+
+  struct Options {
+    std::string_view kind;  ///< Tells `World::keeper` which class this is. Must outlive the keeper.
+    Fate fate_of_sources = Fate::no_sources;
+    bool displaces = false;  ///< Whether to ask `displaced`.
+  };
+
+  /// A spawn or insert that is about to write the component.
+  struct Write {
+    Entity entity;      ///< Not alive yet, in the check of a spawn.
+    Cell cell;          ///< The entity's cell, also in a spawn.
+    bool replaces;      ///< Whether the entity has the component already.
+    const void* value;  ///< The new value.
+  };
+
+  /// The outcome of a check. The default accepts.
+  struct Verdict {
+    bool rejected = false;
+    ErrorCode code{};
+    Entity target{};  ///< The other entity involved, for the error.
+  };
+
+  explicit Keeper(Options options) noexcept : options_{options} {}
+  Keeper(const Keeper&) = delete;
+  Keeper& operator=(const Keeper&) = delete;
+  virtual ~Keeper() = default;
+
+  [[nodiscard]] const Options& options() const noexcept { return options_; }
+
+  /// Accepts or rejects a write, and reserves the memory that `link` will need. It must change nothing that can be
+  /// seen: it may be asked twice, and another keeper may still reject the command.
+  [[nodiscard]] virtual Verdict check(const Write& write) = 0;
+
+  /// The entity that must lose the component before the write that was just accepted, or none.
+  [[nodiscard]] virtual Cell displaced(const Write& /*write*/) const noexcept { return Cell::none; }
+
+  /// Takes in the write that was just accepted, before another is checked.
+  virtual void link(const Write& write) noexcept = 0;
+
+  /// These entities lose the component, in this order, and live on.
+  virtual void unlink(std::span<const Cell> cells) noexcept = 0;
+
+  /// These entities are despawned, whether or not they have the component. Their surviving sources are unlinked by now.
+  virtual void forget(std::span<const Cell> doomed) noexcept = 0;
+
+  /// Appends the entities whose component names `target`, in order.
+  virtual void append_sources(Cell /*target*/, std::vector<Cell>& /*sources*/) const {}
+
+  /// The entity's value of the component that is `kept_by` this keeper's, or null. `cell` may be none.
+  [[nodiscard]] virtual const void* kept_value(Cell /*cell*/) const noexcept { return nullptr; }
+
+  /// What the world's checksum gains from state that the component's values do not imply. Zero if there is none.
+  [[nodiscard]] virtual std::uint64_t checksum() const { return 0; }
+
+ private:
+  Options options_;
+};
+
+}  // namespace tock

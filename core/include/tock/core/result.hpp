@@ -1,0 +1,160 @@
+#pragma once
+
+#include <tock/core/error.hpp>
+
+#include <exception>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+namespace tock {
+
+/// Thrown by `Result::value()` when there is none. Without exceptions the program prints the error and aborts.
+class BadResultAccess : public std::exception {
+ public:
+  explicit BadResultAccess(Error error) : error_{std::move(error)}, message_{error_.message()} {}
+
+  [[nodiscard]] const Error& error() const noexcept { return error_; }
+  [[nodiscard]] const char* what() const noexcept override { return message_.c_str(); }
+
+ private:
+  Error error_;
+  std::string message_;
+};
+
+template <class T>
+class Result;
+
+namespace detail {
+
+[[noreturn]] void fail(const Error& error);
+
+/// What every `Result` has, whatever its value.
+template <class T>
+class ResultBase {
+ public:
+  using value_type = T;
+  using error_type = Error;
+
+  [[nodiscard]] bool has_value() const noexcept { return !error_; }
+  explicit operator bool() const noexcept { return has_value(); }
+
+  /// Requires `!has_value()`.
+  [[nodiscard]] const Error& error() const& noexcept { return *error_; }
+  [[nodiscard]] Error error() && noexcept { return *std::move(error_); }
+  [[nodiscard]] Error error_or(Error other) const { return error_ ? *error_ : std::move(other); }
+
+  /// `next(value)`, which returns a `Result`, or else this error.
+  template <class Next>
+  auto and_then(Next&& next) const {
+    using Out = decltype(pass_value(next));
+    return error_ ? Out{*error_} : pass_value(next);
+  }
+
+  /// `map(value)` as a `Result`, or else this error.
+  template <class Map>
+  auto transform(Map&& map) const {
+    using Value = decltype(pass_value(map));
+    if (error_) return Result<Value>{*error_};
+    if constexpr (std::is_void_v<Value>) {
+      pass_value(map);
+      return Result<Value>{};
+    } else {
+      return Result<Value>{pass_value(map)};
+    }
+  }
+
+  /// This value, or else `recover(error)`, which returns a `Result`.
+  template <class Recover>
+  Result<T> or_else(Recover&& recover) const {
+    return error_ ? recover(*error_) : self();
+  }
+
+  /// This value, or else the error that `map(error)` returns.
+  template <class Map>
+  Result<T> transform_error(Map&& map) const {
+    return error_ ? Result<T>{map(*error_)} : self();
+  }
+
+ protected:
+  ResultBase() noexcept = default;
+  explicit ResultBase(Error&& error) noexcept : error_{std::move(error)} {}
+
+  void expect_value() const {
+    if (error_) fail(*error_);
+  }
+
+ private:
+  const Result<T>& self() const noexcept { return static_cast<const Result<T>&>(*this); }
+
+  template <class Function>
+  decltype(auto) pass_value(Function& function) const {
+    if constexpr (std::is_void_v<T>) {
+      return function();
+    } else {
+      return function(*self());
+    }
+  }
+
+  std::optional<Error> error_;
+};
+
+}  // namespace detail
+
+// NOLINTBEGIN(google-explicit-constructor): a function returns its value or its error as it is.
+
+/// A value or an `Error`, with the member names of `std::expected`. `T` may be `void` or a reference.
+/// `value()` checks and throws `BadResultAccess`; `*` and `->` require a value.
+template <class T>
+class Result : public detail::ResultBase<T> {
+ public:
+  Result(T value) : value_{std::move(value)} {}
+  Result(Error error) noexcept : detail::ResultBase<T>{std::move(error)} {}
+
+  T& value() & { return this->expect_value(), *value_; }
+  const T& value() const& { return this->expect_value(), *value_; }
+  T value() && { return this->expect_value(), *std::move(value_); }
+  [[nodiscard]] T value_or(T other) const { return value_ ? *value_ : std::move(other); }
+
+  T& operator*() & noexcept { return *value_; }
+  const T& operator*() const& noexcept { return *value_; }
+  T operator*() && { return *std::move(value_); }
+  T* operator->() noexcept { return &*value_; }
+  const T* operator->() const noexcept { return &*value_; }
+
+ private:
+  std::optional<T> value_;
+};
+
+template <class T>
+class Result<T&> : public detail::ResultBase<T&> {
+ public:
+  Result(T& value) noexcept : value_{&value} {}
+  Result(Error error) noexcept : detail::ResultBase<T&>{std::move(error)} {}
+
+  T& value() const { return this->expect_value(), *value_; }
+  template <class Other = std::remove_const_t<T>>
+  [[nodiscard]] auto value_or(Other&& other) const {
+    return value_ != nullptr ? *value_ : static_cast<T>(std::forward<Other>(other));
+  }
+
+  T& operator*() const noexcept { return *value_; }
+  T* operator->() const noexcept { return value_; }
+
+ private:
+  T* value_ = nullptr;
+};
+
+template <>
+class Result<void> : public detail::ResultBase<void> {
+ public:
+  Result() noexcept {}  // NOLINT(modernize-use-equals-default): `return {}` would zero the room for the error.
+  Result(Error error) noexcept : ResultBase{std::move(error)} {}
+
+  void value() const { expect_value(); }
+};
+
+// NOLINTEND(google-explicit-constructor)
+
+}  // namespace tock

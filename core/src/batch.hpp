@@ -1,0 +1,79 @@
+#pragma once
+
+#include <tock/core/detail/shape.hpp>
+#include <tock/core/error.hpp>
+
+#include "column.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+namespace tock::detail {
+
+/// Consecutive commands of one shape. It owns the payloads that have not been applied, and destroys what is left.
+class Batch {
+ public:
+  Batch(const Shape& shape, void* payloads, std::uint32_t count) noexcept
+      : shape_{&shape}, next_{static_cast<std::byte*>(payloads)}, stride_{shape.size}, count_{count} {}
+  Batch(const Batch&) = delete;
+  Batch& operator=(const Batch&) = delete;
+  ~Batch() {
+    if (count_ != 0) discard(count_);
+  }
+
+  [[nodiscard]] const Shape& shape() const noexcept { return *shape_; }
+  [[nodiscard]] std::uint32_t size() const noexcept { return count_; }
+  [[nodiscard]] bool empty() const noexcept { return count_ == 0; }
+
+  [[nodiscard]] Entity entity(std::size_t index = 0) const noexcept {
+    return *reinterpret_cast<const Entity*>(next_ + index * stride_);
+  }
+  [[nodiscard]] const void* value(std::size_t index, std::size_t offset) const noexcept {
+    return next_ + index * stride_ + offset;
+  }
+  [[nodiscard]] Strided values(std::size_t offset) const noexcept { return {next_ + offset, stride_}; }
+
+  /// Passes over commands whose values have been taken.
+  void advance(std::uint32_t count) noexcept {
+    next_ += count * stride_;
+    count_ -= count;
+  }
+
+  /// Passes over commands and destroys their values.
+  void discard(std::uint32_t count) noexcept {
+    if (shape_->owns_values) {
+      for (const Part& part : shape_->parts) {
+        const auto destroy = part.type->lifetime.destroy;
+        for (std::size_t i = 0; destroy != nullptr && i < count; ++i)
+          destroy(*part.type, next_ + i * stride_ + part.offset);
+      }
+    }
+    advance(count);
+  }
+
+  /// Hands the first commands over to a batch of their own.
+  [[nodiscard]] Batch split(std::uint32_t count) noexcept {
+    std::byte* const first = next_;
+    advance(count);
+    return Batch{*shape_, first, count};
+  }
+
+ private:
+  const Shape* shape_;
+  std::byte* next_;
+  std::size_t stride_;
+  std::uint32_t count_;
+};
+
+/// Why a command was rejected, if it was.
+using Rejection = std::optional<Error>;
+
+/// Drops the batch's next command, and names its entity in the error.
+inline Rejection reject(Batch& batch, Error error) {
+  error.entity = batch.entity();
+  batch.discard(1);
+  return error;
+}
+
+}  // namespace tock::detail

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <tock/core/component_type.hpp>
+#include <tock/core/detail/directory.hpp>
+
+#include <cstddef>
+#include <span>
+
+namespace tock::detail {
+
+/// Values that lie a fixed distance apart, such as one component of consecutive commands.
+struct Strided {
+  std::byte* first;
+  std::size_t stride;
+};
+
+/// The contiguous values of one component in one table. The table knows how many there are.
+///
+/// A list of rows is worked through in order, and each row that leaves is filled from the last one. So a batch ends
+/// exactly where the same steps would, one at a time.
+class Column {
+ public:
+  explicit Column(const ComponentType& type) noexcept;
+  Column(Column&& other) noexcept;
+  Column& operator=(Column&&) = delete;
+  /// Frees the memory. The values must have been destroyed.
+  ~Column();
+
+  /// Never null, so that it also tells that a table has the component.
+  [[nodiscard]] std::byte* data() const noexcept { return data_; }
+  [[nodiscard]] std::byte* at(Row row) const noexcept { return data_ + row * size_; }
+
+  void reallocate(Row used, Row capacity);
+  void destroy_all(Row used) noexcept;
+
+  /// Fills `count` rows that hold no value, from `first` on.
+  void take(Row first, Row count, Strided values) noexcept;
+  void construct(Row first, Row count) noexcept;
+
+  void overwrite(std::span<const Row> rows, Strided values) noexcept;
+  void erase(std::span<const Row> rows, Row used) noexcept;
+  /// Like `erase`, but the values go to the rows of `to` from `first` on.
+  void move_out(std::span<const Row> rows, Row used, Column& to, Row first) noexcept;
+
+ private:
+  void release() noexcept;
+
+  const ComponentType* type_;
+  std::size_t size_;
+  std::byte* data_;
+};
+
+}  // namespace tock::detail

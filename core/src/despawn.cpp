@@ -1,0 +1,195 @@
+#include "despawn.hpp"
+
+#include "engine.hpp"
+#include "prefetch.hpp"
+#include "remove.hpp"
+#include "row_mover.hpp"
+#include "scope_exit.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace tock::detail {
+
+namespace {
+
+/// On the walk's stack, marks an entity whose sources are above it. It is listed when they are done.
+constexpr std::uint32_t entered = Directory::max_cells;
+
+constexpr Cell flip_entered(Cell cell) noexcept { return Cell{static_cast<std::uint32_t>(cell) ^ entered}; }
+constexpr bool is_entered(Cell cell) noexcept { return (static_cast<std::uint32_t>(cell) & entered) != 0; }
+
+}  // namespace
+
+void Despawner::note_keepers() {
+  const std::span<const KeptComponent> keepers = engine_->registry.keepers();
+  if (keepers.size() == known_keepers_) return;
+  linked_.clear();
+  unlinked_.clear();
+  for (const KeptComponent& kept : keepers) {
+    const Keeper::Fate fate = kept.keeper->options().fate_of_sources;
+    if (fate == Keeper::Fate::despawned) linked_.push_back(kept.keeper);
+    if (fate == Keeper::Fate::lose_component) unlinked_.push_back(kept);
+  }
+  known_keepers_ = keepers.size();
+}
+
+Rejection Despawner::despawn(Batch& batch) {
+  constexpr std::size_t lookahead = 12;
+  Directory& directory = engine_->directory;
+  note_keepers();
+  const ScopeExit leave_no_marks{[this] { reprieve(0); }};
+
+  // Where no hook runs and no survivor moves, nobody can tell that several despawns are freed together.
+  while (!batch.empty() && doomed_.size() < batch_rows) {
+    if (batch.size() > lookahead) prefetch(directory.address_of(batch.entity(lookahead)));
+    const Cell root = directory.find(batch.entity());
+    if (root != Cell::none && !directory.doomed(root)) {
+      const std::size_t first = doomed_.size();
+      gather(root);
+      if (needs_care(first)) {
+        if (first == 0) return despawn_with_care(batch);
+        reprieve(first);
+        break;
+      }
+    }
+    batch.advance(1);
+  }
+  free_doomed();
+  return {};
+}
+
+void Despawner::gather(Cell root) {
+  Directory& directory = engine_->directory;
+  if (linked_.empty()) {
+    doomed_.push_back(root);
+    directory.doom(root);
+    return;
+  }
+  // Whatever is marked is in one of the two lists, so that `reprieve` finds it if a list fails to grow.
+  pending_.push_back(root);
+  while (!pending_.empty()) {
+    const Cell cell = pending_.back();
+    if (is_entered(cell)) {
+      doomed_.push_back(flip_entered(cell));
+    } else if (!directory.doomed(cell)) {
+      const std::size_t height = pending_.size();
+      for (const Keeper* keeper : linked_) keeper->append_sources(cell, pending_);
+      if (pending_.size() == height) {
+        doomed_.push_back(cell);
+        directory.doom(cell);
+      } else {
+        std::reverse(pending_.begin() + static_cast<std::ptrdiff_t>(height), pending_.end());
+        pending_[height - 1] = flip_entered(cell);
+        directory.doom(cell);
+        continue;
+      }
+    }
+    pending_.pop_back();
+  }
+}
+
+/// Whether the doomed from `first` on have hooks or surviving sources. Lists the latter in `losses_`.
+bool Despawner::needs_care(std::size_t first) {
+  const Directory& directory = engine_->directory;
+  bool watched = false;
+  for (const Cell cell : std::span{doomed_}.subspan(first)) {
+    watched = watched || engine_->tables[directory.record(cell).table()].watched_on_despawn();
+    for (const auto& [component, keeper] : unlinked_) {
+      sources_.clear();
+      keeper->append_sources(cell, sources_);
+      for (const Cell source : sources_) {
+        if (!directory.doomed(source)) losses_.push_back({source, component});
+      }
+    }
+  }
+  return watched || !losses_.empty();
+}
+
+void Despawner::reprieve(std::size_t first) noexcept {
+  for (const Cell cell : std::span{doomed_}.subspan(first)) engine_->directory.reprieve(cell);
+  for (const Cell cell : pending_) {
+    if (is_entered(cell)) engine_->directory.reprieve(flip_entered(cell));
+  }
+  doomed_.resize(first);
+  pending_.clear();
+  losses_.clear();
+}
+
+Rejection Despawner::despawn_with_care(Batch& batch) {
+  if (std::optional<Error> error = plan_moves()) return reject(batch, std::move(*error));
+  run_hooks();
+  for (const Move& move : moves_) remove_silently(engine_->directory, *move.transition, move.cell);
+  free_doomed();
+  batch.advance(1);
+  return {};
+}
+
+/// Finds each survivor's new table and makes room there, so that nothing can fail once a hook has run.
+std::optional<Error> Despawner::plan_moves() {
+  moves_.clear();
+  arrivals_.clear();
+  losses_by_cell_.clear();
+  // Only with several relations can one survivor lose several.
+  if (unlinked_.size() > 1) {
+    losses_by_cell_ = losses_;
+    std::ranges::sort(losses_by_cell_, [](const Loss& left, const Loss& right) {
+      return left.cell != right.cell ? left.cell < right.cell : NameOrder{}(left.component, right.component);
+    });
+  }
+  for (const Loss& loss : losses_) {
+    std::span<const Loss> all{std::ranges::equal_range(losses_by_cell_, loss.cell, {}, &Loss::cell)};
+    if (all.empty()) all = {&loss, 1};
+    if (all.front().component != loss.component) continue;
+
+    lost_parts_.clear();
+    for (const Loss& each : all) lost_parts_.push_back({&each.component->type});
+    const Transition* const transition = removal_from(*engine_, loss.cell, lost_parts_);
+    if (transition == nullptr) return table_limit(transition);
+    moves_.push_back({loss.cell, transition});
+
+    auto arrival = std::ranges::find(arrivals_, transition->to, &std::pair<Table*, Row>::first);
+    if (arrival == arrivals_.end()) arrival = arrivals_.emplace(arrival, transition->to, 0);
+    const Row wanted = ++arrival->second;
+    if (transition->to->reserve(wanted) < wanted) return table_limit(transition);
+  }
+  return {};
+}
+
+void Despawner::run_hooks() {
+  for (const Cell cell : doomed_) {
+    const Table& table = engine_->tables[engine_->directory.record(cell).table()];
+    if (!table.watched_on_despawn()) continue;
+    const Cause cause = cell == doomed_.back() ? Cause::command : Cause::cascade;
+    for (const Event event : {Event::despawn, Event::replace, Event::remove}) {
+      engine_->fire(event, table.components(), cell, cause);
+    }
+  }
+  for (const Loss& loss : losses_) {
+    for (const Event event : {Event::replace, Event::remove}) {
+      engine_->fire(event, {&loss.component, 1}, loss.cell, Cause::dead_target);
+    }
+  }
+}
+
+void Despawner::free_doomed() noexcept {
+  Directory& directory = engine_->directory;
+  for (const KeptComponent& kept : engine_->registry.keepers()) kept.keeper->forget(doomed_);
+
+  std::array<Row, batch_rows> rows;  // NOLINT(cppcoreguidelines-pro-type-member-init): written before it is read.
+  for (auto next = doomed_.begin(); next != doomed_.end();) {
+    Table& table = engine_->tables[directory.record(*next).table()];
+    const Row size = table.size();
+    std::size_t count = 0;
+    for (; count < batch_rows && next != doomed_.end() && directory.record(*next).table() == table.id(); ++next) {
+      const Row row = rows[count++] = directory.record(*next).row();
+      table.drop_row(row, directory);
+      directory.vacate(*next);
+    }
+    for (Column& column : table.columns()) column.erase({rows.data(), count}, size);
+  }
+  doomed_.clear();
+}
+
+}  // namespace tock::detail

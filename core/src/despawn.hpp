@@ -1,0 +1,59 @@
+#pragma once
+
+#include "batch.hpp"
+#include "plan.hpp"
+
+#include <cstddef>
+#include <vector>
+
+namespace tock::detail {
+
+struct Engine;
+
+/// Despawns in the order of the contract: gather, run the hooks, and only then change anything. Its lists are kept
+/// between calls, so that a steady tick allocates nothing.
+class Despawner {
+ public:
+  explicit Despawner(Engine& engine) noexcept : engine_{&engine} {}
+
+  /// `Engine::step` for despawn.
+  [[nodiscard]] Rejection despawn(Batch& batch);
+
+ private:
+  /// A survivor's relation to one of the doomed.
+  struct Loss {
+    Cell cell;
+    Component* component;
+  };
+
+  /// A survivor's one move, for all its losses.
+  struct Move {
+    Cell cell;
+    const Transition* transition;
+  };
+
+  void note_keepers();
+  void gather(Cell root);
+  [[nodiscard]] bool needs_care(std::size_t first);
+  void reprieve(std::size_t first) noexcept;
+  [[nodiscard]] Rejection despawn_with_care(Batch& batch);
+  [[nodiscard]] std::optional<Error> plan_moves();
+  void run_hooks();
+  void free_doomed() noexcept;
+
+  Engine* engine_;
+  std::size_t known_keepers_ = 0;
+  std::vector<const Keeper*> linked_;
+  std::vector<KeptComponent> unlinked_;
+
+  std::vector<Cell> doomed_;
+  std::vector<Cell> pending_;
+  std::vector<Cell> sources_;
+  std::vector<Loss> losses_;
+  std::vector<Loss> losses_by_cell_;
+  std::vector<Part> lost_parts_;
+  std::vector<Move> moves_;
+  std::vector<std::pair<Table*, Row>> arrivals_;
+};
+
+}  // namespace tock::detail

@@ -1,0 +1,69 @@
+#include <tock/core/detail/directory.hpp>
+
+#include "reserve.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tock::detail {
+
+namespace {
+constexpr std::size_t words_per_page = Directory::page_size / 64;
+}
+
+Directory::Directory() : records_(page_size), occupied_(words_per_page), doomed_(words_per_page), page_places_(1) {}
+
+void Directory::add_page() {
+  const std::size_t pages = page_places_.size() + 1;
+  reserve_for(records_, pages * page_size);
+  reserve_for(occupied_, pages * words_per_page);
+  reserve_for(doomed_, pages * words_per_page);
+  reserve_for(page_places_, pages);
+  reserve_for(spare_pages_, pages);
+
+  spare_pages_.push_back(static_cast<std::uint32_t>(records_.size()));
+  records_.resize(pages * page_size);
+  occupied_.resize(pages * words_per_page);
+  doomed_.resize(pages * words_per_page);
+  page_places_.resize(pages);
+}
+
+std::uint32_t Directory::map_page(Place place) {
+  if (spare_pages_.empty()) {
+    if (records_.size() == max_cells) return 0;
+    add_page();
+  }
+  const std::size_t stream_index = place >> slot_bits;
+  if (stream_index >= streams_.size()) {
+    reserve_for(spare_lists_, stream_index + 1);
+    streams_.resize(stream_index + 1);
+  }
+  Stream& stream = streams_[stream_index];
+  if (stream.pages.empty() && !spare_lists_.empty()) {
+    stream.pages = std::move(spare_lists_.back());
+    spare_lists_.pop_back();
+  }
+  if (page_in_stream(place) >= stream.pages.size()) stream.pages.resize(page_in_stream(place) + 1);
+
+  const std::uint32_t first = spare_pages_.back();
+  spare_pages_.pop_back();
+  stream.pages[page_in_stream(place)] = first;
+  ++stream.mapped_pages;
+  page_places_[first / page_size] = place - place % page_size;
+  return first + static_cast<std::uint32_t>(place % page_size);
+}
+
+void Directory::unclaim(Cell cell) noexcept {
+  const std::uint32_t page = index(cell) / page_size;
+  const std::uint64_t* const words = &occupied_[page * words_per_page];
+  if (std::any_of(words, words + words_per_page, [](std::uint64_t word) { return word != 0; })) return;
+
+  const Place place = page_places_[page];
+  Stream& stream = streams_[place >> slot_bits];
+  stream.pages[page_in_stream(place)] = 0;
+  spare_pages_.push_back(page * page_size);
+  // The list is all zeros now. Passing it on keeps a burst that wanders between streams from leaving one in each.
+  if (--stream.mapped_pages == 0) spare_lists_.push_back(std::exchange(stream.pages, {}));
+}
+
+}  // namespace tock::detail

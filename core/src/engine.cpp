@@ -1,0 +1,27 @@
+#include "engine.hpp"
+
+#include "remove.hpp"
+#include "write.hpp"
+
+namespace tock::detail {
+
+Rejection Engine::step(Batch& batch) {
+  ++structure_version;
+  const Verb verb = batch.shape().verb;
+  if (verb == Verb::despawn) return despawner.despawn(batch);
+  Plan& plan = plans.obtain(batch.shape(), registry);
+  if (plan.fault()) return reject(batch, *plan.fault());
+  return verb == Verb::remove ? remove(*this, plan, batch, Cause::command) : write(*this, plan, batch);
+}
+
+void Engine::fire(Event event, std::span<Component* const> components, Cell cell, Cause cause) {
+  for (const Component* component : components) {
+    if (!component->watched(event)) continue;
+    const Record record = directory.record(cell);
+    const HookCall call{*owner, directory.entity_at(cell), cause,
+                        component->column(record.table()) + record.row() * component->type.lifetime.size};
+    for (const std::unique_ptr<Hook>& hook : component->hooks_on(event)) hook->call(call);
+  }
+}
+
+}  // namespace tock::detail

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <tock/core/detail/world_view.hpp>
+#include <tock/core/world.hpp>
+
+#include "batch.hpp"
+#include "despawn.hpp"
+#include "plan.hpp"
+#include "registry.hpp"
+#include "streams.hpp"
+#include "table.hpp"
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+namespace tock::detail {
+
+/// The queue of commands that hooks recorded. Recording belongs to the layer above, which installs it.
+class HookQueue {
+ public:
+  HookQueue() = default;
+  HookQueue(const HookQueue&) = delete;
+  HookQueue& operator=(const HookQueue&) = delete;
+  virtual ~HookQueue() = default;
+
+  /// Runs the queue until it is empty. `living` is the number of entities before the command that set it off.
+  virtual void drain(std::size_t living) = 0;
+  /// Drops the queue, after a hook threw.
+  virtual void abandon() noexcept = 0;
+};
+
+enum class Phase : std::uint8_t {
+  idle,
+  systems,   ///< Values change and the structure does not.
+  applying,  ///< The structure is changing, and user code runs only in hooks.
+};
+
+/// The state behind a `World`.
+struct Engine : WorldView {
+  Engine(World& world, const WorldOptions& world_options) : owner{&world}, options{world_options} {}
+
+  static Engine& of(World& world) noexcept { return *world.engine_; }
+  static const Engine& of(const World& world) noexcept { return *world.engine_; }
+
+  [[nodiscard]] bool locked() const noexcept {
+    return phase != Phase::idle || iterations.load(std::memory_order_relaxed) != 0;
+  }
+
+  /// Applies at least one of the batch's commands. It stops after one that is rejected or runs a hook, so that the
+  /// caller can report it or drain the hook queue. The phase must be `applying`.
+  [[nodiscard]] Rejection step(Batch& batch);
+
+  /// Runs the hooks of one event on one entity, for each component in turn.
+  void fire(Event event, std::span<Component* const> components, Cell cell, Cause cause);
+
+  World* owner;
+  WorldOptions options;
+  Registry registry{*this};
+  TableSet tables;
+  PlanCache plans;
+  Despawner despawner{*this};
+  std::unique_ptr<HookQueue> hook_queue;
+  bool hooks_recorded = false;  ///< Whether the hook queue may hold something.
+
+  Epoch epoch;
+  std::uint64_t tick = 0;
+  std::uint64_t structure_version = 0;  ///< Changes whenever a table's size may have.
+
+  Phase phase = Phase::idle;
+  mutable std::atomic<std::size_t> iterations{0};
+};
+
+/// Puts the world in a phase for one scope.
+class PhaseScope {
+ public:
+  PhaseScope(Engine& engine, Phase phase) noexcept : engine_{&engine} { engine.phase = phase; }
+  PhaseScope(const PhaseScope&) = delete;
+  PhaseScope& operator=(const PhaseScope&) = delete;
+  ~PhaseScope() {
+    if (engine_->hooks_recorded) engine_->hook_queue->abandon();
+    engine_->phase = Phase::idle;
+  }
+
+ private:
+  Engine* engine_;
+};
+
+}  // namespace tock::detail

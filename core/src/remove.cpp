@@ -1,0 +1,69 @@
+#include "remove.hpp"
+
+#include "row_mover.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace tock::detail {
+
+namespace {
+
+/// Stops before the first entity that is dead or in another table.
+void remove_rows(Directory& directory, const Transition& transition, Batch& batch, Row limit) noexcept {
+  std::array<Cell, batch_rows> cells;  // NOLINT(cppcoreguidelines-pro-type-member-init): written before it is read.
+  RowMover mover{directory, transition, batch};
+  const TableId from = transition.from->id();
+  for (Row index = 0; index < limit; ++index) {
+    const Entity entity = batch.entity(index);
+    cells[index] = directory.find(entity);
+    if (directory.record(cells[index]).table() != from) break;
+    mover.move(entity, cells[index]);
+  }
+  for (const Transition::Guard& guard : transition.guards) guard.keeper->unlink({cells.data(), mover.count()});
+}
+
+Plan& removal_plan(Engine& engine, std::span<const Part> components) {
+  return engine.plans.obtain({.verb = Verb::remove, .transient = true, .parts = components}, engine.registry);
+}
+
+constexpr Shape id_only{.verb = Verb::remove};
+
+}  // namespace
+
+Rejection remove(Engine& engine, Plan& plan, Batch& batch, Cause cause) {
+  const Cell cell = engine.directory.find(batch.entity());
+  if (cell == Cell::none) {
+    batch.advance(1);
+    return {};
+  }
+  const Transition* const transition = plan.transition(engine.directory.record(cell).table(), engine.tables);
+  const bool watched = transition != nullptr && transition->watched;
+  const Row limit = reserve_rows(transition, watched ? 1 : std::min(batch.size(), batch_rows));
+  if (limit == 0) return reject(batch, table_limit(transition));
+  if (watched) {
+    engine.fire(Event::replace, transition->on_replace, cell, cause);
+    engine.fire(Event::remove, transition->on_remove, cell, cause);
+  }
+  remove_rows(engine.directory, *transition, batch, limit);
+  return {};
+}
+
+const Transition* removal_from(Engine& engine, Cell cell, std::span<const Part> components) {
+  return removal_plan(engine, components).transition(engine.directory.record(cell).table(), engine.tables);
+}
+
+void remove_silently(Directory& directory, const Transition& transition, Cell cell) noexcept {
+  Entity entity = directory.entity_at(cell);
+  Batch batch{id_only, &entity, 1};
+  remove_rows(directory, transition, batch, 1);
+}
+
+Rejection displace(Engine& engine, Cell cell, const Component& component) {
+  const std::array parts{Part{&component.type}};
+  Entity entity = engine.directory.entity_at(cell);
+  Batch batch{id_only, &entity, 1};
+  return remove(engine, removal_plan(engine, parts), batch, Cause::displacement);
+}
+
+}  // namespace tock::detail

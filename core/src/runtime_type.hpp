@@ -1,0 +1,33 @@
+#pragma once
+
+#include <tock/core/component_type.hpp>
+#include <tock/core/result.hpp>
+
+#include <memory>
+#include <vector>
+
+namespace tock::detail {
+
+/// A component type made from a `ComponentSpec`, with everything that its descriptor points to.
+class RuntimeType {
+ public:
+  /// `invalid_argument` if the spec makes no sense.
+  static Result<std::unique_ptr<RuntimeType>> make(const ComponentSpec& spec);
+
+  explicit RuntimeType(ComponentSpec spec);
+  RuntimeType(const RuntimeType&) = delete;
+  RuntimeType& operator=(const RuntimeType&) = delete;
+  ~RuntimeType() = default;
+
+  [[nodiscard]] const ComponentType& type() const noexcept { return type_; }
+
+ private:
+  ComponentSpec spec_;
+  std::vector<Field> fields_;
+  ValueType value_;
+  ComponentType type_;
+};
+
+using RuntimeTypes = std::vector<std::unique_ptr<RuntimeType>>;
+
+}  // namespace tock::detail

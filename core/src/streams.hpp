@@ -1,0 +1,49 @@
+#pragma once
+
+#include <tock/core/detail/directory.hpp>
+
+#include <cstdint>
+
+namespace tock::detail {
+
+/// Who takes ids from which streams. No two spawners share one, so none needs to coordinate.
+struct StreamRange {
+  std::uint32_t first;
+  std::uint32_t count;
+
+  [[nodiscard]] constexpr std::uint32_t end() const noexcept { return first + count; }
+};
+
+inline constexpr StreamRange direct_streams{0, 16};
+inline constexpr StreamRange buffer_streams{direct_streams.end(), 1024};
+// Lanes start at a round number, so that another kind of spawner can be added without moving their ids.
+inline constexpr StreamRange lane_streams{2048, (1U << stream_bits) - 2048};
+
+/// The world's epoch, and the ids of direct spawns and hooks.
+class Epoch {
+ public:
+  [[nodiscard]] std::uint32_t number() const noexcept { return number_; }
+
+  /// Skips zero when it wraps, since that is the epoch of vacant records.
+  void advance() noexcept {
+    number_ = number_ == epoch_mask ? 1 : number_ + 1;
+    cursor_ = start_of_stream(direct_streams.first);
+  }
+
+  /// The next vacant place, or the null entity if there is none. The cursor only moves forward within an epoch, so no
+  /// id is issued twice.
+  [[nodiscard]] Entity next_id(const Directory& directory) noexcept;
+
+  /// Starts a new epoch if the cursor has run far past the living. Without it, a world that only sees direct calls
+  /// would thin out its pages and in the end run out of places.
+  void rewind_if_sparse(const Directory& directory) noexcept {
+    constexpr std::size_t slack = 65'536;
+    if (cursor_ - start_of_stream(direct_streams.first) > 2 * directory.size() + slack) advance();
+  }
+
+ private:
+  std::uint32_t number_ = 1;
+  Place cursor_ = start_of_stream(direct_streams.first);
+};
+
+}  // namespace tock::detail

@@ -1,0 +1,83 @@
+#include "table.hpp"
+
+#include "reserve.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tock::detail {
+
+namespace {
+
+constexpr ComponentType id_type{.lifetime = {sizeof(Entity), alignof(Entity)}};
+
+/// Where a table with these components is or belongs, in a list that is in iteration order.
+auto position_in(std::vector<Table*>& tables, std::span<Component* const> components) {
+  return std::ranges::partition_point(tables, [components](const Table* table) {
+    return std::ranges::lexicographical_compare(table->components(), components, NameOrder{});
+  });
+}
+
+}  // namespace
+
+Table::Table(TableId id, std::vector<Component*> components)
+    : id_{id}, ids_{id_type}, components_{std::move(components)} {
+  columns_.reserve(components_.size());
+  for (const Component* component : components_) columns_.emplace_back(component->type);
+  note_hooks();
+}
+
+Table::~Table() {
+  for (Column& column : columns_) column.destroy_all(size_);
+}
+
+Column* Table::column(const Component& component) noexcept {
+  const auto found = std::ranges::find(components_, &component);
+  return found != components_.end() ? &columns_[static_cast<std::size_t>(found - components_.begin())] : nullptr;
+}
+
+void Table::note_hooks() noexcept {
+  watched_on_despawn_ = std::ranges::any_of(components_, [](const Component* component) {
+    return component->watched(Event::despawn) || component->watched(Event::replace) ||
+           component->watched(Event::remove);
+  });
+}
+
+Row Table::grow(Row wanted) {
+  const Row granted = std::min(wanted, max_rows - size_);
+  if (granted <= capacity_ - size_) return granted;
+  const Row capacity = std::clamp(2 * capacity_, size_ + granted, max_rows);
+  ids_.reallocate(size_, capacity);
+  for (std::size_t i = 0; i < columns_.size(); ++i) {
+    columns_[i].reallocate(size_, capacity);
+    components_[i]->columns[id_] = columns_[i].data();
+  }
+  capacity_ = capacity;
+  return granted;
+}
+
+TableSet::TableSet() : by_id_(no_table + 1) {}
+
+Table* TableSet::obtain(std::vector<Component*> components) {
+  const auto found = position_in(in_order_, components);
+  if (found != in_order_.end() && std::ranges::equal((*found)->components(), components)) return *found;
+  if (by_id_.size() > max_tables) return nullptr;
+
+  const auto id = static_cast<TableId>(by_id_.size());
+  reserve_for(in_order_, in_order_.size() + 1);
+  for (Component* component : components) {
+    reserve_for(component->tables, component->tables.size() + 1);
+    component->columns.resize(id + 1);
+  }
+  Table* const table = by_id_.emplace_back(std::make_unique<Table>(id, std::move(components))).get();
+
+  in_order_.insert(position_in(in_order_, table->components()), table);
+  for (std::size_t i = 0; i < table->components().size(); ++i) {
+    Component& component = *table->components()[i];
+    component.tables.insert(position_in(component.tables, table->components()), table);
+    component.columns[id] = table->columns()[i].data();
+  }
+  return table;
+}
+
+}  // namespace tock::detail

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <tock/core/detail/directory.hpp>
+
+#include "column.hpp"
+#include "registry.hpp"
+
+#include <span>
+#include <vector>
+
+namespace tock::detail {
+
+/// The entities that have exactly one set of components, with a column for each.
+///
+/// Adding and dropping a row touches only the ids. The caller then brings the columns into line, a batch at a time.
+class Table {
+ public:
+  /// `components` is in name order.
+  Table(TableId id, std::vector<Component*> components);
+  Table(const Table&) = delete;
+  Table& operator=(const Table&) = delete;
+  ~Table();
+
+  [[nodiscard]] TableId id() const noexcept { return id_; }
+  [[nodiscard]] Row size() const noexcept { return size_; }
+  [[nodiscard]] const Entity* entities() const noexcept { return ids(); }
+  [[nodiscard]] std::span<Component* const> components() const noexcept { return components_; }
+  [[nodiscard]] std::span<Column> columns() noexcept { return columns_; }
+  [[nodiscard]] bool has(const Component& component) const noexcept { return component.column(id_) != nullptr; }
+
+  /// Null if the table lacks the component.
+  [[nodiscard]] Column* column(const Component& component) noexcept;
+
+  /// Whether despawning one of these entities runs a hook.
+  [[nodiscard]] bool watched_on_despawn() const noexcept { return watched_on_despawn_; }
+  void note_hooks() noexcept;
+
+  /// Makes room for `wanted` more rows, and returns for how many there is room: fewer only at the limit.
+  [[nodiscard]] Row reserve(Row wanted) { return wanted <= capacity_ - size_ ? wanted : grow(wanted); }
+
+  /// Appends a reserved row, and returns the entity's new record.
+  [[nodiscard]] Record add_row(Entity entity) noexcept {
+    ids()[size_] = entity;
+    return Record{entity, id_, size_++};
+  }
+
+  /// Fills the row from the last one. The caller then rewrites the record of the entity that left.
+  void drop_row(Row row, Directory& directory) noexcept {
+    if (row == --size_) return;
+    const Entity last = ids()[size_];
+    ids()[row] = last;
+    directory.move(last, id_, row);
+  }
+
+ private:
+  [[nodiscard]] Entity* ids() const noexcept { return reinterpret_cast<Entity*>(ids_.data()); }
+  Row grow(Row wanted);
+
+  TableId id_;
+  Row size_ = 0;
+  Row capacity_ = 0;
+  bool watched_on_despawn_ = false;
+  Column ids_;
+  std::vector<Column> columns_;
+  std::vector<Component*> components_;
+};
+
+/// Owns a world's tables. They are never destroyed before it, so plans and systems can keep pointers to them.
+class TableSet {
+ public:
+  TableSet();
+
+  [[nodiscard]] Table& operator[](TableId id) const noexcept { return *by_id_[id]; }
+
+  /// In iteration order: by their lists of component names, like words in a dictionary.
+  [[nodiscard]] std::span<Table* const> in_order() const noexcept { return in_order_; }
+
+  /// The table for these components, which are in name order. Null if it would be one too many.
+  [[nodiscard]] Table* obtain(std::vector<Component*> components);
+
+ private:
+  std::vector<std::unique_ptr<Table>> by_id_;
+  std::vector<Table*> in_order_;
+};
+
+}  // namespace tock::detail
