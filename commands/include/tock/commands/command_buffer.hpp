@@ -1,0 +1,51 @@
+#pragma once
+
+#include <tock/commands/commands.hpp>
+#include <tock/commands/executor.hpp>
+#include <tock/commands/tick_report.hpp>
+#include <tock/core/world.hpp>
+
+#include <cstddef>
+#include <memory>
+
+namespace tock {
+
+namespace detail {
+
+class Lease;
+
+/// A base, so that the memory is made before the `Commands` that use it and goes after them.
+struct BufferStorage {
+  explicit BufferStorage(World& world);
+  BufferStorage(const BufferStorage&) = delete;
+  BufferStorage& operator=(const BufferStorage&) = delete;
+  ~BufferStorage();
+
+  std::unique_ptr<Lease> lease;
+};
+
+}  // namespace detail
+
+/// Commands that you record and apply yourself, outside a schedule.
+///
+/// Make, apply and destroy it on the thread that drives its world, and not inside a system: which ids it gets depends
+/// on which other buffers exist. Recording touches only the buffer, so any one thread may do that at any time. It may
+/// outlive its world. Commands that were not applied are dropped with it.
+class CommandBuffer : private detail::BufferStorage, public Commands {
+ public:
+  explicit CommandBuffer(World& world);
+
+  /// The number of commands waiting.
+  [[nodiscard]] std::size_t size() const noexcept { return tape().size(); }
+  [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+
+  /// Drops the waiting commands. The ids of their spawns never come alive.
+  void clear() noexcept;
+
+  /// Applies the commands in order, and leaves the buffer empty and ready for more. If the world is locked or is not
+  /// the buffer's own, the report says so and the commands stay. The executor runs the passes after the apply.
+  TickReport apply(World& world, Executor& executor);
+  TickReport apply(World& world);
+};
+
+}  // namespace tock

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <memory>
+#include <utility>
+
+namespace tock {
+
+/// What runs Tock's work on threads. Implement it to put Tock on an engine's own job system.
+class JobSystem {
+ public:
+  /// A reference to a function of `(index, thread)`. Those that Tock passes to `run` do not throw.
+  class Job {
+   public:
+    template <class Function>
+    explicit Job(const Function& function) noexcept
+        : function_{&function}, call_{[](const void* erased, std::size_t index, std::size_t thread) {
+            (*static_cast<const Function*>(erased))(index, thread);
+          }} {}
+
+    void operator()(std::size_t index, std::size_t thread) const { call_(function_, index, thread); }
+
+   private:
+    const void* function_;
+    void (*call_)(const void*, std::size_t, std::size_t);
+  };
+
+  JobSystem() = default;
+  JobSystem(const JobSystem&) = delete;
+  JobSystem& operator=(const JobSystem&) = delete;
+  virtual ~JobSystem() = default;
+
+  /// At least one, and always the same.
+  [[nodiscard]] virtual std::size_t thread_count() const noexcept = 0;
+
+  /// Calls `job(index, thread)` once for each index below `count`, in any order, and returns when all are done.
+  /// `thread` is below `thread_count()`. Two calls with the same `thread` may nest, but never run side by side.
+  virtual void run(std::size_t count, const Job& job) = 0;
+};
+
+/// The threads that run a schedule. No result depends on how many there are.
+///
+/// Several worlds may share one, also from different threads. It must not be moved or destroyed while it runs.
+class Executor {
+ public:
+  static constexpr std::size_t max_threads = 256;
+
+  /// One thread for each core.
+  Executor();
+
+  /// This many threads, the caller's among them, even if that is more than there are cores. They are oneTBB's, or
+  /// `std::thread`s in a build without it. The count is clamped to between one and `max_threads`.
+  template <std::integral Count>
+  explicit Executor(Count threads) : Executor{default_jobs(threads < 1 ? 1 : static_cast<std::size_t>(threads))} {}
+
+  /// Runs on the host's job system, or on the calling thread alone if `jobs` is null.
+  explicit Executor(std::unique_ptr<JobSystem> jobs) noexcept : jobs_{std::move(jobs)} {}
+
+  /// Like `Executor{threads}`, always on `std::thread`.
+  [[nodiscard]] static Executor with_std_threads(std::size_t threads);
+
+  [[nodiscard]] std::size_t thread_count() const noexcept { return jobs_ ? jobs_->thread_count() : 1; }
+
+  /// Calls `function(index, thread)` for each index below `count`, as `JobSystem::run` does, under the caller's
+  /// floating-point settings. If calls throw, the others still run, and the exception of the lowest index is rethrown.
+  template <class Function>
+  void run(std::size_t count, const Function& function) {
+    if (count == 1) {
+      function(std::size_t{0}, std::size_t{0});
+    } else {
+      run_job(count, JobSystem::Job{function});
+    }
+  }
+
+ private:
+  static std::unique_ptr<JobSystem> default_jobs(std::size_t threads);
+  void run_job(std::size_t count, const JobSystem::Job& job);
+
+  std::unique_ptr<JobSystem> jobs_;
+};
+
+}  // namespace tock

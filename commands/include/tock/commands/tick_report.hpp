@@ -1,0 +1,57 @@
+#pragma once
+
+#include <tock/core/error.hpp>
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+namespace tock {
+
+namespace detail {
+class Applier;
+}
+
+/// How many commands an apply worked through, those of hooks and rejected ones included.
+struct CommandCounts {
+  std::uint64_t spawn = 0;
+  std::uint64_t insert = 0;
+  std::uint64_t remove = 0;
+  std::uint64_t despawn = 0;
+
+  friend bool operator==(const CommandCounts&, const CommandCounts&) = default;
+};
+
+/// What came of running a schedule or applying a buffer. A plain value. All but its times are deterministic.
+class TickReport {
+ public:
+  /// False if nothing ran at all, because the world was locked or the schedule is invalid. `rejected` says why.
+  [[nodiscard]] bool ran() const noexcept { return ran_; }
+
+  /// The commands that did not take effect, in order. First come any that hooks recorded in direct calls since the
+  /// last report.
+  [[nodiscard]] const std::vector<Error>& rejected() const& noexcept { return rejected_; }
+  [[nodiscard]] std::vector<Error> rejected() && noexcept { return std::move(rejected_); }
+
+  /// What the passes after the apply found, such as `hierarchy_broken`.
+  [[nodiscard]] const std::vector<Error>& warnings() const& noexcept { return warnings_; }
+  [[nodiscard]] std::vector<Error> warnings() && noexcept { return std::move(warnings_); }
+
+  [[nodiscard]] CommandCounts commands() const noexcept { return commands_; }
+
+  [[nodiscard]] double seconds_in_systems() const noexcept { return seconds_in_systems_; }
+  /// With its hooks, and the passes after it.
+  [[nodiscard]] double seconds_in_apply() const noexcept { return seconds_in_apply_; }
+
+ private:
+  friend class detail::Applier;
+
+  bool ran_ = false;
+  std::vector<Error> rejected_;
+  std::vector<Error> warnings_;
+  CommandCounts commands_;
+  double seconds_in_systems_ = 0;
+  double seconds_in_apply_ = 0;
+};
+
+}  // namespace tock

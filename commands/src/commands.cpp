@@ -1,0 +1,29 @@
+#include <tock/commands/commands.hpp>
+
+#include "applier.hpp"
+#include "erased_command.hpp"
+
+#include <utility>
+
+namespace tock {
+
+Entity Commands::spawn(Bundle components, SourceLocation where) {
+  detail::ErasedCommand command{detail::Verb::spawn, std::move(components)};
+  const Entity entity = ids_->next();
+  command.write(tape_.append_transient(command.shape(), where), entity);
+  return entity;
+}
+
+void Commands::insert(Subject entity, Bundle components) {
+  detail::ErasedCommand command{detail::Verb::insert, std::move(components)};
+  command.write(tape_.append_transient(command.shape(), entity.where), entity.entity);
+}
+
+void Commands::remove(Subject entity, std::span<const ComponentType* const> components) {
+  detail::ErasedCommand command{components};
+  command.write(tape_.append_transient(command.shape(), entity.where), entity.entity);
+}
+
+Commands& detail::HookParameter<Commands>::get(const HookCall& call) { return Applier::of(call.world).hook_commands(); }
+
+}  // namespace tock

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <tock/commands/executor.hpp>
+
+#include <cstddef>
+#include <memory>
+
+namespace tock::detail {
+
+// Both take between two and `Executor::max_threads` threads.
+[[nodiscard]] std::unique_ptr<JobSystem> make_thread_pool(std::size_t threads);
+[[nodiscard]] std::unique_ptr<JobSystem> make_tbb_jobs(std::size_t threads);
+
+}  // namespace tock::detail

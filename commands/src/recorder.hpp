@@ -1,0 +1,14 @@
+#pragma once
+
+#include <tock/commands/commands.hpp>
+
+namespace tock::detail {
+
+/// `Commands` as its owner sees it.
+class Recorder final : public Commands {
+ public:
+  Recorder(Arena& arena, IdSource& ids) noexcept : Commands{arena, ids} {}
+  using Commands::tape;
+};
+
+}  // namespace tock::detail

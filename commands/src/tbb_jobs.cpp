@@ -1,0 +1,68 @@
+#include "job_systems.hpp"
+
+#include <oneapi/tbb/blocked_range.h>
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
+
+#include <mutex>
+
+namespace tock::detail {
+
+namespace {
+
+/// oneTBB runs no more threads than there are cores unless a `global_control` allows it, and of several it obeys the
+/// lowest. So all executors that need one share one, which only ever grows while any of them lives.
+class Oversubscription {
+ public:
+  static std::shared_ptr<Oversubscription> allow(std::size_t threads) {
+    if (threads <= static_cast<std::size_t>(tbb::info::default_concurrency())) return nullptr;
+    static std::mutex mutex;
+    static std::weak_ptr<Oversubscription> current;
+    const std::scoped_lock lock{mutex};
+    std::shared_ptr<Oversubscription> shared = current.lock();
+    if (!shared) current = shared = std::make_shared<Oversubscription>();
+    if (threads > shared->threads_) {
+      shared->control_ = std::make_unique<tbb::global_control>(tbb::global_control::max_allowed_parallelism, threads);
+      shared->threads_ = threads;
+    }
+    return shared;
+  }
+
+ private:
+  std::size_t threads_ = 0;
+  std::unique_ptr<tbb::global_control> control_;
+};
+
+class TbbJobs final : public JobSystem {
+ public:
+  explicit TbbJobs(std::size_t threads)
+      : threads_{threads}, allowance_{Oversubscription::allow(threads)}, arena_{static_cast<int>(threads)} {}
+
+  [[nodiscard]] std::size_t thread_count() const noexcept override { return threads_; }
+
+  void run(std::size_t count, const Job& job) override {
+    const auto run_range = [&job](const tbb::blocked_range<std::size_t>& range) {
+      const auto thread = static_cast<std::size_t>(tbb::this_task_arena::current_thread_index());
+      for (std::size_t index = range.begin(); index != range.end(); ++index) job(index, thread);
+    };
+    arena_.execute([&] {
+      // Isolated, or cancelling a task group of the host's that runs a schedule would skip lanes.
+      tbb::task_group_context context{tbb::task_group_context::isolated};
+      tbb::parallel_for(tbb::blocked_range<std::size_t>{0, count}, run_range, tbb::auto_partitioner{}, context);
+    });
+  }
+
+ private:
+  std::size_t threads_;
+  std::shared_ptr<Oversubscription> allowance_;
+  tbb::task_arena arena_;
+};
+
+}  // namespace
+
+std::unique_ptr<JobSystem> make_tbb_jobs(std::size_t threads) { return std::make_unique<TbbJobs>(threads); }
+
+}  // namespace tock::detail
