@@ -1,0 +1,49 @@
+cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS core/include/tock/core/version.hpp tock_version_line REGEX "string_view version")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" tock_version "${tock_version_line}")
+project(tock VERSION ${tock_version} LANGUAGES CXX DESCRIPTION "A deterministic parallel entity-component-system library")
+
+option(TOCK_BUILD_TOOLS "Build the tock program" ${PROJECT_IS_TOP_LEVEL})
+option(TOCK_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TOCK_BUILD_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(TOCK_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
+option(TOCK_WITH_TBB "Run Executor{n} on oneTBB, and not on std::thread" ON)
+option(TOCK_WARNINGS_AS_ERRORS "Treat warnings in Tock's own code as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(tools/cmake/TockTargets.cmake)
+
+add_library(tock)
+add_library(tock::tock ALIAS tock)
+tock_set_own_flags(tock)
+tock_add_public_headers(${CMAKE_CURRENT_SOURCE_DIR}/include)
+target_compile_features(tock PUBLIC cxx_std_20)
+# TOCK_COMPONENT needs __VA_OPT__.
+target_compile_options(tock PUBLIC $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
+set_target_properties(tock PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+add_subdirectory(core)
+add_subdirectory(commands)
+add_subdirectory(relations)
+
+if(TOCK_BUILD_TOOLS)
+  add_subdirectory(tools)
+endif()
+if(TOCK_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(TOCK_BUILD_BENCH)
+  add_subdirectory(bench)
+endif()
+if(TOCK_INSTALL)
+  include(tools/cmake/TockInstall.cmake)
+endif()

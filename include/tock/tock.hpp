@@ -1,0 +1,19 @@
+#pragma once
+
+// All of Tock. The manual in docs/ has a page for each part.
+
+// IWYU pragma: begin_exports
+#include <tock/commands/after_apply.hpp>
+#include <tock/commands/command_buffer.hpp>
+#include <tock/commands/commands.hpp>
+#include <tock/commands/executor.hpp>
+#include <tock/commands/parallel_each.hpp>
+#include <tock/commands/schedule.hpp>
+#include <tock/core/hash.hpp>
+#include <tock/core/query.hpp>
+#include <tock/core/version.hpp>
+#include <tock/core/world.hpp>
+#include <tock/relations/hierarchy.hpp>
+#include <tock/relations/relation.hpp>
+#include <tock/relations/transform.hpp>
+// IWYU pragma: end_exports

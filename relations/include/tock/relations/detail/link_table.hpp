@@ -1,0 +1,76 @@
+#pragma once
+
+#include <tock/core/cells.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace tock::detail {
+
+/// One entity's place in one relation. Its sources form a list in which the first one's `previous` is the last.
+struct Links {
+  Cell target = Cell::none;
+  Cell previous = Cell::none;
+  Cell next = Cell::none;
+  Cell first_source = Cell::none;
+  std::uint32_t source_count : 24 = 0;
+  std::uint32_t index_in_page : 8 = 0;  ///< Leads from a mirror, which is these links, back to their table.
+};
+
+/// The links of one relation, by cell. Pages exist only where some entity takes part.
+class LinkTable {
+ public:
+  static constexpr std::size_t page_size = Cells::page_size;
+  static constexpr std::uint32_t max_sources = (1U << 24U) - 1;
+
+  explicit LinkTable(Cells cells) noexcept : cells_{cells} {}
+  LinkTable(const LinkTable&) = delete;
+  LinkTable& operator=(const LinkTable&) = delete;
+  ~LinkTable() = default;
+
+  [[nodiscard]] static const LinkTable& owner_of(const Links& links) noexcept {
+    return *reinterpret_cast<const Page*>(&links - links.index_in_page)->owner;
+  }
+
+  [[nodiscard]] Cells cells() const noexcept { return cells_; }
+  [[nodiscard]] std::size_t page_count() const noexcept { return pages_.size(); }
+
+  /// Requires that the cell has a page, as every cell that links name does.
+  [[nodiscard]] Links& operator[](Cell cell) const noexcept { return pages_[page_of(cell)]->links[index_of(cell)]; }
+
+  /// Null if the cell has no page.
+  [[nodiscard]] Links* find(Cell cell) const noexcept {
+    return page_of(cell) < pages_.size() && pages_[page_of(cell)] ? &(*this)[cell] : nullptr;
+  }
+
+  Links& obtain(Cell cell) {
+    Links* const links = find(cell);
+    return links != nullptr ? *links : add_page(cell);
+  }
+
+  /// Calls `visit(cell, links)` for each cell of a page, if the page exists.
+  template <class Visit>
+  void for_each_in_page(std::size_t page, Visit visit) const {
+    if (!pages_[page]) return;
+    for (std::size_t i = 0; i < page_size; ++i) visit(static_cast<Cell>(page * page_size + i), pages_[page]->links[i]);
+  }
+
+ private:
+  struct Page {
+    std::array<Links, page_size> links;
+    const LinkTable* owner = nullptr;
+  };
+
+  static constexpr std::size_t page_of(Cell cell) noexcept { return static_cast<std::size_t>(cell) / page_size; }
+  static constexpr std::size_t index_of(Cell cell) noexcept { return static_cast<std::size_t>(cell) % page_size; }
+
+  Links& add_page(Cell cell);
+
+  Cells cells_;
+  std::vector<std::unique_ptr<Page>> pages_;
+};
+
+}  // namespace tock::detail

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <tock/relations/relation.hpp>
+
+namespace tock {
+
+/// Puts an entity under a parent, as its last child. Inserting it again reparents, and removing it detaches.
+/// Children are despawned with their parent.
+struct ChildOf {
+  Entity target;
+  static constexpr Relation relation{.mirror = "Children", .linked_spawn = true, .acyclic = true};
+};
+TOCK_COMPONENT(ChildOf, target);
+
+using Children = Mirror<ChildOf>;
+
+/// The null entity for a root, and for a dead entity.
+[[nodiscard]] inline Entity parent(const World& world, Entity child) noexcept { return target<ChildOf>(world, child); }
+
+/// In the order they were attached.
+[[nodiscard]] inline SourceRange children(const World& world, Entity parent) noexcept {
+  return sources<ChildOf>(world, parent);
+}
+
+}  // namespace tock

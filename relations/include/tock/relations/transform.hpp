@@ -1,0 +1,63 @@
+#pragma once
+
+#include <tock/commands/executor.hpp>
+#include <tock/core/world.hpp>
+
+#include <array>
+#include <vector>
+
+namespace tock {
+
+struct Vec3 {
+  float x = 0;
+  float y = 0;
+  float z = 0;
+
+  friend bool operator==(const Vec3&, const Vec3&) = default;
+};
+TOCK_COMPONENT(Vec3, x, y, z);
+
+/// A rotation, as a unit quaternion.
+struct Quat {
+  float x = 0;
+  float y = 0;
+  float z = 0;
+  float w = 1;
+
+  friend bool operator==(const Quat&, const Quat&) = default;
+};
+TOCK_COMPONENT(Quat, x, y, z, w);
+
+/// Where an entity is relative to its parent. It scales, then rotates, then translates.
+struct Transform {
+  Vec3 translation{};
+  Quat rotation{};
+  Vec3 scale{1, 1, 1};
+
+  friend bool operator==(const Transform&, const Transform&) = default;
+};
+TOCK_COMPONENT(Transform, translation, rotation, scale);
+
+/// Where an entity is in the world, as of the last propagation.
+struct GlobalTransform {
+  /// Column-major, for column vectors.
+  std::array<float, 16> matrix{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+
+  [[nodiscard]] Vec3 translation() const noexcept { return {matrix[12], matrix[13], matrix[14]}; }
+
+  friend bool operator==(const GlobalTransform&, const GlobalTransform&) = default;
+};
+TOCK_COMPONENT(GlobalTransform, matrix);
+
+/// Switches transforms on for a world. From now on `ChildOf` requires `Transform`, which requires `GlobalTransform`,
+/// and `propagate_transforms` runs after every schedule and buffer.
+Result<void> use_transforms(World& world);
+
+/// Sets each `GlobalTransform` to its parent's times its own `Transform`, parent first. An entity with neither passes
+/// its parent's matrix on. One with exactly one keeps its old values, as does its subtree, and is returned as
+/// `hierarchy_broken`, in order of id.
+///
+/// Call it yourself only to see the effect of direct calls before the next tick, and not from a system.
+std::vector<Error> propagate_transforms(World& world, Executor& executor);
+
+}  // namespace tock
