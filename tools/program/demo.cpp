@@ -1,0 +1,90 @@
+#include "battle/battle.hpp"
+#include "progress.hpp"
+#include "subcommands.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <iostream>
+#include <map>
+
+namespace tock::program {
+
+namespace {
+
+/// The reports of all ticks, added up.
+struct Totals {
+  CommandCounts commands;
+  std::map<std::string, std::uint64_t> rejected;
+  double seconds_in_systems = 0;
+  double seconds_in_apply = 0;
+
+  void add(const TickReport& report) {
+    commands.spawn += report.commands().spawn;
+    commands.insert += report.commands().insert;
+    commands.remove += report.commands().remove;
+    commands.despawn += report.commands().despawn;
+    for (const Error& error : report.rejected()) ++rejected[std::string{to_string(error.code)}];
+    seconds_in_systems += report.seconds_in_systems();
+    seconds_in_apply += report.seconds_in_apply();
+  }
+};
+
+Totals play(const DemoOptions& options, World& world, Executor& executor) {
+  Progress progress;
+  progress.show("launching the fleets");
+  battle::populate(world, options.entities, executor);
+  Schedule schedule = battle::make_schedule(options.entities);
+  Totals totals;
+  while (world.tick() < options.ticks) {
+    totals.add(schedule.run(world, executor));
+    progress.show(fmt::format("tick {} of {}, {} entities", world.tick(), options.ticks, world.size()));
+  }
+  return totals;
+}
+
+std::string checksum_of(const World& world) { return fmt::format("{:016x}", world.checksum().value()); }
+
+void print_json(const World& world, std::size_t threads, const Totals& totals) {
+  const auto& [spawn, insert, remove, despawn] = totals.commands;
+  const nlohmann::ordered_json result{
+      {"entities", world.size()},
+      {"ticks", world.tick()},
+      {"threads", threads},
+      {"seed", world.seed()},
+      {"commands", {{"spawn", spawn}, {"insert", insert}, {"remove", remove}, {"despawn", despawn}}},
+      {"rejected", totals.rejected},
+      {"seconds", {{"systems", totals.seconds_in_systems}, {"apply", totals.seconds_in_apply}}},
+      {"checksum", checksum_of(world)}};
+  std::cout << result << '\n';
+}
+
+void print_text(const World& world, std::size_t threads, const Totals& totals) {
+  const auto& [spawn, insert, remove, despawn] = totals.commands;
+  std::string rejected;
+  for (const auto& [code, count] : totals.rejected)
+    rejected += fmt::format("{}{} {}", rejected.empty() ? "" : ", ", count, code);
+  const auto time = [&](double seconds) {
+    return fmt::format("{:.3f} s, {:.3f} ms a tick", seconds,
+                       world.tick() == 0 ? 0 : 1000 * seconds / static_cast<double>(world.tick()));
+  };
+  std::cout << fmt::format("{} entities after {} ticks on {} thread{}, seed {}\n", world.size(), world.tick(), threads,
+                           threads == 1 ? "" : "s", world.seed())
+            << fmt::format("commands  {} spawn, {} insert, {} remove, {} despawn\n", spawn, insert, remove, despawn)
+            << "rejected  " << (rejected.empty() ? "none" : rejected) << '\n'
+            << "systems   " << time(totals.seconds_in_systems) << '\n'
+            << "apply     " << time(totals.seconds_in_apply) << ", with hooks and transforms\n"
+            << "checksum  " << checksum_of(world) << '\n';
+}
+
+}  // namespace
+
+int demo(const DemoOptions& options) {
+  Executor executor = options.threads == 0 ? Executor{} : Executor{options.threads};
+  World world{{.seed = options.seed}};
+  const Totals totals = play(options, world, executor);
+  (options.json ? print_json : print_text)(world, executor.thread_count(), totals);
+  return success;
+}
+
+}  // namespace tock::program

@@ -1,0 +1,31 @@
+#include "progress.hpp"
+
+#include <iostream>
+
+#if defined(_WIN32)
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+namespace tock::program {
+
+namespace {
+constexpr int standard_error = 2;
+constexpr std::string_view wipe_line = "\r\x1b[K";
+}  // namespace
+
+Progress::Progress() : on_terminal_{isatty(standard_error) != 0} {}
+
+Progress::~Progress() {
+  if (on_terminal_) std::cerr << wipe_line;
+}
+
+void Progress::show(std::string_view text) {
+  const auto now = std::chrono::steady_clock::now();
+  if (!on_terminal_ || now < next_update_) return;
+  next_update_ = now + std::chrono::milliseconds{100};
+  std::cerr << wipe_line << text;
+}
+
+}  // namespace tock::program
