@@ -40,7 +40,7 @@
   }
 
 // A structured binding compiles only with exactly one distinct name for each field.
-#define TOCK_DETAIL_BINDING(field) tock_##field
+#define TOCK_DETAIL_BINDING(field) tock_field_##field
 #define TOCK_DETAIL_CHECK_FIELD_COUNT(...)                                                      \
   const auto tock_check = []<class TockValue>(TockValue* tock_value) {                          \
     if constexpr (std::is_aggregate_v<TockValue> && std::is_class_v<TockValue>) {               \
