@@ -1,0 +1,56 @@
+find_package(Catch2 REQUIRED)
+find_package(Threads REQUIRED)
+
+add_executable(tock_tests
+  commands/buffer_test.cpp
+  commands/determinism_test.cpp
+  commands/executor_test.cpp
+  commands/hook_queue_test.cpp
+  commands/ids_test.cpp
+  commands/schedule_test.cpp
+  core/checksum_test.cpp
+  core/erased_test.cpp
+  core/hook_test.cpp
+  core/keeper_test.cpp
+  core/lifetime_test.cpp
+  core/limits_test.cpp
+  core/query_test.cpp
+  core/world_test.cpp
+  relations/batching_test.cpp
+  relations/relation_test.cpp
+  relations/scale_test.cpp
+  relations/transform_test.cpp)
+tock_set_own_flags(tock_tests)
+target_link_libraries(tock_tests PRIVATE tock::tock Threads::Threads)
+target_compile_definitions(tock_tests PRIVATE TOCK_CATCH_VERSION=${Catch2_VERSION_MAJOR})
+# The tests of limits set up states that would take days to reach from outside.
+target_include_directories(tock_tests PRIVATE . ../core/src ../commands/src)
+
+if(Catch2_VERSION_MAJOR EQUAL 2)
+  target_sources(tock_tests PRIVATE support/main.cpp)
+  target_link_libraries(tock_tests PRIVATE Catch2::Catch2)
+  # Optimising Catch2's own code takes longer than it could ever save.
+  set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+else()
+  target_link_libraries(tock_tests PRIVATE Catch2::Catch2WithMain)
+endif()
+
+if(TOCK_BUILD_TOOLS)
+  target_sources(tock_tests PRIVATE tools/battle_test.cpp tools/script_test.cpp)
+  target_link_libraries(tock_tests PRIVATE tock_battle tock_script)
+  add_test(NAME program COMMAND ${CMAKE_COMMAND} -DTOCK=$<TARGET_FILE:tock_program>
+    -DWORK=${CMAKE_CURRENT_BINARY_DIR}/program -P ${CMAKE_CURRENT_SOURCE_DIR}/tools/program_test.cmake)
+endif()
+
+list(APPEND CMAKE_MODULE_PATH ${Catch2_DIR})
+include(Catch)
+catch_discover_tests(tock_tests TEST_SPEC "~[large]" PROPERTIES TIMEOUT 600)
+catch_discover_tests(tock_tests TEST_SPEC "[large]" PROPERTIES TIMEOUT 600 LABELS large)
+
+add_subdirectory(misuse)
+
+if(TOCK_INSTALL)
+  add_test(NAME package COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DWITH_PROGRAM=${TOCK_BUILD_TOOLS}
+    -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/package/check.cmake)
+  set_tests_properties(package PROPERTIES LABELS compiler)
+endif()

@@ -1,0 +1,77 @@
+#include "support/common.hpp"
+
+#include <array>
+#include <map>
+#include <memory>
+
+namespace test {
+namespace {
+
+struct Seat {
+  int number;
+};
+TOCK_COMPONENT(Seat, number);
+
+/// Lets no two entities have one seat.
+class SeatKeeper final : public tock::Keeper {
+ public:
+  SeatKeeper() : Keeper{{.kind = "seats"}} {}
+
+  Verdict check(const Write& write) override {
+    for (const auto& [cell, number] : taken_) {
+      if (cell != write.cell && number == number_of(write)) return {true, ErrorCode::already_present};
+    }
+    return {};
+  }
+  void link(const Write& write) noexcept override { taken_[write.cell] = number_of(write); }
+  void unlink(std::span<const tock::Cell> cells) noexcept override {
+    for (const tock::Cell cell : cells) taken_.erase(cell);
+  }
+  void forget(std::span<const tock::Cell> doomed) noexcept override { unlink(doomed); }
+
+ private:
+  static int number_of(const Write& write) { return static_cast<const Seat*>(write.value)->number; }
+
+  std::map<tock::Cell, int> taken_;
+};
+
+}  // namespace
+}  // namespace test
+
+template <>
+struct tock::ComponentTraits<test::Seat> {
+  static constexpr bool immutable = true;
+};
+
+namespace test {
+
+TEST_CASE("a user's keeper can reject commands, and sees each before the next") {
+  World world;
+  world.add_keeper(tock::type_of<Seat>, std::make_unique<SeatKeeper>()).value();
+  CommandBuffer buffer{world};
+  const Entity first = buffer.spawn(Seat{1});
+  const Entity second = buffer.spawn(Seat{2});
+  const Entity clash = buffer.spawn(Seat{1});
+  buffer.despawn(first);
+  buffer.remove<Seat>(second);
+  buffer.spawn(Seat{1});
+  buffer.spawn(Seat{2});
+  const std::vector<tock::Error> rejected = buffer.apply(world).rejected();
+  REQUIRE(rejected.size() == 1);
+  CHECK(rejected[0].entity == clash);
+  CHECK(rejected[0].component == "Seat");
+  CHECK(world.size() == 3);
+  CHECK(world.keeper(tock::type_of<Seat>, "seats") != nullptr);
+  CHECK(world.keeper(tock::type_of<Seat>, "other") == nullptr);
+}
+
+TEST_CASE("a keeper that could miss a change is refused") {
+  World world;
+  const tock::ComponentType* type = &tock::type_of<Seat>;
+  SECTION("of a mutable component") { type = &tock::type_of<Armor>; }
+  SECTION("of one that is in use") { world.spawn(Seat{}).value(); }
+  SECTION("of one that is required") { world.require<Armor, Seat>().value(); }
+  CHECK(code_of(world.add_keeper(*type, std::make_unique<SeatKeeper>())) == ErrorCode::invalid_argument);
+}
+
+}  // namespace test

@@ -1,0 +1,133 @@
+// Each `#if` holds a misuse that must not compile, with the words its message must have. Its `#else` is the twin that
+// must. CMake makes a test of each, and compiles the twins.
+#include <tock/tock.hpp>
+
+namespace misuse {
+
+struct Position {
+  float x;
+  float y;
+};
+
+struct Speed {
+  explicit Speed(float /*value*/) {}
+};
+
+#if defined(FORGOTTEN_FIELD)  // decomposes into 2 elements
+TOCK_COMPONENT(Position, x);
+#elif defined(NO_FIELDS)  // must list every field of Position
+TOCK_COMPONENT(Position);
+#else
+TOCK_COMPONENT(Position, x, y);
+#endif
+
+struct Handle {
+  void* pointer;
+};
+
+#if defined(POINTER_FIELD)  // this field's type has no field list
+TOCK_COMPONENT(Handle, pointer);
+#else
+TOCK_OPAQUE_COMPONENT(Handle);
+#endif
+
+struct Follows {
+#if defined(RELATION_WITHOUT_TARGET)  // needs the member tock::Entity target
+  tock::Entity leader;
+#else
+  tock::Entity target;
+#endif
+  static constexpr tock::Relation relation{.mirror = "FollowedBy"};
+};
+
+void on_the_world(tock::World& world, const tock::World& const_world, tock::Entity entity) {
+  world.spawn(Follows{entity}).value();
+
+#if defined(COMPONENT_TWICE)  // names each component once
+  world.spawn(Position{}, Position{}).value();
+#elif defined(NOT_A_STRUCT)         // must be a struct or a class
+  world.spawn(3).value();
+#elif defined(ENTITY_AS_COMPONENT)  // an Entity is not a component
+  world.spawn(entity).value();
+#else
+  world.spawn(Position{}).value();
+#endif
+
+#if defined(EDIT_RELATION)  // cannot be changed in place
+  world.edit<tock::ChildOf>(entity).value();
+#else
+  world.get<tock::ChildOf>(entity).value();
+#endif
+
+#if defined(REMOVE_MIRROR)  // cannot be inserted or removed
+  world.remove<tock::Children>(entity).value();
+#else
+  world.remove<tock::ChildOf>(entity).value();
+#endif
+
+#if defined(REQUIRE_RELATION)  // nothing may require a relation
+  world.require<Handle, tock::ChildOf>();
+#elif defined(REQUIRE_WITHOUT_DEFAULT)  // needs a default value
+  world.require<Handle, Speed>();
+#else
+  world.require<Handle, Position>();
+#endif
+
+#if defined(WRITE_CONST_WORLD)  // hands out only const components
+  const_world.each([](Position&) {});
+#elif defined(GENERIC_LAMBDA)   // spells them out
+  const_world.each([](const auto&) {});
+#elif defined(PARAMETER_TWICE)  // two parameters take the same component
+  const_world.each([](const Position&, Position) {});
+#else
+  const_world.each([](const Position&) {});
+#endif
+
+#if defined(HOOK_WRITES_RELATION)  // cannot be changed in place
+  world.on<tock::ChildOf>(tock::Event::add, [](tock::ChildOf&) {});
+#elif defined(HOOK_TAKES_OTHER_COMPONENT)  // a hook takes any of
+  world.on<tock::ChildOf>(tock::Event::add, [](const Position&) {});
+#elif defined(HOOK_ON_MIRROR)              // a mirror fires no hooks
+  world.on<tock::Children>(tock::Event::add, [] {});
+#else
+  world.on<tock::ChildOf>(tock::Event::add, [](const tock::ChildOf&) {});
+#endif
+}
+
+void on_a_schedule(tock::Schedule& schedule) {
+#if defined(MUTABLE_LAMBDA)  // cannot be a mutable lambda
+  schedule.each("a", [](Position&) mutable {});
+#elif defined(LOOKUP_OF_WRITTEN)    // cannot look up a component that it writes
+  schedule.each("a", [](Position&, tock::Lookup<const Position>) {});
+#elif defined(WORLD_WHILE_WRITING)  // nor take the World if it writes
+  schedule.each("a", [](Position&, const tock::World&) {});
+#elif defined(MUTABLE_LOOKUP)       // writes only its own entity
+  schedule.each("a", [](Position&, tock::Lookup<Handle>) {});
+#else
+  schedule.each("a", [](Position&, tock::Lookup<const Handle>) {});
+#endif
+
+#if defined(SYSTEM_WRITES_RELATION)  // cannot be changed in place
+  schedule.each("b", [](tock::ChildOf&, const tock::Children&) {});
+#elif defined(SYSTEM_WRITES_MIRROR)  // cannot be changed in place
+  schedule.each("b", [](const tock::ChildOf&, tock::Children&) {});
+#else
+  schedule.each("b", [](const tock::ChildOf&, const tock::Children&) {});
+#endif
+
+#if defined(MUTABLE_WORLD)  // take the world as const
+  schedule.add("c", [](tock::World&) {});
+#elif defined(WHOLE_SYSTEM_WITH_COMPONENT)  // a whole system has no entity
+  schedule.add("c", [](const Position&) {});
+#else
+  schedule.add("c", [](const tock::World&, tock::Commands&) {});
+#endif
+
+#if defined(BEYOND_QUERY)  // the Query does not list, or lists as const
+  schedule.add("d", [](tock::Query<const Position> query) { query.each([](Position&) {}); });
+#else
+  schedule.add("d", [](tock::Query<Position> query) { query.each([](Position&) {}); });
+#endif
+}
+
+}  // namespace misuse

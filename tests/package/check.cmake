@@ -1,0 +1,31 @@
+# Installs the build in BUILD, moves the prefix, and runs the quick start against it.
+set(work ${BUILD}/tests/package-check)
+file(REMOVE_RECURSE ${work})
+
+function(run)
+  execute_process(COMMAND ${ARGV} OUTPUT_VARIABLE output ERROR_VARIABLE output RESULT_VARIABLE status)
+  if(NOT status EQUAL 0)
+    message(FATAL_ERROR "${ARGV} failed:\n${output}")
+  endif()
+  set(output "${output}" PARENT_SCOPE)
+endfunction()
+
+run(${CMAKE_COMMAND} --install ${BUILD} --prefix ${work}/installed)
+file(RENAME ${work}/installed ${work}/prefix)
+if(WITH_PROGRAM)
+  run(${work}/prefix/bin/tock --version)
+endif()
+run(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR} -B ${work}/game -G ${GENERATOR}
+  -DCMAKE_PREFIX_PATH=${work}/prefix -DCMAKE_CXX_COMPILER=${COMPILER})
+run(${CMAKE_COMMAND} --build ${work}/game)
+run(${work}/game/quickstart)
+if(NOT output STREQUAL "26000 entities, 12000 pieces, checksum 716f80d2c66a8df1\n")
+  message(FATAL_ERROR "The quick start printed:\n${output}")
+endif()
+
+file(READ ${CMAKE_CURRENT_LIST_DIR}/../../docs/examples/quickstart.cpp example)
+file(READ ${CMAKE_CURRENT_LIST_DIR}/../../README.md readme)
+string(FIND "${readme}" "${example}" position)
+if(position EQUAL -1)
+  message(FATAL_ERROR "README.md does not show docs/examples/quickstart.cpp as it is")
+endif()

@@ -1,0 +1,122 @@
+#pragma once
+
+#include "catch.hpp"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace test {
+
+using tock::Cause;
+using tock::ChildOf;
+using tock::CommandBuffer;
+using tock::Commands;
+using tock::Entity;
+using tock::ErrorCode;
+using tock::Event;
+using tock::Executor;
+using tock::Schedule;
+using tock::World;
+
+using Entities = std::vector<Entity>;
+using Codes = std::vector<ErrorCode>;
+using Lines = std::vector<std::string>;
+
+struct Armor {
+  int value = 0;
+};
+struct Burn {
+  int value = 0;
+};
+struct Coins {
+  int value = 7;
+};
+struct Marker {};
+struct Name {
+  std::string text;
+};
+TOCK_COMPONENT(Armor, value);
+TOCK_COMPONENT(Burn, value);
+TOCK_COMPONENT(Coins, value);
+TOCK_COMPONENT(Marker);
+TOCK_COMPONENT(Name, text);
+
+struct Likes {
+  Entity target;
+  int amount = 0;
+  static constexpr tock::Relation relation{.mirror = "LikedBy"};
+};
+struct Married {
+  Entity target;
+  static constexpr tock::Relation relation{.mirror = "Spouse", .one_to_one = true};
+};
+struct Bound {
+  Entity target;
+  static constexpr tock::Relation relation{.mirror = "Binds", .linked_spawn = true, .exclusive = false};
+};
+TOCK_COMPONENT(Likes, target, amount);
+TOCK_COMPONENT(Married, target);
+TOCK_COMPONENT(Bound, target);
+
+/// Fails the test if the call succeeded.
+template <class T>
+ErrorCode code_of(const tock::Result<T>& result) {
+  REQUIRE_FALSE(result.has_value());
+  return result.error().code;
+}
+
+inline Codes codes_of(const tock::TickReport& report) {
+  Codes codes;
+  for (const tock::Error& error : report.rejected()) codes.push_back(error.code);
+  return codes;
+}
+
+template <class Range>
+Entities listed(const Range& range) {
+  return {range.begin(), range.end()};
+}
+
+inline Entities in_iteration_order(const World& world) {
+  Entities entities;
+  world.each([&](Entity entity) { entities.push_back(entity); }).value();
+  return entities;
+}
+
+inline bool contains(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
+
+/// A seeded generator that gives the same numbers with every standard library.
+class Random {
+ public:
+  explicit Random(std::uint64_t seed) : state_{seed} {}
+
+  std::size_t below(std::size_t bound) {
+    std::uint64_t z = state_ += 0x9e3779b97f4a7c15U;
+    z = (z ^ (z >> 30U)) * 0xbf58476d1ce4e5b9U;
+    z = (z ^ (z >> 27U)) * 0x94d049bb133111ebU;
+    return static_cast<std::size_t>((z ^ (z >> 31U)) % bound);
+  }
+
+ private:
+  std::uint64_t state_;
+};
+
+/// Notes each hook call on these components as "event Component entity", with the cause unless that is a command.
+/// An entity goes by its `Name`, or by its id.
+template <class... Components>
+void trace(World& world, Lines& lines) {
+  static const Lines events{"add", "insert", "replace", "remove", "despawn"};
+  static const Lines causes{"", " (cascade)", " (dead target)", " (displacement)"};
+  for (const tock::ComponentType* type : {&tock::type_of<Components>...}) {
+    for (std::size_t event = 0; event < events.size(); ++event) {
+      const auto note = [&lines, type, event](Entity entity, Cause cause, const World& seen) {
+        const Name* const name = seen.find<Name>(entity);
+        lines.push_back(events[event] + ' ' + std::string{type->name} + ' ' +
+                        (name != nullptr ? name->text : to_string(entity)) + causes[static_cast<std::size_t>(cause)]);
+      };
+      world.on(static_cast<Event>(event), *type, note).value();
+    }
+  }
+}
+
+}  // namespace test

@@ -1,0 +1,52 @@
+#include "support/job_systems.hpp"
+
+#include "battle/battle.hpp"
+#include "battle/components.hpp"
+
+namespace test {
+namespace {
+
+struct Game {
+  Game(std::size_t population, std::uint64_t seed, Executor threads)
+      : executor{std::move(threads)}, world{{.seed = seed}}, schedule{battle::make_schedule(population)} {
+    battle::populate(world, population, executor);
+  }
+
+  std::uint64_t checksum_after(int ticks) {
+    for (int tick = 0; tick < ticks; ++tick) schedule.run(world, executor);
+    return world.checksum().value();
+  }
+
+  Executor executor;
+  World world;
+  Schedule schedule;
+};
+
+}  // namespace
+
+TEST_CASE("the battle depends on its seed and not on the thread count") {
+  const std::uint64_t expected = Game{5000, 1, Executor{1}}.checksum_after(80);
+  CHECK(Game{5000, 1, Executor{8}}.checksum_after(80) == expected);
+  CHECK(Game{5000, 1, unruly(Executor{3}, true)}.checksum_after(80) == expected);
+  CHECK(Game{5000, 2, Executor{1}}.checksum_after(80) != expected);
+}
+
+TEST_CASE("the battle holds its population, and everything in it happens") {
+  constexpr std::size_t population = 2000;
+  Game game{population, 1, Executor{1}};
+  bool captured = false;
+  bool aimless = false;
+  bool debris = false;
+  for (int tick = 0; tick < 600; ++tick) {
+    REQUIRE(game.schedule.run(game.world).warnings().empty());
+    REQUIRE(game.world.size() > population * 9 / 10);
+    REQUIRE(game.world.size() < population * 12 / 10);
+    game.world.each(
+        [&](const battle::Ship&, const tock::Children& aboard) { captured = captured || aboard.size() > 4; });
+    game.world.each([&](const battle::Missile&, tock::Without<battle::AimsAt>) { aimless = true; });
+    game.world.each([&](battle::Debris) { debris = true; });
+  }
+  CHECK((captured && aimless && debris));
+}
+
+}  // namespace test
