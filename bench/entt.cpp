@@ -398,6 +398,7 @@ class Driver final : public Contender {
       else
         roots.push_back(nodes[k]);
     }
+    // NOLINTNEXTLINE(misc-no-recursion): the trees are three deep, and this is EnTT's quickest idiom.
     const auto descend = [&](auto& self, Entity first, const Global& up) -> void {
       for (Entity c = first; c != none;) {
         const Links& l = links.get(c);

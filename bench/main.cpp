@@ -15,7 +15,7 @@ namespace bench {
 namespace {
 
 struct Workload {
-  const char* name;
+  std::string_view name;
   void (Contender::*run)(const Measure&);
   double alive_per_entity = 1.011;
 };
@@ -102,10 +102,10 @@ void compare(benchmark::State& state, const Workload& workload, Size size) {
 }
 
 void register_workload(const Workload& workload) {
-  const bool small = workload.run == &Contender::small_tick;
+  const bool small = workload.name == "small_tick";
   for (const u32 entities : small ? std::vector<u32>{small_entities} : std::vector<u32>{100'000, 1'000'000}) {
     // A chain has one spawner, so a second thread has nothing to do.
-    for (int threads = 1; threads <= (workload.run == &Contender::deep ? 1 : 2); ++threads) {
+    for (int threads = 1; threads <= (workload.name == "deep" ? 1 : 2); ++threads) {
       const Size size{entities, threads, static_cast<u64>(workload.alive_per_entity * entities)};
       const std::string name =
           std::string{workload.name} + '/' + std::to_string(entities) + "/threads:" + std::to_string(threads);

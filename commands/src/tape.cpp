@@ -34,7 +34,7 @@ std::byte* Tape::append_transient(const Shape& shape, SourceLocation where) {
   const std::size_t size = sizeof(Shape) + shape.parts.size_bytes();
   make_room(size + sizeof(Run) + shape.size, shape.alignment);
   auto* const parts = reinterpret_cast<Part*>(cursor_ + sizeof(Shape));
-  std::uninitialized_copy(shape.parts.begin(), shape.parts.end(), parts);
+  std::uninitialized_copy_n(shape.parts.begin(), shape.parts.size(), parts);
   Shape& copy = *::new (cursor_) Shape{shape};
   copy.parts = {parts, shape.parts.size()};
   cursor_ += size;

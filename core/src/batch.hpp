@@ -7,7 +7,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <memory>
+#include <utility>
 
 namespace tock::detail {
 
@@ -66,14 +67,16 @@ class Batch {
   std::uint32_t count_;
 };
 
-/// Why a command was rejected, if it was.
-using Rejection = std::optional<Error>;
+/// Why a command was rejected, or null. A pointer, since every step returns one and nearly all are null.
+using Rejection = std::unique_ptr<Error>;
+
+inline Rejection rejection_of(Error error) { return std::make_unique<Error>(std::move(error)); }
 
 /// Drops the batch's next command, and names its entity in the error.
 inline Rejection reject(Batch& batch, Error error) {
   error.entity = batch.entity();
   batch.discard(1);
-  return error;
+  return rejection_of(std::move(error));
 }
 
 }  // namespace tock::detail

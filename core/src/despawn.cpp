@@ -177,7 +177,7 @@ void Despawner::free_doomed() noexcept {
   Directory& directory = engine_->directory;
   for (const KeptComponent& kept : engine_->registry.keepers()) kept.keeper->forget(doomed_);
 
-  std::array<Row, batch_rows> rows;  // NOLINT(cppcoreguidelines-pro-type-member-init): written before it is read.
+  std::array<Row, batch_rows> rows;
   for (auto next = doomed_.begin(); next != doomed_.end();) {
     Table& table = engine_->tables[directory.record(*next).table()];
     const Row size = table.size();

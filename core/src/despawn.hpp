@@ -4,6 +4,8 @@
 #include "plan.hpp"
 
 #include <cstddef>
+#include <optional>
+#include <utility>
 #include <vector>
 
 namespace tock::detail {

@@ -13,7 +13,7 @@ Result<void> visit_chunks(const World& world, std::span<const Term> terms, Chunk
   if (engine.phase == Phase::applying)
     return Error{.code = ErrorCode::world_locked, .detail = "a hook may not run queries"};
 
-  std::array<const Storage*, max_terms> storages;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled below.
+  std::array<const Storage*, max_terms> storages;
   for (std::size_t i = 0; i < terms.size(); ++i) {
     const ComponentType* const type = terms[i].type;
     storages[i] = type != nullptr ? &engine.types.find(*type) : &engine.types.absent();

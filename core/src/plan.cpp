@@ -73,7 +73,7 @@ std::vector<Component*> Plan::components_after(const Table* from) const {
   for (const Named& part : named_) after.push_back(part.component);
   after.insert(after.end(), required_.begin(), required_.end());
   std::ranges::sort(after, NameOrder{});
-  after.erase(std::unique(after.begin(), after.end()), after.end());
+  after.erase(std::ranges::unique(after).begin(), after.end());
   return after;
 }
 

@@ -11,7 +11,7 @@ namespace {
 
 /// Stops before the first entity that is dead or in another table.
 void remove_rows(Directory& directory, const Transition& transition, Batch& batch, Row limit) noexcept {
-  std::array<Cell, batch_rows> cells;  // NOLINT(cppcoreguidelines-pro-type-member-init): written before it is read.
+  std::array<Cell, batch_rows> cells;
   RowMover mover{directory, transition, batch};
   const TableId from = transition.from->id();
   for (Row index = 0; index < limit; ++index) {

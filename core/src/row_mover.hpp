@@ -15,7 +15,6 @@ inline constexpr Row batch_rows = 256;
 /// Values follow column by column when the mover is destroyed, and then the batch has given up those commands.
 class RowMover {
  public:
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): `rows_` is written before it is read.
   RowMover(Directory& directory, const Transition& transition, Batch& batch) noexcept
       : directory_{&directory},
         transition_{&transition},

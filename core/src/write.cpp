@@ -38,8 +38,9 @@ struct Command {
     for (const Transition::Guard& guard : transition.guards) guard.keeper->link(write_for(guard));
   }
 
-  static Error objection(const Keeper::Verdict& verdict, const Component& component) {
-    return {.code = verdict.code, .target = verdict.target, .component = std::string{component.type.name}};
+  static Rejection objection(const Keeper::Verdict& verdict, const Component& component) {
+    return rejection_of(
+        {.code = verdict.code, .target = verdict.target, .component = std::string{component.type.name}});
   }
 };
 
@@ -61,7 +62,7 @@ Rejection spawn_rows(Directory& directory, const Transition& transition, Batch& 
     const Entity entity = batch.entity(index);
     claimed = directory.claim(entity);
     if (claimed == Cell::none) [[unlikely]] {
-      rejection = out_of_ids();
+      rejection = rejection_of(out_of_ids());
       break;
     }
     const Command command{transition, batch, index, entity, claimed};
@@ -103,14 +104,14 @@ Rejection clear_the_way(Engine& engine, const Transition& transition, const Batc
   const bool spawns = transition.from == nullptr;
   const Entity entity = batch.entity();
   const Command command{transition, batch, 0, entity, spawns ? directory.claim(entity) : directory.find(entity)};
-  if (command.cell == Cell::none) return out_of_ids();
+  if (command.cell == Cell::none) return rejection_of(out_of_ids());
   const ScopeExit give_back{[&] { directory.unclaim(command.cell); }};
 
   Rejection rejection;
   if (!command.passes(rejection)) return rejection;
   // A displaced entity may end up in the same table, so there must be room for those too.
   const auto wanted = static_cast<Row>(1 + (transition.displaces ? transition.guards.size() : 0));
-  if (reserve_rows(&transition, wanted) < wanted) return table_limit(&transition);
+  if (reserve_rows(&transition, wanted) < wanted) return rejection_of(table_limit(&transition));
 
   for (const Transition::Guard& guard : transition.guards) {
     const Cell holder =

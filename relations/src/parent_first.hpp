@@ -56,7 +56,7 @@ class ParentFirst {
   void descend(const Links& top, const State* state) {
     if (state == nullptr || top.first_source == Cell::none) return;
     // Each entry is a sibling that is still to be visited, along with those after it.
-    std::array<Work, 64> stack;  // NOLINT(cppcoreguidelines-pro-type-member-init): written before it is read.
+    std::array<Work, 64> stack;
     std::size_t height = 0;
     stack[height++] = {top.first_source, state};
     for (std::size_t steps = 0; height != 0; ++steps) {

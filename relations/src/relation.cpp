@@ -24,11 +24,11 @@ Result<const ComponentType&> define_relation(World& world, ComponentSpec spec, c
   }
   spec.fields.insert(spec.fields.begin(), {"target", Kind::entity});
   spec.immutable = true;
-  return world.define(spec).and_then([&](const ComponentType& type) {
-    return world
-        .add_keeper(type, detail::make_relation_keeper(world.cells(), options, type.value->fields.front().offset))
-        .transform([&]() -> const ComponentType& { return type; });
-  });
+  Result<const ComponentType&> type = world.define(spec);
+  if (!type) return type;
+  const std::size_t target_offset = type->value->fields.front().offset;
+  Result<void> kept = world.add_keeper(*type, detail::make_relation_keeper(world.cells(), options, target_offset));
+  return kept ? type : std::move(kept).error();
 }
 
 }  // namespace tock

@@ -69,8 +69,7 @@ class Game {
   }
 
   void apply() {
-    for (const tock::Error& error : buffer_.apply(world_).rejected())
-      lines_.push_back(std::string{to_string(error.code)});
+    for (const tock::Error& error : buffer_.apply(world_).rejected()) lines_.emplace_back(to_string(error.code));
   }
 
   void describe() {

@@ -46,7 +46,7 @@ Json parse(std::string_view text) {
 
 bool LineReader::read_text() {
   text_.clear();
-  std::array<char, 4096> piece;  // NOLINT(cppcoreguidelines-pro-type-member-init): written before it is read.
+  std::array<char, 4096> piece;
   for (bool more = true; more;) {
     input_->getline(piece.data(), piece.size());
     if (input_->bad()) throw Mistake{"the file cannot be read"};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tock/core/detail/result_base.hpp>
 #include <tock/core/error.hpp>
 
 #include <exception>
@@ -22,85 +23,6 @@ class BadResultAccess : public std::exception {
   Error error_;
   std::string message_;
 };
-
-template <class T>
-class Result;
-
-namespace detail {
-
-[[noreturn]] void fail(const Error& error);
-
-/// What every `Result` has, whatever its value.
-template <class T>
-class ResultBase {
- public:
-  using value_type = T;
-  using error_type = Error;
-
-  [[nodiscard]] bool has_value() const noexcept { return !error_; }
-  explicit operator bool() const noexcept { return has_value(); }
-
-  /// Requires `!has_value()`.
-  [[nodiscard]] const Error& error() const& noexcept { return *error_; }
-  [[nodiscard]] Error error() && noexcept { return *std::move(error_); }
-  [[nodiscard]] Error error_or(Error other) const { return error_ ? *error_ : std::move(other); }
-
-  /// `next(value)`, which returns a `Result`, or else this error.
-  template <class Next>
-  auto and_then(Next&& next) const {
-    using Out = decltype(pass_value(next));
-    return error_ ? Out{*error_} : pass_value(next);
-  }
-
-  /// `map(value)` as a `Result`, or else this error.
-  template <class Map>
-  auto transform(Map&& map) const {
-    using Value = decltype(pass_value(map));
-    if (error_) return Result<Value>{*error_};
-    if constexpr (std::is_void_v<Value>) {
-      pass_value(map);
-      return Result<Value>{};
-    } else {
-      return Result<Value>{pass_value(map)};
-    }
-  }
-
-  /// This value, or else `recover(error)`, which returns a `Result`.
-  template <class Recover>
-  Result<T> or_else(Recover&& recover) const {
-    return error_ ? recover(*error_) : self();
-  }
-
-  /// This value, or else the error that `map(error)` returns.
-  template <class Map>
-  Result<T> transform_error(Map&& map) const {
-    return error_ ? Result<T>{map(*error_)} : self();
-  }
-
- protected:
-  ResultBase() noexcept = default;
-  explicit ResultBase(Error&& error) noexcept : error_{std::move(error)} {}
-
-  void expect_value() const {
-    if (error_) fail(*error_);
-  }
-
- private:
-  const Result<T>& self() const noexcept { return static_cast<const Result<T>&>(*this); }
-
-  template <class Function>
-  decltype(auto) pass_value(Function& function) const {
-    if constexpr (std::is_void_v<T>) {
-      return function();
-    } else {
-      return function(*self());
-    }
-  }
-
-  std::optional<Error> error_;
-};
-
-}  // namespace detail
 
 // NOLINTBEGIN(google-explicit-constructor): a function returns its value or its error as it is.
 

@@ -105,7 +105,7 @@ class Directory {
     if (epoch_of(entity) == 0) return Cell::none;
     std::uint32_t cell = cell_at(place_of(entity));
     if (cell < page_size) cell = map_page(place_of(entity));
-    return records_[cell].table() == no_table ? Cell{cell} : Cell::none;
+    return (occupied_[cell / 64] & bit(Cell{cell})) == 0 ? Cell{cell} : Cell::none;
   }
 
   void unclaim(Cell cell) noexcept;
@@ -129,7 +129,8 @@ class Directory {
     records_[index(cell)] = Record{};
     reprieve(cell);
     --size_;
-    if ((occupied_[index(cell) / 64] &= ~bit(cell)) == 0) unclaim(cell);
+    occupied_[index(cell) / 64] &= ~bit(cell);
+    if (occupied_[index(cell) / 64] == 0) unclaim(cell);
   }
 
   // A despawn marks what it gathers, and `vacate` clears the mark.
