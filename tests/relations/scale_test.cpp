@@ -19,7 +19,8 @@ void on_small_stack(std::function<void()> work) {
     return (*static_cast<std::function<void()>*>(function))(), nullptr;
   };
   pthread_t thread{};
-  REQUIRE(pthread_create(&thread, &attributes, start, &work) == 0);
+  // No assertion here while the thread runs its own: Catch2 is not thread-safe.
+  if (pthread_create(&thread, &attributes, start, &work) != 0) FAIL("the thread did not start");
   pthread_join(thread, nullptr);
   pthread_attr_destroy(&attributes);
 }

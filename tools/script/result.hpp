@@ -6,7 +6,7 @@
 
 namespace tock::script {
 
-/// The result as `docs/scripts.md` describes it.
+/// The result as `docs/program.md` describes it.
 [[nodiscard]] Json result_of(const Script& script);
 
 /// The same for people: the hierarchy as a tree, then rejections, traced hooks and broken transforms.

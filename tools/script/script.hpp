@@ -28,7 +28,7 @@ struct TracedHook {
   Entity entity;
 };
 
-/// A command script that has been run, and the world that it made. `docs/scripts.md` has the format.
+/// A command script that has been run, and the world that it made. `docs/program.md` has the format.
 class Script {
  public:
   /// Reads the script to its end and applies it. Throws a `Mistake`.

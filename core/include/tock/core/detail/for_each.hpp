@@ -1,6 +1,6 @@
 #pragma once
 
-// TOCK_DETAIL_MAP(f, a, b) is `f(a), f(b)`, for up to 86 arguments. Each rescan expands one more.
+// TOCK_DETAIL_MAP(f, a, b) is `f(a), f(b)`, for up to 80 arguments. Each rescan expands one more.
 #define TOCK_DETAIL_MAP(f, ...) __VA_OPT__(TOCK_DETAIL_RESCAN(TOCK_DETAIL_MAP_STEP(f, __VA_ARGS__)))
 #define TOCK_DETAIL_MAP_STEP(f, first, ...) \
   f(first) __VA_OPT__(, TOCK_DETAIL_MAP_NEXT TOCK_DETAIL_PARENS(f, __VA_ARGS__))
