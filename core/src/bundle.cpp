@@ -1,6 +1,7 @@
 #include <tock/core/bundle.hpp>
 
 #include "erased_command.hpp"
+#include "refusals.hpp"
 #include "reserve.hpp"
 
 #include <algorithm>
@@ -10,6 +11,8 @@
 #include <utility>
 
 namespace tock {
+
+using detail::invalid;
 
 namespace {
 
@@ -24,21 +27,37 @@ void Bundle::Release::operator()(void* value) const noexcept {
   deallocate(*type, value);
 }
 
-Result<void*> Bundle::add(const ComponentType& type) {
-  const auto refuse = [&](ErrorCode code, const char* cause) {
-    return Error{.code = code, .component = std::string{type.name}, .detail = cause};
-  };
-  if (type.kept_by != nullptr) return refuse(ErrorCode::forbidden, "a mirror cannot be inserted");
-  if (type.lifetime.construct == nullptr)
-    return refuse(ErrorCode::invalid_argument, "the component has no default value");
+bool Permits::may_add_remove(const ComponentType& type) const noexcept {
+  return type.add_remove_token == nullptr || std::ranges::any_of(tokens_, [&](const ComponentType* token) {
+           return token != nullptr && detail::same_type(*token, *type.add_remove_token);
+         });
+}
+
+Result<void*> Bundle::add(const ComponentType& type, const Permits& permits) { return emplace(type, nullptr, permits); }
+
+Result<void*> Bundle::add_copy(const ComponentType& type, const void* value, const Permits& permits) {
+  if (value == nullptr) return invalid(type, "the value to copy is a null pointer");
+  return emplace(type, value, permits);
+}
+
+Result<void*> Bundle::emplace(const ComponentType& type, const void* original, const Permits& permits) {
+  const detail::Lifetime& lifetime = type.lifetime;
+  if (!permits.may_add_remove(type)) return detail::forbidden_to_add_remove(type);
+  if (original == nullptr && lifetime.construct == nullptr) return invalid(type, "the component has no default value");
+  if (original != nullptr && lifetime.copy == nullptr) return invalid(type, "the component cannot be copied");
   if (std::ranges::any_of(values_, [&](const auto& value) { return value.get_deleter().type == &type; })) {
-    return refuse(ErrorCode::invalid_argument, "the bundle has the component already");
+    return invalid(type, "the bundle has the component already");
   }
   detail::reserve_for(values_, values_.size() + 1);
-  void* const value = ::operator new(type.lifetime.size, std::align_val_t{type.lifetime.alignment});
-  type.lifetime.construct(type, value);
-  values_.emplace_back(value, Release{&type});
-  return value;
+  const auto give_back = [&type](void* memory) { deallocate(type, memory); };
+  std::unique_ptr<void, decltype(give_back)> memory{::operator new(lifetime.size, std::align_val_t{lifetime.alignment}),
+                                                    give_back};
+  if (original != nullptr) {
+    lifetime.copy(type, memory.get(), original);
+  } else {
+    lifetime.construct(type, memory.get());
+  }
+  return values_.emplace_back(memory.release(), Release{&type}).get();
 }
 
 namespace detail {
@@ -60,7 +79,7 @@ void ErasedCommand::lay_out_parts(Verb verb) noexcept {
   const auto has_destructor = [](const Part& part) { return part.type->lifetime.destroy != nullptr; };
   shape_ = shape_of(verb, parts_, std::ranges::any_of(parts_, has_destructor));
   shape_.transient = true;
-  shape_.unchecked = true;
+  shape_.unchecked = verb == Verb::remove;
 }
 
 void ErasedCommand::write(std::byte* payload, Entity entity) noexcept {

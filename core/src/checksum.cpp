@@ -28,8 +28,20 @@ std::uint64_t stable_hash(std::span<const Entity> entities, std::uint64_t seed) 
   }
 }
 
+std::string stable_bytes(const ValueType& type, const void* value) {
+  detail::Bytes bytes;
+  detail::encode(type, value, bytes);
+  return bytes;
+}
+
 namespace detail {
 namespace {
+
+Error undescribed(const Component& component) {
+  return {.code = ErrorCode::undescribed_component,
+          .component = std::string{component.type.name},
+          .detail = "a checksum needs TOCK_COMPONENT or TOCK_OPAQUE_COMPONENT for each component and resource"};
+}
 
 /// Sums one table's hashes. An entity's hash is that of its encoded id and values, seeded by its components' names.
 class TableHasher {
@@ -73,10 +85,10 @@ class TableHasher {
   [[nodiscard]] std::uint64_t sum_by_blocks() const {
     constexpr std::size_t block_rows = 128;
     std::uint64_t sum = 0;
-    Bytes block(std::min<std::size_t>(block_rows, table_->size()) * row_size_);
+    Bytes block(std::min<std::size_t>(block_rows, table_->size()) * row_size_, '\0');
     for (std::size_t first = 0; first < table_->size(); first += block_rows) {
       const std::size_t count = std::min(block_rows, table_->size() - first);
-      std::byte* to = block.data();
+      char* to = block.data();
       for (const Source& source : sources_) {
         for (const Piece& piece : source.pieces) {
           const std::byte* const from = source.first + first * source.stride + piece.offset;
@@ -111,12 +123,15 @@ Result<std::uint64_t> World::checksum() const {
   for (const detail::Table* table : engine_->tables.in_order()) {
     if (table->size() == 0) continue;
     for (const detail::Component* component : table->components()) {
-      if (component->type.value != nullptr) continue;
-      return Error{.code = ErrorCode::undescribed_component,
-                   .component = std::string{component->type.name},
-                   .detail = "a checksum needs TOCK_COMPONENT or TOCK_OPAQUE_COMPONENT for each component"};
+      if (component->type.value == nullptr) return detail::undescribed(*component);
     }
     sum += detail::TableHasher{*table}.sum();
+  }
+  for (const auto& component : engine_->registry.components()) {
+    if (component->resource == nullptr) continue;
+    const ComponentType& type = component->type;
+    if (type.value == nullptr) return detail::undescribed(*component);
+    sum += stable_hash(stable_bytes(*type.value, component->resource), stable_hash(type.name, 1));
   }
   for (const detail::KeptComponent& kept : engine_->registry.keepers()) sum += kept.keeper->checksum();
   return sum;

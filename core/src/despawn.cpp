@@ -162,12 +162,12 @@ void Despawner::run_hooks() {
     const Table& table = engine_->tables[engine_->directory.record(cell).table()];
     if (!table.watched_on_despawn()) continue;
     const Cause cause = cell == doomed_.back() ? Cause::command : Cause::cascade;
-    for (const Event event : {Event::despawn, Event::replace, Event::remove}) {
+    for (const Hook event : {Hook::despawn, Hook::replace, Hook::remove}) {
       engine_->fire(event, table.components(), cell, cause);
     }
   }
   for (const Loss& loss : losses_) {
-    for (const Event event : {Event::replace, Event::remove}) {
+    for (const Hook event : {Hook::replace, Hook::remove}) {
       engine_->fire(event, {&loss.component, 1}, loss.cell, Cause::dead_target);
     }
   }

@@ -53,6 +53,25 @@ std::uint32_t Directory::map_page(Place place) {
   return first + static_cast<std::uint32_t>(place % page_size);
 }
 
+Place Directory::end_of_use(std::uint32_t stream) const noexcept {
+  std::size_t pages = stream < streams_.size() ? streams_[stream].pages.size() : 0;
+  while (pages != 0 && streams_[stream].pages[pages - 1] == 0) --pages;
+  return start_of_stream(stream) + pages * page_size;
+}
+
+void Directory::note_full(Cell cell) noexcept {
+  const Place stream = page_places_[index(cell) / page_size] >> slot_bits;
+  std::uint32_t& words = streams_[stream].full_words;
+  while (words + 1 < slots_per_stream / 64 && occupancy(start_of_stream(stream) + 64 * Place{words}) == all_bits)
+    ++words;
+}
+
+void Directory::note_vacancy(Cell cell) noexcept {
+  const Place place = page_places_[index(cell) / page_size] + index(cell) % page_size;
+  std::uint32_t& words = streams_[place >> slot_bits].full_words;
+  words = std::min(words, static_cast<std::uint32_t>(place % slots_per_stream / 64));
+}
+
 void Directory::unclaim(Cell cell) noexcept {
   const std::uint32_t page = index(cell) / page_size;
   const std::uint64_t* const words = &occupied_[page * words_per_page];

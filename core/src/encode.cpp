@@ -12,9 +12,9 @@ namespace {
 constexpr bool little_endian = std::endian::native == std::endian::little;
 
 void encode_scalar(const void* value, std::size_t size, Bytes& out) {
-  const auto* const bytes = static_cast<const std::byte*>(value);
+  const auto* const bytes = static_cast<const char*>(value);
   if constexpr (little_endian) {
-    out.insert(out.end(), bytes, bytes + size);
+    out.append(bytes, size);
   } else {
     std::reverse_copy(bytes, bytes + size, std::back_inserter(out));
   }
@@ -34,9 +34,9 @@ void encode(const ValueType& type, const void* value, Bytes& out) {
         encode(*field.type, static_cast<const std::byte*>(value) + field.offset, out);
       return;
     case Kind::string: {
-      const std::span<const std::byte> text = std::as_bytes(std::span{*static_cast<const std::string*>(value)});
+      const std::string& text = *static_cast<const std::string*>(value);
       encode(text.size(), out);
-      out.insert(out.end(), text.begin(), text.end());
+      out += text;
       return;
     }
     case Kind::array:

@@ -4,13 +4,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <vector>
 
-// The portable bytes of a value: its fields in declared order without padding, numbers little-endian, and a string or
+// The portable bytes of a value: its fields in listed order without padding, numbers little-endian, and a string or
 // a list after its length as 64 bits.
 namespace tock::detail {
 
-using Bytes = std::vector<std::byte>;
+/// A string, so that short values need no allocation.
+using Bytes = std::string;
 
 void encode(const ValueType& type, const void* value, Bytes& out);
 void encode(std::uint64_t number, Bytes& out);

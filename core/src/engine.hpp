@@ -14,6 +14,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <utility>
 
 namespace tock::detail {
 
@@ -33,13 +34,14 @@ class HookQueue {
 
 enum class Phase : std::uint8_t {
   idle,
-  systems,   ///< Values change and the structure does not.
-  applying,  ///< The structure is changing, and user code runs only in hooks.
+  systems,    ///< Values change and the structure does not.
+  applying,   ///< The structure is changing, and user code runs only in hooks.
+  operation,  ///< Inside an apply, an operation has the world and may make direct calls.
 };
 
 /// The state behind a `World`.
 struct Engine : WorldView {
-  Engine(World& world, const WorldOptions& world_options) : owner{&world}, options{world_options} {}
+  explicit Engine(const WorldOptions& world_options) : options{world_options} { seed = options.seed; }
 
   static Engine& of(World& world) noexcept { return *world.engine_; }
   static const Engine& of(const World& world) noexcept { return *world.engine_; }
@@ -48,14 +50,19 @@ struct Engine : WorldView {
     return phase != Phase::idle || iterations.load(std::memory_order_relaxed) != 0;
   }
 
+  /// Like `locked`, except that an operation may change the structure.
+  [[nodiscard]] bool structure_locked() const noexcept {
+    return (phase != Phase::idle && phase != Phase::operation) || iterations.load(std::memory_order_relaxed) != 0;
+  }
+
   /// Applies at least one of the batch's commands. It stops after one that is rejected or runs a hook, so that the
   /// caller can report it or drain the hook queue. The phase must be `applying`.
   [[nodiscard]] Rejection step(Batch& batch);
 
   /// Runs the hooks of one event on one entity, for each component in turn.
-  void fire(Event event, std::span<Component* const> components, Cell cell, Cause cause);
+  void fire(Hook event, std::span<Component* const> components, Cell cell, Cause cause);
 
-  World* owner;
+  World* owner = nullptr;
   WorldOptions options;
   Registry registry{*this};
   TableSet tables;
@@ -65,7 +72,6 @@ struct Engine : WorldView {
   bool hooks_recorded = false;  ///< Whether the hook queue may hold something.
 
   Epoch epoch;
-  std::uint64_t tick = 0;
   std::uint64_t structure_version = 0;  ///< Changes whenever a table's size may have.
 
   Phase phase = Phase::idle;
@@ -75,16 +81,19 @@ struct Engine : WorldView {
 /// Puts the world in a phase for one scope.
 class PhaseScope {
  public:
-  PhaseScope(Engine& engine, Phase phase) noexcept : engine_{&engine} { engine.phase = phase; }
+  PhaseScope(Engine& engine, Phase phase) noexcept : engine_{&engine}, outer_{std::exchange(engine.phase, phase)} {}
   PhaseScope(const PhaseScope&) = delete;
   PhaseScope& operator=(const PhaseScope&) = delete;
   ~PhaseScope() {
-    if (engine_->hooks_recorded) engine_->hook_queue->abandon();
-    engine_->phase = Phase::idle;
+    if (outermost() && engine_->hooks_recorded) engine_->hook_queue->abandon();
+    engine_->phase = outer_;
   }
+
+  [[nodiscard]] bool outermost() const noexcept { return outer_ == Phase::idle; }
 
  private:
   Engine* engine_;
+  Phase outer_;
 };
 
 }  // namespace tock::detail

@@ -19,6 +19,7 @@ std::string_view to_string(ErrorCode code) noexcept {
   switch (code) {
     case ErrorCode::stale_entity: return "stale_entity";
     case ErrorCode::missing_component: return "missing_component";
+    case ErrorCode::missing_resource: return "missing_resource";
     case ErrorCode::dead_target: return "dead_target";
     case ErrorCode::already_present: return "already_present";
     case ErrorCode::cycle: return "cycle";
@@ -42,6 +43,7 @@ std::string_view usual_cause(ErrorCode code) noexcept {
   switch (code) {
     case ErrorCode::stale_entity: return "the entity is not alive";
     case ErrorCode::missing_component: return "the entity lacks the component";
+    case ErrorCode::missing_resource: return "the world lacks the resource";
     case ErrorCode::dead_target: return "the relation's target is not alive";
     case ErrorCode::already_present: return "the entity already has this relation, which is not exclusive";
     case ErrorCode::cycle: return "the target is the entity or below it";
@@ -62,6 +64,7 @@ std::string Error::message() const {
   if (entity || code == ErrorCode::stale_entity) involved += ", entity " + to_string(entity);
   if (!component.empty()) involved += ", component " + component;
   if (target || code == ErrorCode::dead_target) involved += ", target " + to_string(target);
+  if (from_hook) involved += ", recorded by a hook";
   if (!system.empty()) involved += ", system \"" + system + '"';
   if (!involved.empty()) text += " (" + involved.substr(2) + ')';
   return text;

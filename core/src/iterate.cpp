@@ -2,7 +2,6 @@
 
 #include "engine.hpp"
 #include "match.hpp"
-#include "scope_exit.hpp"
 
 #include <array>
 
@@ -22,8 +21,7 @@ Result<void> visit_chunks(const World& world, std::span<const Term> terms, Chunk
     }
   }
 
-  engine.iterations.fetch_add(1, std::memory_order_relaxed);
-  const ScopeExit unlock{[&] { engine.iterations.fetch_sub(1, std::memory_order_relaxed); }};
+  const World::Lock lock{world};
   for_each_match(engine, terms, storages.data(), [&](const Table& table) {
     if (table.size() == 0) return;
     visit(function, {.world = &world,

@@ -1,5 +1,7 @@
 #include "plan.hpp"
 
+#include "refusals.hpp"
+
 #include <algorithm>
 #include <string>
 #include <utility>
@@ -13,19 +15,13 @@ Plan::Plan(const Shape& shape, Registry& registry) : removes_{shape.verb == Verb
 
 Result<void> Plan::resolve(const Shape& shape, Registry& registry) {
   for (const Part& part : shape.parts) {
-    if (shape.unchecked && !part.type->open_to_add_remove) {
-      return Error{.code = ErrorCode::forbidden,
-                   .component = std::string{part.type->name},
-                   .detail = "the component is guarded against being inserted or removed"};
-    }
+    if (shape.unchecked && part.type->add_remove_token != nullptr) return forbidden_to_add_remove(*part.type);
     Result<Component&> component = registry.obtain(*part.type);
     if (!component) return std::move(component).error();
     if (named(&*component) == nullptr) {
       named_.push_back({&*component, part.offset});
     } else if (!removes_) {
-      return Error{.code = ErrorCode::invalid_argument,
-                   .component = std::string{part.type->name},
-                   .detail = "the bundle has the component twice"};
+      return invalid(*part.type, "the bundle has the component twice");
     }
   }
   std::ranges::sort(named_, NameOrder{}, &Named::component);
@@ -100,15 +96,15 @@ void Plan::plan_observers(Transition& transition) const {
   const auto had = [&](const Component* component) {
     return transition.from != nullptr && transition.from->has(*component);
   };
-  const auto watch = [&](std::vector<Component*>& list, Component* component, Event event) {
+  const auto watch = [&](std::vector<Component*>& list, Component* component, Hook event) {
     if (!component->watched(event)) return;
     list.push_back(component);
     transition.watched = true;
   };
   for (const auto& [component, offset] : named_) {
     if (removes_ && !had(component)) continue;
-    if (had(component)) watch(transition.on_replace, component, Event::replace);
-    if (removes_) watch(transition.on_remove, component, Event::remove);
+    if (had(component)) watch(transition.on_replace, component, Hook::replace);
+    if (removes_) watch(transition.on_remove, component, Hook::remove);
     for (const std::unique_ptr<Keeper>& keeper : component->keepers) {
       transition.guards.push_back({keeper.get(), component, offset, had(component)});
       transition.displaces = transition.displaces || keeper->options().displaces;
@@ -116,8 +112,8 @@ void Plan::plan_observers(Transition& transition) const {
   }
   if (removes_) return;
   for (Component* component : transition.to->components()) {
-    if (!had(component)) watch(transition.on_add, component, Event::add);
-    if (!had(component) || named(component) != nullptr) watch(transition.on_insert, component, Event::insert);
+    if (!had(component)) watch(transition.on_add, component, Hook::add);
+    if (!had(component) || named(component) != nullptr) watch(transition.on_insert, component, Hook::insert);
   }
 }
 

@@ -42,8 +42,8 @@ Rejection remove(Engine& engine, Plan& plan, Batch& batch, Cause cause) {
   const Row limit = reserve_rows(transition, watched ? 1 : std::min(batch.size(), batch_rows));
   if (limit == 0) return reject(batch, table_limit(transition));
   if (watched) {
-    engine.fire(Event::replace, transition->on_replace, cell, cause);
-    engine.fire(Event::remove, transition->on_remove, cell, cause);
+    engine.fire(Hook::replace, transition->on_replace, cell, cause);
+    engine.fire(Hook::remove, transition->on_remove, cell, cause);
   }
   remove_rows(engine.directory, *transition, batch, limit);
   return {};

@@ -53,6 +53,17 @@ void relocate(const ComponentType& type, void* to, void* from) noexcept {
   });
 }
 
+void copy(const ComponentType& type, void* to, const void* from) {
+  std::vector<std::string> strings;
+  for_each_string(type, [&](std::size_t offset) {
+    strings.push_back(*reinterpret_cast<const std::string*>(static_cast<const std::byte*>(from) + offset));
+  });
+  // Nothing below throws, so a failed copy leaves no half-made value.
+  std::memcpy(to, from, type.lifetime.size);
+  auto next = strings.begin();
+  for_each_string(type, [&](std::size_t offset) { ::new (at_offset(to, offset)) std::string(std::move(*next++)); });
+}
+
 void destroy(const ComponentType& type, void* at) noexcept {
   for_each_string(type, [&](std::size_t offset) { destroy_value<std::string>(type, at_offset(at, offset)); });
 }
@@ -76,7 +87,7 @@ Result<std::unique_ptr<RuntimeType>> RuntimeType::make(const ComponentSpec& spec
 }
 
 RuntimeType::RuntimeType(ComponentSpec spec) : spec_{std::move(spec)} {
-  Lifetime lifetime{.construct = &construct};
+  Lifetime lifetime{.construct = &construct, .copy = &copy};
   for (const FieldSpec& field : spec_.fields) {
     const ValueType* const type = field_type(field.kind);
     const std::size_t alignment = field.kind == Kind::string ? alignof(std::string) : type->size;

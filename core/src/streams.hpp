@@ -3,6 +3,7 @@
 #include <tock/core/detail/directory.hpp>
 
 #include <cstdint>
+#include <utility>
 
 namespace tock::detail {
 
@@ -26,9 +27,13 @@ class Epoch {
 
   /// Skips zero when it wraps, since that is the epoch of vacant records.
   void advance() noexcept {
+    wrapped_ = wrapped_ || number_ == epoch_mask;
     number_ = number_ == epoch_mask ? 1 : number_ + 1;
     cursor_ = start_of_stream(direct_streams.first);
   }
+
+  /// Whether it has wrapped since this was last asked.
+  [[nodiscard]] bool take_wrap() noexcept { return std::exchange(wrapped_, false); }
 
   /// The next vacant place, or the null entity if there is none. The cursor only moves forward within an epoch, so no
   /// id is issued twice.
@@ -43,6 +48,7 @@ class Epoch {
 
  private:
   std::uint32_t number_ = 1;
+  bool wrapped_ = false;
   Place cursor_ = start_of_stream(direct_streams.first);
 };
 

@@ -27,8 +27,10 @@ Table::Table(TableId id, std::vector<Component*> components)
   note_hooks();
 }
 
-Table::~Table() {
+void Table::destroy_values() noexcept {
+  for (Component* component : components_) component->columns[id_] = nullptr;
   for (Column& column : columns_) column.destroy_all(size_);
+  size_ = 0;
 }
 
 Column* Table::column(const Component& component) noexcept {
@@ -38,8 +40,7 @@ Column* Table::column(const Component& component) noexcept {
 
 void Table::note_hooks() noexcept {
   watched_on_despawn_ = std::ranges::any_of(components_, [](const Component* component) {
-    return component->watched(Event::despawn) || component->watched(Event::replace) ||
-           component->watched(Event::remove);
+    return component->watched(Hook::despawn) || component->watched(Hook::replace) || component->watched(Hook::remove);
   });
 }
 

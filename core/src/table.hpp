@@ -19,7 +19,10 @@ class Table {
   Table(TableId id, std::vector<Component*> components);
   Table(const Table&) = delete;
   Table& operator=(const Table&) = delete;
-  ~Table();
+  ~Table() = default;
+
+  /// For the end of the world, which must call it.
+  void destroy_values() noexcept;
 
   [[nodiscard]] TableId id() const noexcept { return id_; }
   [[nodiscard]] Row size() const noexcept { return size_; }

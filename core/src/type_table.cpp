@@ -26,8 +26,10 @@ bool same_fields(const ValueType* left, const ValueType* right) noexcept {
   return true;
 }
 
-/// Shared libraries with hidden visibility each have their own descriptor of a type that they have in common.
-bool is_copy_from_another_module(const ComponentType& left, const ComponentType& right) noexcept {
+}  // namespace
+
+bool same_type(const ComponentType& left, const ComponentType& right) noexcept {
+  if (&left == &right) return true;
   return left.identity.module != right.identity.module && left.identity.module != nullptr &&
          right.identity.module != nullptr && left.name == right.name &&
          left.identity.spelling == right.identity.spelling && !is_private_to_its_file(left.identity.spelling) &&
@@ -35,15 +37,13 @@ bool is_copy_from_another_module(const ComponentType& left, const ComponentType&
          same_fields(left.value, right.value);
 }
 
-}  // namespace
-
 TypeTable::TypeTable() : entries_(initial_entries), mask_{initial_entries - 1} {}
 
 const Storage& TypeTable::search(const ComponentType& type) const noexcept {
   const Storage* copy = nullptr;
   for (std::size_t i = type.identity.name_hash & mask_; entries_[i].type != nullptr; i = (i + 1) & mask_) {
     if (entries_[i].type == &type) return *entries_[i].storage;
-    if (copy == nullptr && is_copy_from_another_module(*entries_[i].type, type)) copy = entries_[i].storage;
+    if (copy == nullptr && same_type(*entries_[i].type, type)) copy = entries_[i].storage;
   }
   return copy != nullptr ? *copy : absent_;
 }

@@ -2,6 +2,7 @@
 #include <tock/core/world.hpp>
 
 #include "engine.hpp"
+#include "refusals.hpp"
 
 #include <algorithm>
 #include <string>
@@ -11,15 +12,12 @@ namespace tock {
 
 using detail::Component;
 using detail::Engine;
+using detail::invalid;
 
 namespace {
 
 Error locked() {
   return {.code = ErrorCode::world_locked, .detail = "the rules cannot change during iteration, a system or a hook"};
-}
-
-Error invalid(const ComponentType& type, const char* cause) {
-  return {.code = ErrorCode::invalid_argument, .component = std::string{type.name}, .detail = cause};
 }
 
 /// The component whose rules are about to change.
@@ -31,16 +29,50 @@ Result<Component&> open_rules(Engine& engine, const ComponentType& type) {
   return engine.registry.obtain(type);
 }
 
-}  // namespace
-
-Result<const ComponentType&> World::define(const ComponentSpec& spec) {
-  if (engine_->locked()) return locked();
-  // A plan may remember another world's type, since freed, whose address the new one gets.
-  engine_->plans.clear();
-  return engine_->registry.define(spec);
+Result<void> show_existing(const Engine& engine, const Component& component, Keeper& keeper) {
+  for (const detail::Table* table : component.tables) {
+    for (detail::Row row = 0; row < table->size(); ++row) {
+      const Entity entity = table->entities()[row];
+      const Keeper::Write write{entity, engine.directory.find(entity), false,
+                                component.column(table->id()) + row * component.type.lifetime.size};
+      const Keeper::Verdict verdict = keeper.check(write);
+      if (verdict.rejected || (keeper.options().displaces && keeper.displaced(write) != Cell::none)) {
+        return Error{.code = verdict.rejected ? verdict.code : ErrorCode::already_present,
+                     .entity = entity,
+                     .target = verdict.target,
+                     .component = std::string{component.type.name},
+                     .detail = "the keeper does not accept a value that exists"};
+      }
+      keeper.link(write);
+    }
+  }
+  return {};
 }
 
-Result<void> World::require(const ComponentType& type, std::span<const ComponentType* const> required) {
+Keeper* find_keeper(const detail::WorldView& world, const ComponentType& type, std::string_view kind) noexcept {
+  const Component* const component = static_cast<const Engine&>(world).registry.find(type);
+  if (component == nullptr) return nullptr;
+  for (const std::unique_ptr<Keeper>& keeper : component->keepers) {
+    if (keeper->options().kind == kind) return keeper.get();
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Result<const ComponentType&> World::define(const ComponentSpec& spec, std::unique_ptr<Keeper> keeper) {
+  if (engine_->locked()) return locked();
+  if (keeper && !spec.immutable) {
+    return Error{
+        .code = ErrorCode::invalid_argument, .component = spec.name, .detail = "a keeper needs an immutable component"};
+  }
+  // A plan may remember another world's type, since freed, whose address the new one gets.
+  engine_->plans.clear();
+  return engine_->registry.define(spec, std::move(keeper));
+}
+
+Result<void> World::require(const ComponentType& type, std::span<const ComponentType* const> required,
+                            const Permits& permits) {
   Result<Component&> component = open_rules(*engine_, type);
   if (!component) return std::move(component).error();
 
@@ -51,6 +83,7 @@ Result<void> World::require(const ComponentType& type, std::span<const Component
     if (!other) return std::move(other).error();
     if (!other->keepers.empty())
       return invalid(*each, "nothing may require a relation or another component with a keeper");
+    if (!permits.may_add_remove(*each)) return detail::forbidden_to_add_remove(*each);
     if (each->lifetime.construct == nullptr) return invalid(*each, "a required component needs a default value");
     if (std::ranges::count(all, &*other) == 0) all.push_back(&*other);
   }
@@ -59,7 +92,7 @@ Result<void> World::require(const ComponentType& type, std::span<const Component
   return {};
 }
 
-Result<void> World::add_hook(Event event, const ComponentType& type, std::unique_ptr<detail::Hook> hook) {
+Result<void> World::add_hook(Hook event, const ComponentType& type, std::unique_ptr<detail::HookBody> hook) {
   Result<Component&> component = open_rules(*engine_, type);
   if (!component) return std::move(component).error();
   const auto index = static_cast<std::size_t>(event);
@@ -73,22 +106,21 @@ Result<void> World::add_keeper(const ComponentType& type, std::unique_ptr<Keeper
   Result<Component&> component = open_rules(*engine_, type);
   if (!component) return std::move(component).error();
   if (!keeper) return invalid(type, "the keeper is a null pointer");
-  if (type.open_to_mutate) return invalid(type, "a keeper needs an immutable component, or it would miss changes");
+  if (type.open_to_mutate)
+    return invalid(type, "a keeper would miss changes, since anyone may change the component in place");
   if (component->is_required) return invalid(type, "a component that another requires cannot have a keeper");
-  if (std::ranges::any_of(component->tables, [](const detail::Table* table) { return table->size() != 0; })) {
-    return invalid(type, "a keeper must be added before any entity has the component");
-  }
+  if (Result<void> named = engine_->registry.check_kept_name(type, keeper.get()); !named) return named;
+  if (Result<void> shown = show_existing(*engine_, *component, *keeper); !shown) return shown;
   engine_->registry.add_keeper(*component, std::move(keeper));
   return {};
 }
 
-const Keeper* World::keeper(const ComponentType& type, std::string_view kind) const noexcept {
-  const Component* const component = engine_->registry.find(type);
-  if (component == nullptr) return nullptr;
-  for (const std::unique_ptr<Keeper>& keeper : component->keepers) {
-    if (keeper->options().kind == kind) return keeper.get();
-  }
-  return nullptr;
+const Keeper* Structure::keeper(const ComponentType& type, std::string_view kind) const noexcept {
+  return find_keeper(view(), type, kind);
+}
+
+Keeper* World::edit_keeper(const ComponentType& type, std::string_view kind) noexcept {
+  return engine_->structure_locked() ? nullptr : find_keeper(view(), type, kind);
 }
 
 }  // namespace tock

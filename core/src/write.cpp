@@ -119,7 +119,7 @@ Rejection clear_the_way(Engine& engine, const Transition& transition, const Batc
     if (holder != Cell::none) rejection = displace(engine, holder, *guard.component);
     if (rejection) return rejection;
   }
-  if (!spawns) engine.fire(Event::replace, transition.on_replace, command.cell, Cause::command);
+  if (!spawns) engine.fire(Hook::replace, transition.on_replace, command.cell, Cause::command);
   return rejection;
 }
 
@@ -131,8 +131,8 @@ Rejection write_watched(Engine& engine, const Transition& transition, Batch& bat
   Rejection rejection = write_rows(engine.directory, &transition, batch, 1);
   if (!rejection) {
     const Cell cell = engine.directory.find(entity);
-    engine.fire(Event::add, transition.on_add, cell, Cause::command);
-    engine.fire(Event::insert, transition.on_insert, cell, Cause::command);
+    engine.fire(Hook::add, transition.on_add, cell, Cause::command);
+    engine.fire(Hook::insert, transition.on_insert, cell, Cause::command);
   }
   return rejection;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tock/core/component_type.hpp>
+#include <tock/core/permits.hpp>
 #include <tock/core/result.hpp>
 
 #include <cstddef>
@@ -17,8 +18,13 @@ class ErasedCommand;
 class Bundle {
  public:
   /// Adds a default value of `type` and returns its address, to be filled in through `type.value->fields`. The address
-  /// holds until the bundle is handed over. `invalid_argument` if the type is there already or has no default value.
-  [[nodiscard]] Result<void*> add(const ComponentType& type);
+  /// holds until the bundle is handed over. `forbidden` without the type's `add_remove_token`, and `invalid_argument`
+  /// if the type is there already or has no default value.
+  [[nodiscard]] Result<void*> add(const ComponentType& type, const Permits& permits = Permits{});
+
+  /// The same with a copy of `value`. `invalid_argument` if the type cannot be copied.
+  [[nodiscard]] Result<void*> add_copy(const ComponentType& type, const void* value,
+                                       const Permits& permits = Permits{});
 
  private:
   friend class detail::ErasedCommand;
@@ -27,6 +33,8 @@ class Bundle {
     const ComponentType* type;
     void operator()(void* value) const noexcept;
   };
+
+  Result<void*> emplace(const ComponentType& type, const void* original, const Permits& permits);
 
   std::vector<std::unique_ptr<void, Release>> values_;
 };

@@ -3,6 +3,7 @@
 #include <tock/core/component_type.hpp>
 #include <tock/core/describe.hpp>
 #include <tock/core/detail/type_name.hpp>
+#include <tock/core/traits.hpp>
 
 #include <new>
 #include <type_traits>
@@ -10,25 +11,11 @@
 
 namespace tock {
 
-/// Lets a library give a component, or a family of them, more than plain storage. Every member is optional:
-///
-/// - `static std::unique_ptr<Keeper> make_keeper(Cells)` gives it a keeper in each world.
-/// - `using kept_by = Other;` says that `Other`'s keeper holds its values. It can then only be read.
-/// - `static constexpr bool immutable = true;` says that only an insert changes it.
-/// - `static constexpr std::string_view name` is the name of a kept component.
+/// Whether `T` has a stable name, from `TOCK_COMPONENT` or its like.
 template <class T>
-struct ComponentTraits {};
+concept Named = detail::Described<T>;
 
 namespace detail {
-
-template <class T>
-concept Kept = requires { typename ComponentTraits<T>::kept_by; };
-
-template <class T>
-concept HasKeeper = requires { &ComponentTraits<T>::make_keeper; };
-
-template <class T>
-concept Immutable = Kept<T> || requires { requires ComponentTraits<T>::immutable; };
 
 /// All rows share one value of a tag, at this alignment.
 inline constexpr std::size_t tag_alignment = 64;
@@ -53,10 +40,26 @@ void relocate_value(const ComponentType& type, void* to, void* from) noexcept {
 }
 
 template <class T>
+void copy_value(const ComponentType&, void* to, const void* from) {
+  if constexpr (!IsTag<T>) ::new (to) T(*static_cast<const T*>(from));
+}
+
+/// A struct that holds a vector of `unique_ptr` claims to be copyable, and fails to compile when taken at its word. So
+/// the claim is believed only where the fields are known.
+template <class T>
+constexpr bool is_surely_copyable() {
+  if constexpr (Described<T>) {
+    if (!description_of<T>.opaque) return std::is_copy_constructible_v<T>;
+  }
+  return std::is_trivially_copy_constructible_v<T>;
+}
+
+template <class T>
 constexpr Lifetime lifetime_of() {
   static_assert(std::is_move_constructible_v<T>, "tock: a component must be move-constructible");
   Lifetime lifetime{IsTag<T> ? 0 : sizeof(T), alignof(T)};
   if constexpr (std::is_default_constructible_v<T>) lifetime.construct = &construct_value<T>;
+  if constexpr (copyable<T>(is_surely_copyable<T>())) lifetime.copy = &copy_value<T>;
   if constexpr (!std::is_trivially_copyable_v<T>) {
     lifetime.relocate = &relocate_value<T>;
     lifetime.destroy = &destroy_value<T>;
@@ -77,18 +80,29 @@ inline constexpr ComponentType type_of = detail::make_component_type<T>();
 namespace detail {
 
 template <class T>
+inline constexpr bool is_token_or_void = IsToken<T> || std::is_void_v<T>;
+
+template <class T>
 constexpr ComponentType make_component_type() {
   static_assert(std::is_class_v<T> && std::is_same_v<T, std::remove_cv_t<T>>,
                 "tock: a component must be a struct or a class, named without const, & or *");
   static_assert(!std::is_same_v<T, Entity>, "tock: an Entity is not a component. Wrap it in a struct");
   using Traits = ComponentTraits<T>;
-  ComponentType type{.name = type_name<T>(), .open_to_mutate = !Immutable<T>, .open_to_add_remove = !Kept<T>};
+  ComponentType type{.name = type_name<T>(),
+                     .open_to_mutate = !Kept<T> && std::is_void_v<MutateToken<T>>,
+                     .hides_entity = HidesEntity<T>};
+  static_assert(
+      is_token_or_void<MutateToken<T>> && is_token_or_void<AddRemoveToken<T>> && is_token_or_void<UnseenToken<T>>,
+      "tock: a component's tokens must be of the form tock::Token<Owner>");
   if constexpr (Kept<T>) {
     type.kept_by = &type_of<typename Traits::kept_by>;
-    if constexpr (requires { Traits::name; }) type.name = Traits::name;
-  } else {
+    type.add_remove_token = &type_of<Nobody>;
+  } else if constexpr (!IsToken<T>) {
     type.lifetime = lifetime_of<T>();
+    if constexpr (IsToken<AddRemoveToken<T>>) type.add_remove_token = &type_of<AddRemoveToken<T>>;
   }
+  if constexpr (requires { Traits::name; }) type.name = Traits::name;
+  if constexpr (requires { typename Traits::fields_of; }) type.value = &value_type_of<typename Traits::fields_of>;
   if constexpr (Described<T>) {
     type.name = description_of<T>.name;
     type.value = &value_type_of<T>;
@@ -96,11 +110,6 @@ constexpr ComponentType make_component_type() {
   if constexpr (HasKeeper<T>) type.make_keeper = &Traits::make_keeper;
   type.identity = {name_hash(type.name), type_name<T>(), &this_module};
   return type;
-}
-
-template <class T>
-constexpr void check_mutable() {
-  static_assert(!Immutable<T>, "tock: this component cannot be changed in place. Take it as const");
 }
 
 }  // namespace detail

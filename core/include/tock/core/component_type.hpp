@@ -24,6 +24,7 @@ struct Lifetime {
   void (*construct)(const ComponentType&, void* at) noexcept = nullptr;             ///< Null without a default.
   void (*relocate)(const ComponentType&, void* to, void* from) noexcept = nullptr;  ///< Null if memcpy does it.
   void (*destroy)(const ComponentType&, void* at) noexcept = nullptr;               ///< Null along with `relocate`.
+  void (*copy)(const ComponentType&, void* to, const void* from) = nullptr;         ///< Null if it cannot be copied.
 };
 
 /// What tells whether two descriptors, from two shared libraries, stand for one type.
@@ -32,6 +33,9 @@ struct Identity {
   std::string_view spelling{};
   const void* module = nullptr;  ///< Null for a type defined at run time.
 };
+
+/// Shared libraries with hidden visibility each have their own descriptor of a type that they have in common.
+[[nodiscard]] bool same_type(const ComponentType& left, const ComponentType& right) noexcept;
 
 }  // namespace detail
 
@@ -42,12 +46,17 @@ struct ComponentType {
   std::string_view name{};
   /// The field list, or null if the type has no stable name. An opaque component has no fields.
   const ValueType* value = nullptr;
-  /// Whether the type-erased interface may change a value in place.
+  /// Whether a value may be changed in place without a token.
   bool open_to_mutate = true;
-  /// Whether the type-erased interface may insert and remove it.
-  bool open_to_add_remove = true;
+  /// Whether queries skip its entities unless they name it.
+  bool hides_entity = false;
+  /// The token for inserting and removing it, or null if anyone may.
+  const ComponentType* add_remove_token = nullptr;
   /// If not null, the values are in no table: the keeper of this other component holds them.
   const ComponentType* kept_by = nullptr;
+
+  /// The bytes that one value takes. Zero for a tag.
+  [[nodiscard]] constexpr std::size_t size() const noexcept { return lifetime.size; }
 
   detail::Lifetime lifetime{};
   detail::Identity identity{};

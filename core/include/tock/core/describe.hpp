@@ -18,7 +18,7 @@
   TOCK_DETAIL_ALLOW_OFFSETOF                                                                                     \
   [[maybe_unused]] constexpr auto tock_describe(::tock::detail::Tag<Type>, ::TockGlobalScope) {                  \
     using TockDescribed = Type;                                                                                  \
-    static_assert(__VA_OPT__(true ||) std::is_empty_v<TockDescribed> || !std::is_aggregate_v<TockDescribed>,     \
+    static_assert(__VA_OPT__(true ||) std::is_empty_v<TockDescribed>,                                            \
                   "tock: TOCK_COMPONENT must list every field of " #Type);                                       \
     __VA_OPT__(TOCK_DETAIL_CHECK_FIELD_COUNT(__VA_ARGS__))                                                       \
     return ::tock::detail::describe(name, false __VA_OPT__(, ) TOCK_DETAIL_MAP(TOCK_DETAIL_FIELD, __VA_ARGS__)); \

@@ -13,6 +13,7 @@ namespace tock {
 enum class ErrorCode : std::uint8_t {
   stale_entity,           ///< The entity is not alive.
   missing_component,      ///< The entity lacks the component.
+  missing_resource,       ///< The world lacks the resource.
   dead_target,            ///< A relation names a target that is not alive.
   already_present,        ///< The entity already has a relation that is not exclusive.
   cycle,                  ///< An acyclic relation would form a loop.
@@ -38,6 +39,7 @@ struct Error {
   Entity target{};          ///< The other entity involved, such as a relation's target.
   std::string component{};  ///< The name of the component involved.
   std::string system{};     ///< The system that recorded the command, or whose command set off the hook that did.
+  bool from_hook = false;   ///< Whether a hook recorded the command.
   SourceLocation where{};
   std::string detail{};  ///< The cause in words, where the code alone does not give it.
 

@@ -3,6 +3,7 @@
 #include <tock/core/component.hpp>
 #include <tock/core/detail/meta.hpp>
 #include <tock/core/entity.hpp>
+#include <tock/core/mut.hpp>
 
 #include <cstdint>
 #include <memory>
@@ -14,7 +15,7 @@ namespace tock {
 class World;
 
 /// The moments at which a hook can run. `docs/commands.md` gives their exact order.
-enum class Event : std::uint8_t {
+enum class Hook : std::uint8_t {
   add,      ///< After the entity gained the component.
   insert,   ///< After a value was written, the first one or a later one.
   replace,  ///< Before a value is overwritten or removed.
@@ -39,12 +40,12 @@ struct HookCall {
   void* value;
 };
 
-class Hook {
+class HookBody {
  public:
-  Hook() = default;
-  Hook(const Hook&) = delete;
-  Hook& operator=(const Hook&) = delete;
-  virtual ~Hook() = default;
+  HookBody() = default;
+  HookBody(const HookBody&) = delete;
+  HookBody& operator=(const HookBody&) = delete;
+  virtual ~HookBody() = default;
   virtual void call(const HookCall& call) = 0;
 };
 
@@ -63,8 +64,10 @@ decltype(auto) hook_argument(const HookCall& call) {
   } else if constexpr (std::is_same_v<Bare, World>) {
     return (call.world);
   } else if constexpr (std::is_same_v<Bare, T>) {
-    if constexpr (std::is_same_v<P, T&>) check_mutable<T>();
+    if constexpr (std::is_same_v<P, T&>) static_assert(check_mutate<T>());
     return *static_cast<T*>(call.value);
+  } else if constexpr (std::is_same_v<Bare, Mut<T>>) {
+    return Mut<T>{*static_cast<T*>(call.value)};
   } else {
     static_assert(
         requires { sizeof(HookParameter<Bare>); },
@@ -74,8 +77,8 @@ decltype(auto) hook_argument(const HookCall& call) {
 }
 
 template <class T, class Function, class... P>
-std::unique_ptr<Hook> make_hook(Function function, TypeList<P...> /*parameters*/) {
-  class Typed final : public Hook {
+std::unique_ptr<HookBody> make_hook(Function function, TypeList<P...> /*parameters*/) {
+  class Typed final : public HookBody {
    public:
     explicit Typed(Function&& function) : function_{std::move(function)} {}
     void call([[maybe_unused]] const HookCall& call) override { function_(hook_argument<T, P>(call)...); }
@@ -83,7 +86,7 @@ std::unique_ptr<Hook> make_hook(Function function, TypeList<P...> /*parameters*/
    private:
     Function function_;
   };
-  return std::unique_ptr<Hook>{new Typed{std::move(function)}};
+  return std::unique_ptr<HookBody>{new Typed{std::move(function)}};
 }
 
 }  // namespace detail

@@ -7,7 +7,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace tock {
@@ -23,7 +25,8 @@ class Keeper {
   enum class Fate : std::uint8_t { no_sources, despawned, lose_component };
 
   struct Options {
-    std::string_view kind;  ///< Tells `World::keeper` which class this is. Must outlive the keeper.
+    std::string_view kind;    ///< Tells `World::keeper` which class this is. Must outlive the keeper.
+    std::string kept_name{};  ///< The name of the component that it keeps, if any, which no other may then have.
     Fate fate_of_sources = Fate::no_sources;
     bool displaces = false;  ///< Whether to ask `displaced`.
   };
@@ -43,7 +46,7 @@ class Keeper {
     Entity target{};  ///< The other entity involved, for the error.
   };
 
-  explicit Keeper(Options options) noexcept : options_{options} {}
+  explicit Keeper(Options options) noexcept : options_{std::move(options)} {}
   Keeper(const Keeper&) = delete;
   Keeper& operator=(const Keeper&) = delete;
   virtual ~Keeper() = default;

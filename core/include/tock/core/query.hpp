@@ -10,9 +10,10 @@ namespace tock {
 
 namespace detail {
 
-/// The parameter that a query's term stands for: `T` is `T&`, and pointers and filters stay as they are.
+/// The parameter that a query's term stands for. Pointers and filters stay as they are.
 template <class T>
-using ParameterFor = std::conditional_t<std::is_pointer_v<T> || requires { sizeof(Special<T>); }, T, T&>;
+using ParameterFor = std::conditional_t<std::is_pointer_v<T> || requires { sizeof(Special<T>); }, T,
+                                        std::conditional_t<std::is_const_v<T>, T&, Mut<T>>>;
 
 template <class Wanted, class... Declared>
 constexpr bool covers_one(TypeList<Declared...> /*declared*/) {

@@ -9,8 +9,10 @@
 #include <tock/core/hook.hpp>
 #include <tock/core/keeper.hpp>
 #include <tock/core/lookup.hpp>
+#include <tock/core/operation.hpp>
 #include <tock/core/result.hpp>
 #include <tock/core/source_location.hpp>
+#include <tock/core/structure.hpp>
 
 #include <array>
 #include <cstddef>
@@ -41,7 +43,7 @@ struct WorldOptions {
 /// One thread at a time drives a world. Any number may call its const members, as long as nothing changes what they
 /// read. The calls that change its structure or its rules answer `world_locked` during iteration, a system or a hook.
 /// Pointers and references to components hold until the structure changes.
-class World {
+class World : public Structure {
  public:
   World() : World{WorldOptions{}} {}
   explicit World(const WorldOptions& options);
@@ -54,40 +56,40 @@ class World {
   // Structural changes. Each takes effect whole or not at all, with its hooks and their commands, before it returns.
   // `docs/commands.md` has the exact rules, which are those of the recorded commands.
 
-  /// Makes an entity with these components, and those that they require.
+  /// Makes an entity with these components, and those that they require. Any tokens stand among them.
   template <class... Components>
   [[nodiscard]] Result<Entity> spawn(Components... components) {
     using Typed = detail::TypedShape<detail::Verb::spawn, Components...>;
-    alignas(Typed::shape.alignment) std::array<std::byte, Typed::shape.size> payload;
-    Typed::write(payload.data(), Entity{}, components...);
-    return run_spawn(Typed::shape, payload.data());
+    return execute_spawn(Typed::shape, detail::Payload<Typed>{Entity{}, components...}.data());
   }
 
   /// Adds these components or overwrites them. `stale_entity` if the entity is dead.
   template <class... Components>
   [[nodiscard]] Result<void> insert(Subject entity, Components... components) {
     using Typed = detail::TypedShape<detail::Verb::insert, Components...>;
-    alignas(Typed::shape.alignment) std::array<std::byte, Typed::shape.size> payload;
-    Typed::write(payload.data(), entity.entity, components...);
-    return run(Typed::shape, payload.data(), entity.where);
+    return execute(Typed::shape, detail::Payload<Typed>{entity.entity, components...}.data(), entity.where);
   }
 
   /// Takes these components away. Ones that the entity lacks are passed over, and so is a dead entity.
-  template <class... Components>
-  [[nodiscard]] Result<void> remove(Subject entity) {
-    return run(detail::TypedShape<detail::Verb::remove, Components...>::shape, &entity.entity, entity.where);
+  template <class... Components, IsToken... Tokens>
+  [[nodiscard]] Result<void> remove(Subject entity, Tokens... /*tokens*/) {
+    return execute(detail::TypedShape<detail::Verb::remove, Components..., Tokens...>::shape, &entity.entity,
+                   entity.where);
   }
 
   /// Destroys the entity and everything linked below it. A dead entity is passed over.
   [[nodiscard]] Result<void> despawn(Subject entity) {
-    return run(detail::despawn_shape, &entity.entity, entity.where);
+    return execute(detail::despawn_shape, &entity.entity, entity.where);
   }
 
-  // Reading and changing values.
+  /// Runs a library's own command on an entity.
+  template <Operation Op>
+  [[nodiscard]] Result<void> run(Subject entity, Op operation) {
+    using Typed = detail::OperationShape<Op>;
+    return execute(Typed::shape, detail::Payload<Typed>{entity.entity, operation}.data(), entity.where);
+  }
 
-  /// The number of living entities.
-  [[nodiscard]] std::size_t size() const noexcept { return view_->directory.size(); }
-  [[nodiscard]] bool alive(Entity entity) const noexcept { return view_->directory.find(entity) != Cell::none; }
+  // Reading and changing values. `Structure` has `size`, `alive`, `has`, `tick` and `seed`.
 
   /// Null if the entity is dead or lacks `T`.
   template <class T>
@@ -99,25 +101,32 @@ class World {
   template <class T>
   [[nodiscard]] Result<const T&> get(Entity entity) const {
     if (const T* value = find<T>(entity)) return *value;
-    return why_absent(entity, type_of<T>);
+    return why_absent(entity, type_of<std::remove_const_t<T>>);
   }
 
   /// Like `get`, for changing the value in place. That runs no hook.
-  template <class T>
-  [[nodiscard]] Result<T&> edit(Entity entity) {
-    if (T* value = lookup<T>().find(entity)) return *value;
+  template <class T, IsToken... Tokens>
+  [[nodiscard]] Result<T&> edit(Entity entity, Tokens... tokens) {
+    if (T* value = lookup<T>().edit(entity, tokens...)) return *value;
+    return why_absent(entity, type_of<T>);
+  }
+
+  /// Like `edit`, and change detection does not see it.
+  template <class T, IsToken... Tokens>
+  [[nodiscard]] Result<T&> edit_unseen(Entity entity, Tokens... tokens) {
+    if (T* value = lookup<T>().edit_unseen(entity, tokens...)) return *value;
     return why_absent(entity, type_of<T>);
   }
 
   /// For finding `T` on many entities.
   template <class T>
   [[nodiscard]] Lookup<T> lookup() noexcept {
-    return Lookup<T>{*view_};
+    return Lookup<T>{view()};
   }
   template <class T>
   [[nodiscard]] Lookup<T> lookup() const noexcept {
     static_assert(std::is_const_v<T>, "tock: a const World gives only Lookup<const T>");
-    return Lookup<T>{*view_};
+    return Lookup<T>{view()};
   }
 
   /// Calls `function` on this thread for each entity that matches its parameters, in iteration order. It takes any of
@@ -134,31 +143,61 @@ class World {
     return detail::each_row<detail::TypeList<>>(*this, function);
   }
 
-  /// How many times a schedule has run on this world.
-  [[nodiscard]] std::uint64_t tick() const noexcept;
-  [[nodiscard]] std::uint64_t seed() const noexcept;
-
-  /// A hash of ids, values, mirrors, tick and seed, the same on every platform. `undescribed_component` if a living
-  /// entity has a component without `TOCK_COMPONENT` or a mark, and `world_locked` in a hook.
+  /// A hash of ids, values, mirrors, resources, tick and seed, the same on every platform. `undescribed_component` if a
+  /// living entity has a component without `TOCK_COMPONENT` or a mark, and `world_locked` in a hook.
   [[nodiscard]] Result<std::uint64_t> checksum() const;
+
+  // Resources: at most one value of each type, which belongs to no entity. They take the same tokens as components.
+
+  /// Adds the resource or overwrites it.
+  template <class T, IsToken... Tokens>
+  [[nodiscard]] Result<void> insert_resource(T value, Tokens... /*tokens*/) {
+    static_assert(detail::check_add_remove<T, Tokens...>());
+    Result<void*> room = clear_resource(type_of<T>, true);
+    if (!room) return std::move(room).error();
+    detail::move_into(static_cast<std::byte*>(*room), value);
+    return {};
+  }
+
+  /// One that the world lacks is passed over.
+  template <class T, IsToken... Tokens>
+  [[nodiscard]] Result<void> remove_resource(Tokens... /*tokens*/) {
+    static_assert(detail::check_add_remove<T, Tokens...>());
+    return clear_resource(type_of<T>, false).transform([](void* /*room*/) {});
+  }
+
+  /// `missing_resource` if the world lacks it.
+  template <class T>
+  [[nodiscard]] Result<const T&> get_resource() const {
+    if (const void* value = view().types.find(type_of<T>).resource) return *static_cast<const T*>(value);
+    return missing_resource(type_of<T>);
+  }
+
+  template <class T, IsToken... Tokens>
+  [[nodiscard]] Result<T&> edit_resource(Tokens... /*tokens*/) {
+    static_assert(detail::check_mutate<T, Tokens...>());
+    if (void* value = view().types.find(type_of<T>).resource) return *static_cast<T*>(value);
+    return missing_resource(type_of<T>);
+  }
 
   // Rules. They apply to later commands, and leave the entities that exist as they are.
 
   /// From now on, writing `T` adds a default value of each `Required` that the entity lacks.
-  template <class T, class... Required>
-  Result<void> require() {
+  template <class T, class... Required, IsToken... Tokens>
+  [[nodiscard]] Result<void> require(Tokens... tokens) {
     static_assert((std::is_default_constructible_v<Required> && ...),
                   "tock: a required component needs a default value");
     static_assert(!((detail::Kept<Required> || detail::HasKeeper<Required>) || ...),
                   "tock: nothing may require a relation or a mirror");
+    static_assert((MayAddRemove<Required, Tokens...> && ...), "tock: requiring this needs its add_remove_token");
     const std::array<const ComponentType*, sizeof...(Required)> required{&type_of<Required>...};
-    return require(type_of<T>, required);
+    return require(type_of<T>, required, Permits{tokens...});
   }
 
-  /// Adds a hook, which runs after those added before it, on the thread that applies. It takes any of `Entity`, `T&` or
-  /// `const T&`, `Cause`, `World&` and `Commands&`.
+  /// Adds a hook, which runs after those added before it, on the thread that applies. It takes any of `Entity`, `T&`,
+  /// `const T&`, `Mut<T>`, `Cause`, `World&` and `Commands&`.
   template <class T, class Function>
-  Result<void> on(Event event, Function hook) {
+  [[nodiscard]] Result<void> on(Hook event, Function hook) {
     static_assert(!detail::Kept<T>, "tock: a mirror fires no hooks. Watch the relation instead");
     return add_hook(event, type_of<T>, detail::make_hook<T>(std::move(hook), detail::ParametersOf<Function>{}));
   }
@@ -167,44 +206,63 @@ class World {
   // typed ones would not compile.
 
   /// Defines a component that lives as long as this world, and works in no other. `name_clash` if the name is taken.
-  [[nodiscard]] Result<const ComponentType&> define(const ComponentSpec& spec);
+  [[nodiscard]] Result<const ComponentType&> define(const ComponentSpec& spec,
+                                                    std::unique_ptr<Keeper> keeper = nullptr);
 
   [[nodiscard]] Result<Entity> spawn(Bundle components);
   [[nodiscard]] Result<void> insert(Subject entity, Bundle components);
   [[nodiscard]] Result<void> remove(Subject entity, std::span<const ComponentType* const> components);
   [[nodiscard]] const void* find(Entity entity, const ComponentType& type) const noexcept;
   [[nodiscard]] Result<void*> edit(Entity entity, const ComponentType& type);
-  Result<void> require(const ComponentType& type, std::span<const ComponentType* const> required);
+  [[nodiscard]] Result<void> require(const ComponentType& type, std::span<const ComponentType* const> required,
+                                     const Permits& permits = Permits{});
 
   template <class Function>
-  Result<void> on(Event event, const ComponentType& type, Function hook) {
+  [[nodiscard]] Result<void> on(Hook event, const ComponentType& type, Function hook) {
     return add_hook(event, type, detail::make_hook<void>(std::move(hook), detail::ParametersOf<Function>{}));
   }
 
   /// The entity's components in name order, without mirrors. None if it is dead.
   [[nodiscard]] std::vector<const ComponentType*> components(Entity entity) const;
 
+  /// Every type that the world has met, in no fixed order.
+  [[nodiscard]] std::vector<const ComponentType*> types() const;
+
   // For libraries that keep side storage.
 
-  [[nodiscard]] Cells cells() const noexcept { return Cells{view_->directory}; }
-
-  /// Gives an immutable component a keeper, after any that it has. `invalid_argument` if the component is mutable, is
-  /// required by another, or is already on an entity.
+  /// Gives a component a keeper, after any that it has, and shows it the values that exist. `invalid_argument` if
+  /// anyone may change the component in place, or another requires it.
   [[nodiscard]] Result<void> add_keeper(const ComponentType& type, std::unique_ptr<Keeper> keeper);
 
-  /// The component's first keeper of this kind, or null.
-  [[nodiscard]] const Keeper* keeper(const ComponentType& type, std::string_view kind) const noexcept;
+  /// `Structure::keeper`, for an operation that changes side storage. Null while the structure is locked.
+  [[nodiscard]] Keeper* edit_keeper(const ComponentType& type, std::string_view kind) noexcept;
+
+  /// Locks the world's structure until it is destroyed, as iteration does.
+  class Lock {
+   public:
+    explicit Lock(const World& world) noexcept;
+    Lock(const Lock&) = delete;
+    Lock& operator=(const Lock&) = delete;
+    ~Lock();
+
+   private:
+    const detail::Engine* engine_;
+  };
 
  private:
   friend struct detail::Engine;
 
-  Result<Entity> run_spawn(const detail::Shape& shape, void* payload);
-  Result<void> run(const detail::Shape& shape, void* payload, SourceLocation where);
-  Result<void> add_hook(Event event, const ComponentType& type, std::unique_ptr<detail::Hook> hook);
+  explicit World(std::unique_ptr<detail::Engine> engine) noexcept;
+
+  Result<Entity> execute_spawn(const detail::Shape& shape, void* payload);
+  Result<void> execute(const detail::Shape& shape, void* payload, SourceLocation where);
+  /// Destroys the old value, and returns room that the caller must fill if it asked for some.
+  Result<void*> clear_resource(const ComponentType& type, bool make_room);
+  [[nodiscard]] static Error missing_resource(const ComponentType& type);
+  Result<void> add_hook(Hook event, const ComponentType& type, std::unique_ptr<detail::HookBody> hook);
   [[nodiscard]] Error why_absent(Entity entity, const ComponentType& type) const;
 
   std::unique_ptr<detail::Engine> engine_;
-  detail::WorldView* view_;
 };
 
 }  // namespace tock

@@ -94,11 +94,15 @@ class Directory {
   /// One bit for each of the 64 places from `first`, a multiple of 64, set where an entity lives.
   [[nodiscard]] std::uint64_t occupancy(Place first) const noexcept { return occupied_[cell_at(first) / 64]; }
 
-  /// How many slots from a stream's start may be occupied. The rest are vacant.
-  [[nodiscard]] std::size_t extent(std::uint32_t stream) const noexcept {
-    return stream < streams_.size() && streams_[stream].mapped_pages != 0 ? streams_[stream].pages.size() * page_size
-                                                                          : 0;
+  /// `place`, or a later multiple of 64 in its stream if every slot up to there is known to be taken.
+  [[nodiscard]] Place skip_full(Place place) const noexcept {
+    if ((place >> slot_bits) >= streams_.size()) return place;
+    const Place known = place - place % slots_per_stream + 64 * Place{streams_[place >> slot_bits].full_words};
+    return known > place ? known : place;
   }
+
+  /// The place after the last page of a stream that is in use.
+  [[nodiscard]] Place end_of_use(std::uint32_t stream) const noexcept;
 
   /// The vacant cell that a new entity is to take, or none if there is no room. `occupy` or `unclaim` must follow.
   [[nodiscard]] Cell claim(Entity entity) {
@@ -114,6 +118,7 @@ class Directory {
     records_[index(cell)] = record;
     occupied_[index(cell) / 64] |= bit(cell);
     ++size_;
+    if (occupied_[index(cell) / 64] == all_bits) note_full(cell);
   }
 
   void update(Cell cell, Record record) noexcept { records_[index(cell)] = record; }
@@ -129,6 +134,7 @@ class Directory {
     records_[index(cell)] = Record{};
     reprieve(cell);
     --size_;
+    if (occupied_[index(cell) / 64] == all_bits) note_vacancy(cell);
     occupied_[index(cell) / 64] &= ~bit(cell);
     if (occupied_[index(cell) / 64] == 0) unclaim(cell);
   }
@@ -143,8 +149,12 @@ class Directory {
 
   struct Stream {
     PageList pages;  ///< The first cell of each page of slots.
-    std::size_t mapped_pages = 0;
+    std::uint32_t mapped_pages = 0;
+    /// So many words of 64 slots from the start are full, and never the last. Only a shortcut.
+    std::uint32_t full_words = 0;
   };
+
+  static constexpr std::uint64_t all_bits = ~std::uint64_t{0};
 
   static constexpr std::uint32_t index(Cell cell) noexcept { return static_cast<std::uint32_t>(cell); }
   static constexpr std::uint64_t bit(Cell cell) noexcept { return std::uint64_t{1} << (index(cell) % 64); }
@@ -159,6 +169,8 @@ class Directory {
 
   std::uint32_t map_page(Place place);
   void add_page();
+  void note_full(Cell cell) noexcept;
+  void note_vacancy(Cell cell) noexcept;
 
   std::vector<Stream> streams_;
   std::vector<Record> records_;

@@ -19,12 +19,6 @@ using Concat = decltype((TypeList<>{} + ... + Lists{}));
 template <class T, class... Among>
 inline constexpr int occurrences = (0 + ... + int{std::is_same_v<T, Among>});
 
-template <class... T>
-inline constexpr bool distinct = ((occurrences<T, T...> == 1) && ...);
-
-template <class...>
-inline constexpr bool never = false;
-
 template <bool Const, class... Parameter>
 struct SignatureOf {
   static constexpr bool known = true;

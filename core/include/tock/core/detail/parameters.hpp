@@ -5,6 +5,9 @@
 #include <tock/core/detail/world_view.hpp>
 #include <tock/core/filters.hpp>
 #include <tock/core/lookup.hpp>
+#include <tock/core/mut.hpp>
+#include <tock/core/resource.hpp>
+#include <tock/core/structure.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -17,7 +20,7 @@ class World;
 // What each parameter type of a system or an `each` means: which rows match, what it touches, and how it is fetched.
 namespace tock::detail {
 
-enum class Presence : std::uint8_t { any, required, excluded };
+enum class Presence : std::uint8_t { any, required, excluded, hidden_too };
 
 /// What one parameter asks of a table. The type is null if it asks for no component.
 struct Term {
@@ -40,7 +43,7 @@ struct Chunk {
 /// Stands for every component, in a `Use`.
 struct Everything {};
 
-enum class Reach : std::uint8_t { own_row, any_entity };
+enum class Reach : std::uint8_t { own_row, any_entity, resource };
 
 /// One component that a parameter reads or, if `T` is not const, writes.
 template <class T, Reach R>
@@ -55,6 +58,7 @@ struct ParameterBase {
   static constexpr Term term{};
   static constexpr bool per_entity = false;
   static constexpr bool records = false;
+  static constexpr bool systems_only = false;
   using Uses = TypeList<>;
 
   static constexpr bool matches(std::size_t /*row*/) noexcept { return true; }
@@ -100,10 +104,18 @@ class ComponentCursor<T, P> : public ParameterBase {
   Lookup<T> values_;
 };
 
+template <class T>
+constexpr bool may_take() {
+  if constexpr (std::is_const_v<T>) {
+    return true;
+  } else {
+    return check_mutate<T>();
+  }
+}
+
 template <class T, Presence P>
 struct ComponentParameter : ComponentCursor<T, P> {
-  static_assert(std::is_const_v<T> || !Immutable<T>,
-                "tock: this component cannot be changed in place. Take it as const");
+  static_assert(may_take<T>());
   using Uses = TypeList<Use<T, Reach::own_row>>;
   using ComponentCursor<T, P>::ComponentCursor;
 
@@ -143,6 +155,40 @@ struct Special<With<T>> : FilterParameter<With<T>, T, Presence::required> {
 template <class T>
 struct Special<Without<T>> : FilterParameter<Without<T>, T, Presence::excluded> {
   using FilterParameter<Without<T>, T, Presence::excluded>::FilterParameter;
+};
+
+template <>
+struct Special<IncludeHidden> : ParameterBase {
+  static constexpr Term term{nullptr, Presence::hidden_too};
+  static constexpr bool per_entity = true;
+  Special(const Chunk& /*chunk*/, const Storage& /*storage*/) noexcept {}
+  static IncludeHidden get(std::size_t /*row*/) noexcept { return {}; }
+};
+
+template <class T>
+struct Special<Mut<T>> : ComponentCursor<T, Presence::required> {
+  using Uses = TypeList<Use<T, Reach::own_row>>;
+  using ComponentCursor<T, Presence::required>::ComponentCursor;
+  [[nodiscard]] Mut<T> get(std::size_t row) const noexcept { return Mut<T>{*this->find(row)}; }
+};
+
+template <class T>
+struct Special<Resource<T>> : ParameterBase {
+  static constexpr bool systems_only = true;
+  using Uses = TypeList<Use<T, Reach::resource>>;
+  Special(const Chunk& chunk, const Storage& /*storage*/) noexcept
+      : resource{*static_cast<T*>(chunk.view->types.find(type_of<std::remove_const_t<T>>).resource)} {}
+  [[nodiscard]] Resource<T>& get(std::size_t /*row*/) noexcept { return resource; }
+
+  Resource<T> resource;
+};
+
+template <>
+struct Special<Structure> : ParameterBase {
+  Special(const Chunk& chunk, const Storage& /*storage*/) noexcept : structure{*chunk.view} {}
+  [[nodiscard]] Structure get(std::size_t /*row*/) const noexcept { return structure; }
+
+  Structure structure;
 };
 
 template <class T>

@@ -41,6 +41,7 @@ struct RowLoop<TypeList<P...>, TypeList<F...>> {
   static_assert(sizeof...(P) + sizeof...(F) <= max_terms, "tock: at most 64 parameters and filters");
 
   static constexpr bool records = (Parameter<P>::records || ...);
+  static constexpr bool systems_only = (Parameter<P>::systems_only || ...);
   static constexpr bool per_entity = (Parameter<P>::per_entity || ...);
   static constexpr std::array<Term, sizeof...(P) + sizeof...(F)> terms{Parameter<P>::term..., Parameter<F>::term...};
 
@@ -74,7 +75,7 @@ Result<void> visit_chunks(const World& world, std::span<const Term> terms, Chunk
 template <class Filters, class Function>
 Result<void> each_row(const World& world, Function& function) {
   using Loop = RowLoop<ParametersOf<Function>, Filters>;
-  static_assert(!Loop::records, "tock: only systems and hooks are handed Commands. Capture a CommandBuffer instead");
+  static_assert(!Loop::systems_only, "tock: only a system can take this parameter. In an each, capture what you need");
   const ChunkVisitor visit = [](void* erased, const Chunk& chunk) {
     Loop::run(*static_cast<Function*>(erased), chunk);
   };

@@ -3,6 +3,7 @@
 #include <tock/core/component.hpp>
 #include <tock/core/detail/meta.hpp>
 #include <tock/core/entity.hpp>
+#include <tock/core/operation.hpp>
 
 #include <array>
 #include <cstddef>
@@ -13,7 +14,7 @@
 
 namespace tock::detail {
 
-enum class Verb : std::uint8_t { spawn, insert, remove, despawn };
+enum class Verb : std::uint8_t { spawn, insert, remove, despawn, operation };
 
 /// One component that a command names, and where its value is in the command's payload.
 struct Part {
@@ -21,22 +22,23 @@ struct Part {
   std::size_t offset = 0;  ///< Zero if there is no value.
 };
 
-/// What like commands have in common. Each one's payload is its entity, then the values of a spawn or insert.
+/// What like commands have in common. Each one's payload is its entity, then its values, if it has any.
 struct Shape {
   Verb verb = Verb::despawn;
   bool transient = false;    ///< Made at run time, so its address is no identity.
-  bool unchecked = false;    ///< From the type-erased interface, so no compiler checked its rights.
+  bool unchecked = false;    ///< Whether nobody has checked its rights yet.
   bool owns_values = false;  ///< Whether a payload that is not applied needs destructors.
   std::size_t size = sizeof(Entity);
   std::size_t alignment = alignof(Entity);
   std::span<const Part> parts{};
+  Result<void> (*operate)(World& world, Entity subject, void* operation) = nullptr;
 };
 
 constexpr std::size_t align_up(std::size_t value, std::size_t alignment) noexcept {
   return (value + alignment - 1) & ~(alignment - 1);
 }
 
-constexpr bool has_values(Verb verb) noexcept { return verb == Verb::spawn || verb == Verb::insert; }
+constexpr bool has_values(Verb verb) noexcept { return verb != Verb::remove && verb != Verb::despawn; }
 
 /// The parts with their offsets assigned.
 template <class Parts>
@@ -62,27 +64,67 @@ constexpr Shape shape_of(Verb verb, std::span<const Part> placed_parts, bool any
   return shape;
 }
 
-template <Verb V, class... Components>
+template <class... Arguments>
+constexpr auto parts_among() {
+  std::array<Part, (std::size_t{0} + ... + (IsToken<Arguments> ? 0U : 1U))> parts{};
+  [[maybe_unused]] std::size_t next = 0;
+  ((IsToken<Arguments> ? void() : void(parts[next++].type = &type_of<Arguments>)), ...);
+  return parts;
+}
+
+template <class T>
+void move_into(std::byte* at, T& value) noexcept {
+  if constexpr (!IsTag<T>) ::new (at) T(std::move(value));
+}
+
+/// `Arguments` are a command's components, and the tokens that it was shown.
+template <Verb V, class... Arguments>
 struct TypedShape {
-  static_assert(distinct<Components...>, "tock: a command names each component once");
-  static_assert(!(Kept<Components> || ...),
-                "tock: a mirror such as Children cannot be inserted or removed. Change the relation instead");
+  static_assert(((IsToken<Arguments> || occurrences<Arguments, Arguments...> == 1) && ...),
+                "tock: a command names each component once");
+  static_assert((check_add_remove<Arguments, Arguments...>() && ...));
 
-  static constexpr auto parts = placed(V, std::array<Part, sizeof...(Components)>{Part{&type_of<Components>}...});
-  static constexpr Shape shape = shape_of(V, parts, !(std::is_trivially_copyable_v<Components> && ...));
+  static constexpr auto parts = placed(V, parts_among<Arguments...>());
+  static constexpr Shape shape = shape_of(V, parts, !(std::is_trivially_copyable_v<Arguments> && ...));
 
-  /// Fills a payload, moving from `values`.
-  static void write(std::byte* payload, Entity entity, Components&... values) noexcept {
+  /// Fills a payload, moving from `arguments`.
+  static void write(std::byte* payload, Entity entity, Arguments&... arguments) noexcept {
     ::new (payload) Entity(entity);
-    [[maybe_unused]] std::size_t index = 0;
-    (write_value(payload + parts[index++].offset, values), ...);
+    [[maybe_unused]] std::size_t next = 0;
+    ((IsToken<Arguments> ? void() : move_into(payload + parts[next++].offset, arguments)), ...);
   }
+};
+
+template <Operation Op>
+struct OperationShape {
+  static constexpr ComponentType type{.name = Op::name, .lifetime = lifetime_of<Op>()};
+  static constexpr auto parts = placed(Verb::operation, std::array{Part{&type}});
+  static constexpr Shape shape = [] {
+    Shape made = shape_of(Verb::operation, parts, !std::is_trivially_copyable_v<Op>);
+    made.operate = [](World& world, Entity subject, void* operation) {
+      return static_cast<Op*>(operation)->apply(world, subject);
+    };
+    return made;
+  }();
+
+  static void write(std::byte* payload, Entity entity, Op& operation) noexcept {
+    ::new (payload) Entity(entity);
+    move_into(payload + parts[0].offset, operation);
+  }
+};
+
+/// Room on the stack for the payload of a direct call.
+template <class Typed>
+class Payload {
+ public:
+  template <class... Arguments>
+  explicit Payload(Entity entity, Arguments&... arguments) noexcept {
+    Typed::write(bytes_.data(), entity, arguments...);
+  }
+  [[nodiscard]] std::byte* data() noexcept { return bytes_.data(); }
 
  private:
-  template <class T>
-  static void write_value(std::byte* at, T& value) noexcept {
-    if constexpr (!IsTag<T>) ::new (at) T(std::move(value));
-  }
+  alignas(Typed::shape.alignment) std::array<std::byte, Typed::shape.size> bytes_;
 };
 
 inline constexpr Shape despawn_shape{};

@@ -5,6 +5,7 @@
 #include <tock/core/keeper.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 namespace tock::detail {
@@ -13,16 +14,10 @@ namespace tock::detail {
 struct Storage {
   std::vector<std::byte*> columns;  ///< By table. Null, or past the end, for a table without the component.
   const Keeper* keeper = nullptr;   ///< The first, which holds the values of components kept by this one.
+  void* resource = nullptr;
 
   [[nodiscard]] std::byte* column(TableId table) const noexcept {
     return table < columns.size() ? columns[table] : nullptr;
-  }
-
-  template <class T>
-  [[nodiscard]] T* value(Record record) const noexcept {
-    std::byte* const first = column(record.table());
-    if (first == nullptr) return nullptr;
-    return reinterpret_cast<T*>(first) + (IsTag<T> ? 0 : record.row());
   }
 
   [[nodiscard]] const void* kept_value(Cell cell) const noexcept {
@@ -67,8 +62,27 @@ class TypeTable {
 
 /// The part of a world that reading a component needs, so that the typed interface can inline it.
 struct WorldView {
+  /// `storage` is the holder of `T`. Null if the entity is dead or lacks it.
+  template <class T, class EntityOrCell>
+  [[nodiscard]] T* find(const Storage& storage, EntityOrCell entity) const noexcept {
+    if constexpr (Kept<T>) {
+      return static_cast<T*>(const_cast<void*>(storage.kept_value(cell_of(entity))));
+    } else {
+      const Record record = record_of(entity);
+      std::byte* const column = storage.column(record.table());
+      return column != nullptr ? reinterpret_cast<T*>(column) + (IsTag<T> ? 0 : record.row()) : nullptr;
+    }
+  }
+
+  [[nodiscard]] Cell cell_of(Entity entity) const noexcept { return directory.find(entity); }
+  [[nodiscard]] static Cell cell_of(Cell cell) noexcept { return cell; }
+  [[nodiscard]] Record record_of(Entity entity) const noexcept { return directory.locate(entity); }
+  [[nodiscard]] Record record_of(Cell cell) const noexcept { return directory.record(cell); }
+
   Directory directory;
   TypeTable types;
+  std::uint64_t tick = 0;
+  std::uint64_t seed = 0;
 };
 
 }  // namespace tock::detail

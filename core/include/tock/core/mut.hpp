@@ -1,0 +1,37 @@
+#pragma once
+
+#include <tock/core/traits.hpp>
+
+namespace tock {
+
+/// Write access to one component, as a parameter of a system, an `each` or a hook. It reads freely, and writes only
+/// through `edit`, which takes the tokens that `T` asks for. Valid during the call that was handed it.
+template <class T>
+class Mut {
+  static_assert(!std::is_const_v<T>, "tock: Mut<const T> makes no sense. Take const T&");
+  static_assert(!Immutable<T>, "tock: this is immutable, so it cannot be changed in place. Take it as const");
+
+ public:
+  explicit Mut(T& value) noexcept : value_{&value} {}
+
+  const T& operator*() const noexcept { return *value_; }
+  const T* operator->() const noexcept { return value_; }
+
+  template <IsToken... Tokens>
+  [[nodiscard]] T& edit(Tokens... /*tokens*/) const noexcept {
+    static_assert(detail::check_mutate<T, Tokens...>());
+    return *value_;
+  }
+
+  /// Like `edit`, and change detection does not see it.
+  template <IsToken... Tokens>
+  [[nodiscard]] T& edit_unseen(Tokens... /*tokens*/) const noexcept {
+    static_assert(detail::check_unseen<T, Tokens...>());
+    return *value_;
+  }
+
+ private:
+  T* value_;
+};
+
+}  // namespace tock

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <tock/core/entity.hpp>
+#include <tock/core/result.hpp>
+
+#include <concepts>
+#include <string_view>
+
+namespace tock {
+
+class World;
+
+/// A command of a library's own: a struct of data with a name, which `Commands::run` records and `World::run` runs at
+/// once.
+///
+///     struct Swap {
+///       static constexpr std::string_view name = "inventory.swap";
+///       tock::Entity other;
+///       tock::Result<void> apply(tock::World& world, tock::Entity subject);
+///     };
+///
+/// `apply` runs in its turn on the applying thread, and may make direct calls. Their hooks run as usual, and the hooks'
+/// commands wait until it has returned. Its error becomes a rejection, so it should check everything before it changes
+/// anything.
+template <class T>
+concept Operation = requires(T operation, World& world, Entity subject) {
+  { T::name } -> std::convertible_to<std::string_view>;
+  { operation.apply(world, subject) } -> std::same_as<Result<void>>;
+};
+
+}  // namespace tock

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <tock/core/traits.hpp>
+
+#include <type_traits>
+
+namespace tock {
+
+/// A system's access to the world's one value of a type: `Resource<const T>` reads and `Resource<T>` also writes. If
+/// the world lacks it, the schedule does not run. Valid during the call that was handed it.
+template <class T>
+class Resource {
+  using Value = std::remove_const_t<T>;
+  static_assert(std::is_const_v<T> || !Immutable<Value>,
+                "tock: this is immutable, so it cannot be changed in place. Take it as const");
+  using Open = std::conditional_t<std::is_void_v<detail::MutateToken<Value>>, T, const T>;
+
+ public:
+  explicit Resource(T& value) noexcept : value_{&value} {}
+
+  /// Const if `T` is, or if it has a `mutate_token`.
+  Open& operator*() const noexcept { return *value_; }
+  Open* operator->() const noexcept { return value_; }
+
+  template <IsToken... Tokens>
+  [[nodiscard]] T& edit(Tokens... /*tokens*/) const noexcept {
+    static_assert(!std::is_const_v<T>, "tock: a Resource<const T> only reads");
+    static_assert(detail::check_mutate<Value, Tokens...>());
+    return *value_;
+  }
+
+ private:
+  T* value_;
+};
+
+}  // namespace tock

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <tock/core/cells.hpp>
+#include <tock/core/detail/world_view.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace tock {
+
+/// The part of a world that stands still while systems run: who is alive, who has what, relations and indexes. It gives
+/// no component's value, so a system can take it beside anything and it conflicts with nothing. A `World` is one too.
+///
+/// Valid as long as its world. Any thread may use it while the world's structure is not changing.
+class Structure {
+ public:
+  explicit Structure(const detail::WorldView& world) noexcept : world_{&world} {}
+
+  /// The number of living entities.
+  [[nodiscard]] std::size_t size() const noexcept { return world_->directory.size(); }
+  [[nodiscard]] bool alive(Entity entity) const noexcept { return world_->directory.find(entity) != Cell::none; }
+
+  template <class T>
+  [[nodiscard]] bool has(Entity entity) const noexcept {
+    return world_->find<T>(world_->types.holder_of(type_of<T>), entity) != nullptr;
+  }
+
+  /// How many times a schedule has run on the world.
+  [[nodiscard]] std::uint64_t tick() const noexcept { return world_->tick; }
+  [[nodiscard]] std::uint64_t seed() const noexcept { return world_->seed; }
+
+  // For libraries that keep side storage.
+
+  [[nodiscard]] Cells cells() const noexcept { return Cells{world_->directory}; }
+
+  /// The keeper that the component's traits make, or null if the world has not met it.
+  template <class T>
+    requires detail::HasKeeper<T>
+  [[nodiscard]] const Keeper* keeper() const noexcept {
+    return world_->types.find(type_of<T>).keeper;
+  }
+
+  /// The component's first keeper of this kind, or null.
+  [[nodiscard]] const Keeper* keeper(const ComponentType& type, std::string_view kind) const noexcept;
+
+ protected:
+  [[nodiscard]] const detail::WorldView& view() const noexcept { return *world_; }
+
+ private:
+  const detail::WorldView* world_;
+};
+
+}  // namespace tock

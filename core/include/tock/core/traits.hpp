@@ -1,0 +1,109 @@
+#pragma once
+
+#include <tock/core/token.hpp>
+
+#include <type_traits>
+
+namespace tock {
+
+/// What a component says about itself. These members may stand in the component, or in a specialisation of this for a
+/// type or a family of types that you cannot change. All are optional:
+///
+/// - `mutate_token`, `add_remove_token`, `unseen_token`: see `Token`.
+/// - `static constexpr bool hides_entity = true;`: queries skip its entities unless they name it, as with `Disabled`.
+/// - `static constexpr bool copyable`: whether cloning may copy it. It may, unless it is opaque and owns something.
+///
+/// Libraries can also put these in a specialisation:
+///
+/// - `static std::unique_ptr<Keeper> make_keeper(Cells)` gives it a keeper in each world.
+/// - `using kept_by = Other;` says that `Other`'s keeper holds its values, which can then only be read.
+/// - `static constexpr std::string_view name` and `using fields_of = Base;` stand in for `TOCK_COMPONENT`, in a
+/// template.
+template <class T>
+struct ComponentTraits {};
+
+namespace detail {
+
+// Defines `Name<T>` as the type `member` of the traits, or else of T, or else void.
+#define TOCK_DETAIL_TOKEN_TRAIT(Name, member)                           \
+  template <class T>                                                    \
+  constexpr auto find_##member() {                                      \
+    if constexpr (requires { typename ComponentTraits<T>::member; }) {  \
+      return std::type_identity<typename ComponentTraits<T>::member>{}; \
+    } else if constexpr (requires { typename T::member; }) {            \
+      return std::type_identity<typename T::member>{};                  \
+    } else {                                                            \
+      return std::type_identity<void>{};                                \
+    }                                                                   \
+  }                                                                     \
+  template <class T>                                                    \
+  using Name = typename decltype(find_##member<T>())::type
+
+TOCK_DETAIL_TOKEN_TRAIT(MutateToken, mutate_token);
+TOCK_DETAIL_TOKEN_TRAIT(AddRemoveToken, add_remove_token);
+TOCK_DETAIL_TOKEN_TRAIT(UnseenToken, unseen_token);
+#undef TOCK_DETAIL_TOKEN_TRAIT
+
+template <class T>
+concept Kept = requires { typename ComponentTraits<T>::kept_by; };
+
+template <class T>
+concept HasKeeper = requires { &ComponentTraits<T>::make_keeper; };
+
+template <class T>
+concept HidesEntity = requires { requires ComponentTraits<T>::hides_entity; } || requires { requires T::hides_entity; };
+
+template <class T>
+constexpr bool copyable(bool otherwise) {
+  if constexpr (requires { ComponentTraits<T>::copyable; }) {
+    return ComponentTraits<T>::copyable;
+  } else if constexpr (requires { std::bool_constant<T::copyable>{}; }) {
+    return T::copyable;
+  } else {
+    return otherwise;
+  }
+}
+
+template <class Needed, class... Shown>
+concept Granted = std::is_void_v<Needed> || (std::is_same_v<Needed, Shown> || ...);
+
+}  // namespace detail
+
+/// Whether only an insert can change `T`.
+template <class T>
+concept Immutable = detail::Kept<T> || std::is_same_v<detail::MutateToken<T>, Nobody>;
+
+/// Whether these tokens give the right to insert, overwrite and remove `T`.
+template <class T, class... Tokens>
+concept MayAddRemove = detail::Granted<detail::AddRemoveToken<T>, Tokens...>;
+
+namespace detail {
+
+// Each returns true, so that a static_assert can force it at the call and the error points there.
+
+template <class T, class... Shown>
+constexpr bool check_mutate() {
+  static_assert(!Immutable<T>, "tock: this is immutable, so it cannot be changed in place. Take it as const");
+  static_assert(Immutable<T> || HasKeeper<T> || Granted<MutateToken<T>, Shown...>,
+                "tock: changing this in place needs its mutate_token. A system or a hook takes tock::Mut<T> and calls "
+                "edit(token)");
+  static_assert(Immutable<T> || !HasKeeper<T> || Granted<MutateToken<T>, Shown...>,
+                "tock: a relation cannot be changed in place. Insert it anew, or change its data with tock::edge_data");
+  return true;
+}
+
+template <class T, class... Shown>
+constexpr bool check_unseen() {
+  static_assert(Granted<UnseenToken<T>, Shown...>, "tock: changing this unseen needs its unseen_token");
+  return check_mutate<T, Shown...>();
+}
+
+template <class T, class... Shown>
+constexpr bool check_add_remove() {
+  static_assert(!Kept<T>, "tock: a mirror such as Children cannot be inserted or removed. Change the relation instead");
+  static_assert(MayAddRemove<T, Shown...>, "tock: adding, overwriting or removing this needs its add_remove_token");
+  return true;
+}
+
+}  // namespace detail
+}  // namespace tock

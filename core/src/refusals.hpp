@@ -1,0 +1,22 @@
+#pragma once
+
+#include <tock/core/component_type.hpp>
+#include <tock/core/error.hpp>
+
+#include <string>
+
+// Errors that several calls give.
+namespace tock::detail {
+
+inline Error invalid(const ComponentType& type, const char* cause) {
+  return {.code = ErrorCode::invalid_argument, .component = std::string{type.name}, .detail = cause};
+}
+
+inline Error forbidden_to_add_remove(const ComponentType& type) {
+  return {.code = ErrorCode::forbidden,
+          .component = std::string{type.name},
+          .detail = type.kept_by != nullptr ? "a mirror cannot be inserted or removed"
+                                            : "adding or removing this needs its token"};
+}
+
+}  // namespace tock::detail
