@@ -7,6 +7,7 @@ set(sources
   src/commands.cpp
   src/executor.cpp
   src/ids.cpp
+  src/rejection_handler.cpp
   src/schedule.cpp
   src/system_order.cpp
   src/tape.cpp

@@ -23,11 +23,10 @@ std::uint64_t& count_of(CommandCounts& counts, Verb verb) noexcept {
     case Verb::spawn: return counts.spawn;
     case Verb::insert: return counts.insert;
     case Verb::remove: return counts.remove;
-    default: return counts.despawn;
+    case Verb::despawn: return counts.despawn;
+    default: return counts.operation;
   }
 }
-
-double seconds(Clock::duration duration) noexcept { return std::chrono::duration<double>{duration}.count(); }
 
 }  // namespace
 
@@ -37,15 +36,32 @@ Applier& Applier::of(World& world) {
   return static_cast<Applier&>(*engine.hook_queue);
 }
 
-TickReport Applier::refusal(Error error) {
+TickReport Applier::refusal(World& world, Error error) {
+  if (!Engine::of(world).locked() && of(world).handler_) {
+    const PhaseScope scope{Engine::of(world), Phase::applying};
+    of(world).handler_->handle(error);
+  }
   TickReport report;
   report.rejected_.push_back(std::move(error));
   return report;
 }
 
+void Applier::begin() {
+  report_ = {};
+  report_.rejected_ = std::exchange(backlog_, {});
+  if (dropped_from_backlog_ == 0) return;
+  report_.warnings_.push_back({.code = ErrorCode::limit_exceeded,
+                               .detail = std::to_string(std::exchange(dropped_from_backlog_, 0)) +
+                                         " more rejections from direct calls are not listed; a handler sees them all"});
+}
+
 void Applier::apply(RunList runs, std::string_view system) {
   system_ = system;
-  const ScopeExit forget_system{[this] { system_ = {}; }};
+  in_apply_ = true;
+  const ScopeExit leave{[this] {
+    system_ = {};
+    in_apply_ = false;
+  }};
   while (!runs.empty()) {
     Run& run = runs.pop();
     count_of(report_.commands_, run.shape->verb) += run.count;
@@ -64,7 +80,14 @@ void Applier::step(Batch& batch, const Run& run) {
 void Applier::report(Error error, const Run& run) {
   error.system = system_;
   error.where = {run.file, run.line};
-  report_.rejected_.push_back(std::move(error));
+  error.from_hook = draining_;
+  if (handler_) handler_->handle(error);
+  constexpr std::size_t longest_backlog = 1024;
+  if (in_apply_ || backlog_.size() < longest_backlog) {
+    (in_apply_ ? report_.rejected_ : backlog_).push_back(std::move(error));
+  } else {
+    ++dropped_from_backlog_;
+  }
 }
 
 Commands& Applier::hook_commands() noexcept {
@@ -78,6 +101,7 @@ Commands& Applier::hook_commands() noexcept {
 void Applier::drain(std::size_t living) {
   const ScopeExit reset{[this] { abandon(); }};
   if (queue_.tape().size() == 0) return;
+  draining_ = true;
   // A cascade has more entities before it and a spawn has more after it. Either may need commands in proportion.
   budget_ = budget_for(engine_->options, std::max(living, engine_->directory.size()));
 
@@ -115,6 +139,7 @@ void Applier::abandon() noexcept {
   queue_arenas_[recording_arena_].recycle();
   surplus_arena_.recycle();
   budget_ = unlimited;
+  draining_ = false;
   engine_->hooks_recorded = false;
 }
 
@@ -122,6 +147,11 @@ TickReport Applier::finish(Executor& executor, Clock::time_point start, Clock::t
   const PhaseScope scope{*engine_, Phase::systems};
   for (const NamedPass& pass : passes_) {
     for (Error& warning : pass.run(*engine_->owner, executor)) report_.warnings_.push_back(std::move(warning));
+  }
+  if (engine_->epoch.take_wrap()) {
+    report_.warnings_.push_back(
+        {.code = ErrorCode::limit_exceeded,
+         .detail = "the epoch has wrapped, so an id that was dead for a whole cycle may be issued again"});
   }
   report_.ran_ = true;
   report_.seconds_in_systems_ = seconds(applying - start);

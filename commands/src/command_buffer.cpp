@@ -16,19 +16,28 @@ class detail::Lease {
 
   std::shared_ptr<const RuntimeTypes> world_types;  ///< Also tells which world this is.
   std::shared_ptr<BufferIds> ids;
-  bool applying = false;
   BlockPool pool;
-  Arena arena{pool};
+  /// A hook may record into the buffer while it is applied, so the two take turns.
+  std::array<Arena, 2> arenas{Arena{pool}, Arena{pool}};
+  std::size_t recording = 0;
 };
 
 detail::BufferStorage::BufferStorage(World& world) : lease{std::make_unique<Lease>(world)} {}
+detail::BufferStorage::BufferStorage(BufferStorage&& other) noexcept = default;
 detail::BufferStorage::~BufferStorage() = default;
 
-CommandBuffer::CommandBuffer(World& world) : BufferStorage{world}, Commands{lease->arena, *lease->ids} {}
+CommandBuffer::CommandBuffer(World& world) : BufferStorage{world}, Commands{lease->arenas[0], *lease->ids} {}
+
+CommandBuffer& CommandBuffer::operator=(CommandBuffer&& other) noexcept {
+  // What this buffer held goes with `other`.
+  lease.swap(other.lease);
+  Commands::swap(other);
+  return *this;
+}
 
 void CommandBuffer::clear() noexcept {
   static_cast<void>(tape().take());
-  if (!lease->applying) lease->arena.recycle();
+  lease->arenas[lease->recording].recycle();
 }
 
 TickReport CommandBuffer::apply(World& world) {
@@ -40,26 +49,27 @@ TickReport CommandBuffer::apply(World& world, Executor& executor) {
   using namespace detail;
   Engine& engine = Engine::of(world);
   if (engine.registry.runtime_types() != lease->world_types) {
-    return Applier::refusal({.code = ErrorCode::wrong_world, .detail = "the buffer was made for another world"});
+    return Applier::refusal(world, {.code = ErrorCode::wrong_world, .detail = "the buffer was made for another world"});
   }
-  if (engine.locked()) return Applier::refusal({.code = ErrorCode::world_locked});
+  if (engine.locked()) return Applier::refusal(world, {.code = ErrorCode::world_locked});
 
   Applier& applier = Applier::of(world);
+  applier.begin();
   const Clock::time_point start = Clock::now();
   {
     const PhaseScope scope{engine, Phase::applying};
-    lease->applying = true;
+    Arena& arena = lease->arenas[lease->recording];
     const ScopeExit end_epoch{[&] {
-      lease->applying = false;
+      arena.recycle();
       engine.epoch.advance();
     }};
-    applier.apply(tape().take(), {});
+    RunList runs = tape().take();
+    lease->recording = 1 - lease->recording;
+    tape().use(lease->arenas[lease->recording]);
+    applier.apply(std::move(runs), {});
   }
-  // A hook that captured this buffer may have recorded into it. Those commands wait for the next apply.
-  if (empty()) {
-    clear();
-    lease->ids->refresh(engine);
-  }
+  // Spawns that are waiting hold slots that look vacant.
+  if (empty()) lease->ids->refresh(engine);
   return applier.finish(executor, start, start);
 }
 

@@ -42,7 +42,7 @@ class BufferIds final : public IdSource {
  public:
   /// One without a stream, whose spawns are all rejected.
   BufferIds() noexcept = default;
-  explicit BufferIds(std::uint32_t stream) noexcept : first_{start_of_stream(stream)}, end_{slots_per_stream / 64} {}
+  explicit BufferIds(std::uint32_t stream) noexcept : stream_{stream}, end_{start_of_stream(stream + 1)} {}
 
   /// Starts over if the epoch has moved on. No spawn with one of its ids may be waiting.
   void refresh(const Engine& engine);
@@ -50,9 +50,10 @@ class BufferIds final : public IdSource {
  private:
   Word next_word() noexcept override;
 
-  Place first_ = 0;
-  std::size_t next_ = 0;  ///< In words of 64 slots, like `end_`.
-  std::size_t end_ = 0;
+  std::uint32_t stream_ = 0;
+  Place first_ = 0;  ///< Where the copy starts.
+  Place next_ = 0;
+  Place end_ = 0;
   std::uint32_t epoch_ = 0;
   std::vector<std::uint64_t> occupied_;
 };

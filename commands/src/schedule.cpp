@@ -119,15 +119,17 @@ TickReport Schedule::run(World& world) {
 TickReport Schedule::run(World& world, Executor& executor) {
   using namespace detail;
   Engine& engine = Engine::of(world);
-  if (engine.locked()) return Applier::refusal({.code = ErrorCode::world_locked});
+  if (engine.locked()) return Applier::refusal(world, {.code = ErrorCode::world_locked});
   if (state_->running) {
-    return Applier::refusal({.code = ErrorCode::invalid_schedule, .detail = "the schedule is already running"});
+    return Applier::refusal(world, {.code = ErrorCode::invalid_schedule, .detail = "the schedule is already running"});
   }
-  if (Result<void> prepared = state_->prepare(engine); !prepared) return Applier::refusal(std::move(prepared).error());
+  if (Result<void> prepared = state_->prepare(engine); !prepared)
+    return Applier::refusal(world, std::move(prepared).error());
 
   TickPlan& plan = *state_->plan;
   Applier& applier = Applier::of(world);
   std::deque<Arena>& arenas = applier.lane_arenas(executor.thread_count());
+  applier.begin();
   const Clock::time_point start = Clock::now();
   Clock::time_point applying;
   {

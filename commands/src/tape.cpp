@@ -41,6 +41,18 @@ std::byte* Tape::append_transient(const Shape& shape, SourceLocation where) {
   return append(copy, where);
 }
 
+void Tape::swap(Tape& other) noexcept {
+  std::swap(cursor_, other.cursor_);
+  std::swap(limit_, other.limit_);
+  std::swap(last_, other.last_);
+  std::swap(head_, other.head_);
+  std::swap(closed_, other.closed_);
+  std::swap(arena_, other.arena_);
+  for (Tape* tape : {this, &other}) {
+    if (tape->head_.next == nullptr) tape->last_ = &tape->head_;
+  }
+}
+
 RunList Tape::take() noexcept {
   if (cursor_ != nullptr) arena_->take_back({cursor_, limit_});
   cursor_ = limit_ = nullptr;

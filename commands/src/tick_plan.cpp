@@ -68,6 +68,7 @@ Result<std::unique_ptr<TickPlan>> TickPlan::make(std::vector<OrderedSystem> orde
     for (const Access& access : system->body->traits().accesses) {
       Result<const Component*> component = resolve(access.type, *system, engine);
       if (!component) return std::move(component).error();
+      if (access.is_resource) plan->resources_.emplace_back(*component, system);
       if (*component != nullptr || access.type == nullptr) touches.push_back({*component, access.writes});
     }
     std::size_t earliest = 0;
@@ -86,6 +87,11 @@ Result<std::unique_ptr<TickPlan>> TickPlan::make(std::vector<OrderedSystem> orde
 
 Result<void> TickPlan::cut_lanes(const Engine& engine) {
   cut_for_.reset();
+  for (const auto& [component, system] : resources_) {
+    if (component->resource != nullptr) continue;
+    return Error{
+        .code = ErrorCode::missing_resource, .component = std::string{component->type.name}, .system = system->name};
+  }
   if (matched_tables_ != engine.tables.in_order().size()) {
     for (Bound& bound : systems_) {
       if (!bound.system->body->traits().per_entity) continue;

@@ -62,6 +62,7 @@ class TickPlan {
   const World* world_ = nullptr;
   std::shared_ptr<const RuntimeTypes> world_types_;  ///< Unlike an address, no later world can have the same.
   std::vector<Bound> systems_;
+  std::vector<std::pair<const Component*, const System*>> resources_;
   std::size_t matched_tables_ = 0;
   std::optional<std::uint64_t> cut_for_;
   std::vector<Lane> lanes_;

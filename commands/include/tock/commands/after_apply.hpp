@@ -14,6 +14,6 @@ using Pass = std::vector<Error> (*)(World& world, Executor& executor);
 
 /// Has `pass` run on the applying thread after every schedule and buffer, in the order added. Direct calls do not run
 /// it. A second pass of the same name replaces the first.
-Result<void> after_apply(World& world, std::string_view name, Pass pass);
+[[nodiscard]] Result<void> after_apply(World& world, std::string_view name, Pass pass);
 
 }  // namespace tock

@@ -17,8 +17,8 @@ class Lease;
 /// A base, so that the memory is made before the `Commands` that use it and goes after them.
 struct BufferStorage {
   explicit BufferStorage(World& world);
-  BufferStorage(const BufferStorage&) = delete;
-  BufferStorage& operator=(const BufferStorage&) = delete;
+  BufferStorage(BufferStorage&& other) noexcept;
+  BufferStorage& operator=(BufferStorage&&) = delete;
   ~BufferStorage();
 
   std::unique_ptr<Lease> lease;
@@ -34,6 +34,10 @@ struct BufferStorage {
 class CommandBuffer : private detail::BufferStorage, public Commands {
  public:
   explicit CommandBuffer(World& world);
+  /// `other` can then only be assigned to or destroyed.
+  CommandBuffer(CommandBuffer&& other) noexcept = default;
+  CommandBuffer& operator=(CommandBuffer&& other) noexcept;
+  ~CommandBuffer() = default;
 
   /// The number of commands waiting.
   [[nodiscard]] std::size_t size() const noexcept { return tape().size(); }

@@ -22,7 +22,8 @@ class Commands {
   Commands(const Commands&) = delete;
   Commands& operator=(const Commands&) = delete;
 
-  /// Returns the final id at once. It can be stored anywhere, and comes alive when the command is applied.
+  /// Returns the final id at once. It can be stored anywhere, and comes alive when the command is applied. Any
+  /// tokens stand among the components.
   template <class... Components>
   Entity spawn(Components... components) {
     using Typed = detail::TypedShape<detail::Verb::spawn, Components...>;
@@ -39,14 +40,21 @@ class Commands {
   }
 
   /// Takes these components away. Ones that the entity lacks are passed over, and so is a dead entity.
-  template <class... Components>
-  void remove(Subject entity) {
-    ::new (tape_.append(detail::TypedShape<detail::Verb::remove, Components...>::shape, entity.where))
-        Entity(entity.entity);
+  template <class... Components, IsToken... Tokens>
+  void remove(Subject entity, Tokens... /*tokens*/) {
+    using Typed = detail::TypedShape<detail::Verb::remove, Components..., Tokens...>;
+    ::new (tape_.append(Typed::shape, entity.where)) Entity(entity.entity);
   }
 
   /// Destroys the entity and everything linked below it. A dead entity is passed over.
   void despawn(Subject entity) { ::new (tape_.append(detail::despawn_shape, entity.where)) Entity(entity.entity); }
+
+  /// Records a library's own command.
+  template <Operation Op>
+  void run(Subject entity, Op operation) {
+    using Typed = detail::OperationShape<Op>;
+    Typed::write(tape_.append(Typed::shape, entity.where), entity.entity, operation);
+  }
 
   // The same for components known only at run time.
 
@@ -56,7 +64,13 @@ class Commands {
 
  protected:
   Commands(detail::Arena& arena, detail::IdSource& ids) noexcept : tape_{arena}, ids_{&ids} {}
+  Commands(Commands&& other) noexcept = default;
   ~Commands() = default;
+
+  void swap(Commands& other) noexcept {
+    tape_.swap(other.tape_);
+    std::swap(ids_, other.ids_);
+  }
 
   [[nodiscard]] detail::Tape& tape() noexcept { return tape_; }
   [[nodiscard]] const detail::Tape& tape() const noexcept { return tape_; }
@@ -71,6 +85,7 @@ namespace detail {
 template <>
 struct Special<Commands> : ParameterBase {
   static constexpr bool records = true;
+  static constexpr bool systems_only = true;
   Special(const Chunk& chunk, const Storage& /*storage*/) noexcept : commands{static_cast<Commands*>(chunk.recorder)} {}
   [[nodiscard]] Commands& get(std::size_t /*row*/) const noexcept { return *commands; }
 

@@ -14,7 +14,7 @@ template <class Function>
 Result<void> parallel_each(World& world, Executor& executor, Function function) {
   detail::check_lane_safety<Function>();
   using Loop = detail::RowLoop<detail::ParametersOf<Function>>;
-  static_assert(!Loop::records, "tock: only systems and hooks are handed Commands");
+  static_assert(!Loop::systems_only, "tock: only a system can take this parameter");
 
   auto run_table = [&](const detail::Chunk& table) {
     const std::size_t lanes = detail::lane_count(table.end, detail::default_grain);

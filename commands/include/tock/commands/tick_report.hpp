@@ -18,6 +18,7 @@ struct CommandCounts {
   std::uint64_t insert = 0;
   std::uint64_t remove = 0;
   std::uint64_t despawn = 0;
+  std::uint64_t operation = 0;
 
   friend bool operator==(const CommandCounts&, const CommandCounts&) = default;
 };

@@ -26,12 +26,15 @@ template <class Peek, class... Uses>
 constexpr bool sees_other_lanes() {
   using Seen = typename Peek::Component;
   return Peek::reach == Reach::any_entity &&
-         ((Uses::writes && (std::is_same_v<Seen, Everything> || std::is_same_v<Seen, typename Uses::Component>)) ||
+         ((Uses::writes && Uses::reach != Reach::resource &&
+           (std::is_same_v<Seen, Everything> || std::is_same_v<Seen, typename Uses::Component>)) ||
           ...);
 }
 
 template <class... Uses>
 constexpr void check_uses_in_lanes(TypeList<Uses...> /*uses*/) {
+  static_assert(!((Uses::writes && Uses::reach == Reach::resource) || ...),
+                "tock: lanes would race. A per-entity system takes only Resource<const T>");
   constexpr bool writes_others = ((Uses::writes && Uses::reach == Reach::any_entity) || ...);
   static_assert(
       !writes_others,

@@ -13,6 +13,7 @@ namespace tock::detail {
 struct Access {
   const ComponentType* type;
   bool writes;
+  bool is_resource = false;
 };
 
 template <class U>
@@ -20,7 +21,7 @@ constexpr Access access_of() {
   if constexpr (std::is_same_v<typename U::Component, Everything>) {
     return {nullptr, U::writes};
   } else {
-    return {&type_of<typename U::Component>, U::writes};
+    return {&type_of<typename U::Component>, U::writes, U::reach == Reach::resource};
   }
 }
 

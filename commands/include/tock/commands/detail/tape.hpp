@@ -49,8 +49,8 @@ class RunList {
 class Tape {
  public:
   explicit Tape(Arena& arena) noexcept : arena_{&arena} {}
-  Tape(const Tape&) = delete;
-  Tape& operator=(const Tape&) = delete;
+  Tape(Tape&& other) noexcept : arena_{other.arena_} { swap(other); }
+  Tape& operator=(Tape&&) = delete;
   ~Tape() { static_cast<void>(take()); }
 
   /// Adds a command and returns its payload, which the caller must fill without throwing.
@@ -71,6 +71,8 @@ class Tape {
 
   /// Hands over what was recorded, and gives the arena back the room that is left.
   [[nodiscard]] RunList take() noexcept;
+
+  void swap(Tape& other) noexcept;
 
   /// Requires an empty tape.
   void use(Arena& arena) noexcept { arena_ = &arena; }
