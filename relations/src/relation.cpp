@@ -10,9 +10,8 @@ std::unique_ptr<Keeper> detail::make_relation_keeper(Cells cells, const Relation
   return std::make_unique<RelationKeeper>(cells, options, target_offset);
 }
 
-SourceRange sources(const World& world, const ComponentType& relation, Entity target) noexcept {
-  const detail::RelationKeeper* const keeper = detail::RelationKeeper::of(world, relation);
-  const detail::Links* const links = keeper != nullptr ? keeper->links().find(world.cells().find(target)) : nullptr;
+SourceRange sources(Structure world, const ComponentType& relation, Entity target) noexcept {
+  const detail::Links* const links = detail::Position::of(detail::RelationKeeper::of(world, relation), target).links;
   return links != nullptr ? SourceRange{*links} : SourceRange{};
 }
 
@@ -24,11 +23,7 @@ Result<const ComponentType&> define_relation(World& world, ComponentSpec spec, c
   }
   spec.fields.insert(spec.fields.begin(), {"target", Kind::entity});
   spec.immutable = true;
-  Result<const ComponentType&> type = world.define(spec);
-  if (!type) return type;
-  const std::size_t target_offset = type->value->fields.front().offset;
-  Result<void> kept = world.add_keeper(*type, detail::make_relation_keeper(world.cells(), options, target_offset));
-  return kept ? type : std::move(kept).error();
+  return world.define(spec, detail::make_relation_keeper(world.cells(), options, 0));
 }
 
 }  // namespace tock

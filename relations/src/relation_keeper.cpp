@@ -3,7 +3,7 @@
 #include <tock/core/hash.hpp>
 
 #include <array>
-#include <cstring>
+#include <utility>
 
 namespace tock::detail {
 
@@ -17,10 +17,11 @@ Links& LinkTable::add_page(Cell cell) {
 }
 
 RelationKeeper::RelationKeeper(Cells cells, const Relation& options, std::size_t target_offset)
-    : Keeper{{.kind = kind,
-              .fate_of_sources = options.linked_spawn ? Fate::despawned : Fate::lose_component,
-              .displaces = options.one_to_one}},
-      links_{cells},
+    : LinkKeeper{{.kind = kind,
+                  .kept_name = std::string{options.mirror},
+                  .fate_of_sources = options.linked_spawn ? Fate::despawned : Fate::lose_component,
+                  .displaces = options.one_to_one},
+                 cells},
       target_offset_{target_offset},
       seed_{stable_hash(options.mirror)},
       exclusive_{options.exclusive},
@@ -47,13 +48,8 @@ Keeper::Verdict RelationKeeper::check(const Write& write) {
 bool RelationKeeper::is_below(Cell cell, Cell top) const noexcept {
   for (Cell up = links_[cell].target, down = top; up != Cell::none; up = links_[up].target) {
     if (up == top) return true;
-    if (links_[down].first_source != Cell::none) {
-      down = links_[down].first_source;
-      continue;
-    }
-    while (down != top && links_[down].next == Cell::none) down = links_[down].target;
-    if (down == top) return false;
-    down = links_[down].next;
+    down = links_.next_below(down, top);
+    if (down == Cell::none) return false;
   }
   return false;
 }
@@ -64,20 +60,38 @@ Cell RelationKeeper::displaced(const Write& write) const noexcept {
 
 void RelationKeeper::link(const Write& write) noexcept {
   Links& source = *checked_.source;
-  Links& target = *checked_.target;
   if (source.target == checked_.target_cell) return;
   if (source.target != Cell::none) detach(write.cell, source);
-
   source.target = checked_.target_cell;
+  append(write.cell, source, *checked_.target);
+}
+
+inline void RelationKeeper::append(Cell cell, Links& source, Links& target) noexcept {
   source.next = Cell::none;
   if (target.first_source == Cell::none) {
-    target.first_source = source.previous = write.cell;
+    target.first_source = source.previous = cell;
   } else {
     Links& first = links_[target.first_source];
     source.previous = first.previous;
-    links_[first.previous].next = write.cell;
-    first.previous = write.cell;
+    links_[first.previous].next = cell;
+    first.previous = cell;
   }
+  ++target.source_count;
+}
+
+void RelationKeeper::move_before(Cell cell, Cell sibling) noexcept {
+  if (cell == sibling) return;
+  Links& source = links_[cell];
+  const Cell target_cell = source.target;
+  Links& target = links_[target_cell];
+  detach(cell, source);
+  source.target = target_cell;
+  if (sibling == Cell::none) return append(cell, source, target);
+
+  Links& next = links_[sibling];
+  (target.first_source == sibling ? target.first_source : links_[next.previous].next) = cell;
+  source.previous = std::exchange(next.previous, cell);
+  source.next = sibling;
   ++target.source_count;
 }
 

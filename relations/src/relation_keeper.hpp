@@ -10,16 +10,22 @@
 namespace tock::detail {
 
 /// Keeps one relation's mirrors in step with it, and enforces its options.
-class RelationKeeper final : public Keeper {
+class RelationKeeper final : public LinkKeeper {
  public:
   RelationKeeper(Cells cells, const Relation& options, std::size_t target_offset);
 
   /// Null if the type is no relation, or the world has not met it.
-  [[nodiscard]] static const RelationKeeper* of(const World& world, const ComponentType& relation) noexcept {
+  [[nodiscard]] static const RelationKeeper* of(Structure world, const ComponentType& relation) noexcept {
     return static_cast<const RelationKeeper*>(world.keeper(relation, kind));
   }
 
-  [[nodiscard]] const LinkTable& links() const noexcept { return links_; }
+  /// The same for an operation.
+  [[nodiscard]] static RelationKeeper* edit(World& world, const ComponentType& relation) noexcept {
+    return static_cast<RelationKeeper*>(world.edit_keeper(relation, kind));
+  }
+
+  /// Moves a source to just before a sibling, or to the end if that is none.
+  void move_before(Cell cell, Cell sibling) noexcept;
 
   [[nodiscard]] Verdict check(const Write& write) override;
   [[nodiscard]] Cell displaced(const Write& write) const noexcept override;
@@ -41,9 +47,9 @@ class RelationKeeper final : public Keeper {
   };
 
   [[nodiscard]] bool is_below(Cell cell, Cell top) const noexcept;
+  inline void append(Cell cell, Links& source, Links& target) noexcept;
   void detach(Cell cell, Links& links) noexcept;
 
-  LinkTable links_;
   Checked checked_;
   std::size_t target_offset_;
   std::uint64_t seed_;

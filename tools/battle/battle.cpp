@@ -112,9 +112,9 @@ void leave_debris(Entity self, const World& world, Commands& commands) {
 
 void populate(World& world, std::size_t population, tock::Executor& executor) {
   tock::use_transforms(world).value();
-  world.on<Hit>(tock::Event::insert, &take_hit).value();
-  world.on<Ship>(tock::Event::despawn, &leave_debris).value();
-  world.on<Turret>(tock::Event::despawn, &leave_debris).value();
+  world.on<Hit>(tock::Hook::insert, &take_hit).value();
+  world.on<Ship>(tock::Hook::despawn, &leave_debris).value();
+  world.on<Turret>(tock::Hook::despawn, &leave_debris).value();
 
   const std::size_t fleets = fleet_count(population);
   const std::size_t ships = (population - std::min(population, fleets)) / entities_per_ship;

@@ -24,6 +24,7 @@ struct Totals {
     commands.insert += report.commands().insert;
     commands.remove += report.commands().remove;
     commands.despawn += report.commands().despawn;
+    commands.operation += report.commands().operation;
     for (const Error& error : report.rejected()) ++rejected[std::string{to_string(error.code)}];
     seconds_in_systems += report.seconds_in_systems();
     seconds_in_apply += report.seconds_in_apply();
@@ -46,13 +47,14 @@ Totals play(const DemoOptions& options, World& world, Executor& executor) {
 std::string checksum_of(const World& world) { return fmt::format("{:016x}", world.checksum().value()); }
 
 void print_json(const World& world, std::size_t threads, const Totals& totals) {
-  const auto& [spawn, insert, remove, despawn] = totals.commands;
+  const auto& [spawn, insert, remove, despawn, operation] = totals.commands;
   const nlohmann::ordered_json result{
       {"entities", world.size()},
       {"ticks", world.tick()},
       {"threads", threads},
       {"seed", world.seed()},
-      {"commands", {{"spawn", spawn}, {"insert", insert}, {"remove", remove}, {"despawn", despawn}}},
+      {"commands",
+       {{"spawn", spawn}, {"insert", insert}, {"remove", remove}, {"despawn", despawn}, {"operation", operation}}},
       {"rejected", totals.rejected},
       {"seconds", {{"systems", totals.seconds_in_systems}, {"apply", totals.seconds_in_apply}}},
       {"checksum", checksum_of(world)}};
@@ -60,7 +62,7 @@ void print_json(const World& world, std::size_t threads, const Totals& totals) {
 }
 
 void print_text(const World& world, std::size_t threads, const Totals& totals) {
-  const auto& [spawn, insert, remove, despawn] = totals.commands;
+  const auto& [spawn, insert, remove, despawn, operation] = totals.commands;
   std::string rejected;
   for (const auto& [code, count] : totals.rejected)
     rejected += fmt::format("{}{} {}", rejected.empty() ? "" : ", ", count, code);
@@ -70,7 +72,8 @@ void print_text(const World& world, std::size_t threads, const Totals& totals) {
   };
   std::cout << fmt::format("{} entities after {} ticks on {} thread{}, seed {}\n", world.size(), world.tick(), threads,
                            threads == 1 ? "" : "s", world.seed())
-            << fmt::format("commands  {} spawn, {} insert, {} remove, {} despawn\n", spawn, insert, remove, despawn)
+            << fmt::format("commands  {} spawn, {} insert, {} remove, {} despawn, {} operation\n", spawn, insert,
+                           remove, despawn, operation)
             << "rejected  " << (rejected.empty() ? "none" : rejected) << '\n'
             << "systems   " << time(totals.seconds_in_systems) << '\n'
             << "apply     " << time(totals.seconds_in_apply) << ", with hooks and transforms\n"

@@ -70,6 +70,8 @@ void Schema::declare_relation(const Json& line) {
   const ComponentSpec spec = spec_of(line, "relation");
   const std::string& mirror = as_string(required_key(line, "mirror"), "\"mirror\"");
   check_free(spec.name);
+  check_free(mirror);
+  if (mirror == spec.name) throw Mistake{in_quotes(mirror) + " is declared twice"};
   const ComponentType& type = checked(define_relation(*world_, spec,
                                                       {.mirror = mirror,
                                                        .linked_spawn = flag(line, "linked_spawn", false),
@@ -77,7 +79,6 @@ void Schema::declare_relation(const Json& line) {
                                                        .acyclic = flag(line, "acyclic", false),
                                                        .one_to_one = is_one_to_one(line)}));
   add(type);
-  check_free(mirror);
   mirrors_.emplace(mirror, &type);
 }
 

@@ -23,10 +23,10 @@ bool is_declaration(const Json& line) { return has_any_key(line, {"on", "relatio
                 "; a line needs one of component, relation, use, trace, on, spawn, insert, remove, despawn and apply"};
 }
 
-Event event_named(const Json& name) {
+Hook event_named(const Json& name) {
   const auto* const found = std::ranges::find(event_names, as_string(name, "\"on\""));
   if (found == event_names.end()) wrong_type(name, "\"on\"", "add, insert, replace, remove or despawn");
-  return static_cast<Event>(found - event_names.begin());
+  return static_cast<Hook>(found - event_names.begin());
 }
 
 }  // namespace
@@ -72,14 +72,14 @@ void Script::add_trace(const Json& line) {
   for (const Json& name : as_array(line.at("trace"), "\"trace\"")) {
     const ComponentType* const type = &schema_.component(name);
     if (!traced_.insert(type).second) continue;
-    for (const Event event : {Event::add, Event::insert, Event::replace, Event::remove, Event::despawn}) {
+    for (const Hook event : {Hook::add, Hook::insert, Hook::replace, Hook::remove, Hook::despawn}) {
       world_.on(event, *type, [this, event, type](Entity entity) { hooks_.push_back({event, type, entity}); }).value();
     }
   }
 }
 
 void Script::add_hook(const Line& line) {
-  const Event event = event_named(line.object.at("on"));
+  const Hook event = event_named(line.object.at("on"));
   const ComponentType& type = schema_.component(required_key(line.object, "component"));
   const Json::array_t& actions = as_array(required_key(line.object, "do"), "\"do\"");
   const SourceLocation where{.line = line.number};

@@ -18,12 +18,12 @@
 
 namespace tock::script {
 
-/// In the order of `Event`.
+/// In the order of `Hook`.
 inline constexpr std::array<std::string_view, 5> event_names{"add", "insert", "replace", "remove", "despawn"};
 
 /// One call of a traced component's hook.
 struct TracedHook {
-  Event event;
+  Hook event;
   const ComponentType* component;
   Entity entity;
 };

@@ -15,10 +15,10 @@ TOCK_COMPONENT(ChildOf, target);
 using Children = Mirror<ChildOf>;
 
 /// The null entity for a root, and for a dead entity.
-[[nodiscard]] inline Entity parent(const World& world, Entity child) noexcept { return target<ChildOf>(world, child); }
+[[nodiscard]] inline Entity parent(Structure world, Entity child) noexcept { return target<ChildOf>(world, child); }
 
 /// In the order they were attached.
-[[nodiscard]] inline SourceRange children(const World& world, Entity parent) noexcept {
+[[nodiscard]] inline SourceRange children(Structure world, Entity parent) noexcept {
   return sources<ChildOf>(world, parent);
 }
 

@@ -86,3 +86,8 @@ class Mirror {
 };
 
 }  // namespace tock
+
+template <>
+inline constexpr bool std::ranges::enable_borrowed_range<tock::SourceRange> = true;
+template <>
+inline constexpr bool std::ranges::enable_view<tock::SourceRange> = true;

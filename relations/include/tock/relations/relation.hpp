@@ -37,16 +37,39 @@ namespace detail {
 [[nodiscard]] std::unique_ptr<Keeper> make_relation_keeper(Cells cells, const Relation& options,
                                                            std::size_t target_offset);
 
+/// Holds the token of every relation, and spends it on members other than the target.
+class EdgeAccess {
+ public:
+  template <auto Member, class R, class... Tokens>
+  static constexpr Token<EdgeAccess> token_for() noexcept {
+    static_assert(IsRelation<R>, "tock: edge_data takes a pointer to a data member of a relation");
+    if constexpr (std::is_same_v<decltype(Member), decltype(&R::target)>) {
+      static_assert(Member != &R::target, "tock: a relation's target changes only by inserting the relation anew");
+    }
+    if constexpr (requires { typename R::mutate_token; }) {
+      static_assert((std::is_same_v<typename R::mutate_token, Tokens> || ...),
+                    "tock: changing this relation's data needs its mutate_token");
+    }
+    return {};
+  }
+};
+
+template <class R>
+struct RelationTraits;
+
+template <class Class, class Value>
+Class class_of(Value Class::* member);
+
 }  // namespace detail
 
-template <IsRelation R>
-struct ComponentTraits<R> {
+template <class R>
+struct detail::RelationTraits {
   static_assert(
       requires { requires std::same_as<decltype(R::target), Entity>; },
       "tock: a relation needs the member tock::Entity target");
   static_assert(!R::relation.mirror.empty(), "tock: a relation needs a name for its mirror");
 
-  static constexpr bool immutable = true;
+  using mutate_token = Token<EdgeAccess>;
 
   static std::unique_ptr<Keeper> make_keeper(Cells cells) {
 #if defined(__GNUC__)
@@ -60,6 +83,9 @@ struct ComponentTraits<R> {
   }
 };
 
+template <IsRelation R>
+struct ComponentTraits<R> : detail::RelationTraits<R> {};
+
 template <class R>
 struct ComponentTraits<Mirror<R>> {
   static_assert(IsRelation<R>, "tock: only a relation has a Mirror. Declare static constexpr tock::Relation relation");
@@ -71,20 +97,36 @@ struct ComponentTraits<Mirror<R>> {
 
 /// The null entity if `source` is dead or lacks the relation.
 template <IsRelation R>
-[[nodiscard]] Entity target(const World& world, Entity source) noexcept {
-  const R* const relation = world.find<R>(source);
-  return relation != nullptr ? relation->target : Entity{};
+[[nodiscard]] Entity target(Structure world, Entity source) noexcept {
+  const detail::Links* const links = detail::Position::of(world.keeper<R>(), source).links;
+  return links != nullptr ? world.cells().entity(links->target) : Entity{};
 }
 
 /// Empty if `target` is dead.
 template <IsRelation R>
-[[nodiscard]] SourceRange sources(const World& world, Entity target) noexcept {
-  const Mirror<R>* const mirror = world.find<Mirror<R>>(target);
-  return mirror != nullptr ? mirror->range() : SourceRange{};
+[[nodiscard]] SourceRange sources(Structure world, Entity target) noexcept {
+  const detail::Links* const links = detail::Position::of(world.keeper<R>(), target).links;
+  return links != nullptr ? SourceRange{*links} : SourceRange{};
 }
 
 /// The same for a type known only at run time. Empty if it is no relation.
-[[nodiscard]] SourceRange sources(const World& world, const ComponentType& relation, Entity target) noexcept;
+[[nodiscard]] SourceRange sources(Structure world, const ComponentType& relation, Entity target) noexcept;
+
+/// Write access to one member of a relation's data, which cannot be its target. It takes the relation's own
+/// `mutate_token`, if that names one.
+///
+///     schedule.each("warm", [](tock::Mut<Likes> likes) { tock::edge_data<&Likes::amount>(likes) += 1; });
+template <auto Member, class R, IsToken... Tokens>
+[[nodiscard]] auto& edge_data(Mut<R> relation, Tokens... /*tokens*/) noexcept {
+  return relation.edit(detail::EdgeAccess::token_for<Member, R, Tokens...>()).*Member;
+}
+
+/// The same outside a system, with the errors of `World::edit`.
+template <auto Member, class R = decltype(detail::class_of(Member)), IsToken... Tokens>
+[[nodiscard]] auto edge_data(World& world, Entity source, Tokens... /*tokens*/) {
+  return world.edit<R>(source, detail::EdgeAccess::token_for<Member, R, Tokens...>())
+      .transform([](R& relation) -> auto& { return relation.*Member; });
+}
 
 /// Defines a relation at run time, as `World::define` does a component. The field `target` is put before those of
 /// `spec`.

@@ -2,8 +2,10 @@
 
 #include <tock/commands/executor.hpp>
 #include <tock/core/world.hpp>
+#include <tock/relations/operations.hpp>
 
 #include <array>
+#include <string_view>
 #include <vector>
 
 namespace tock {
@@ -51,7 +53,7 @@ TOCK_COMPONENT(GlobalTransform, matrix);
 
 /// Switches transforms on for a world. From now on `ChildOf` requires `Transform`, which requires `GlobalTransform`,
 /// and `propagate_transforms` runs after every schedule and buffer.
-Result<void> use_transforms(World& world);
+[[nodiscard]] Result<void> use_transforms(World& world);
 
 /// Sets each `GlobalTransform` to its parent's times its own `Transform`, parent first. An entity with neither passes
 /// its parent's matrix on. One with exactly one keeps its old values, as does its subtree, and is returned as
@@ -59,5 +61,26 @@ Result<void> use_transforms(World& world);
 ///
 /// Call it yourself only to see the effect of direct calls before the next tick, and not from a system.
 std::vector<Error> propagate_transforms(World& world, Executor& executor);
+
+namespace detail {
+
+struct ReparentInPlace {
+  static constexpr std::string_view name = "tock.reparent_in_place";
+  Entity parent;
+
+  Result<void> apply(World& world, Entity child) const;
+};
+
+}  // namespace detail
+
+/// Reparents, and rewrites the child's `Transform` so that it stays where it is in the world. The null entity as the
+/// parent makes it a root. Both places are worked out from the local transforms when the command is applied.
+///
+/// It has the rejections of inserting `ChildOf`, and `invalid_argument` if the parent has a scale of zero. A
+/// `Transform` cannot hold a shear, so under a parent that is both turned and unevenly scaled only the position is
+/// exact.
+[[nodiscard]] auto reparent_in_place(WorldOrCommands auto& to, Subject child, Entity parent) {
+  return to.run(child, detail::ReparentInPlace{parent});
+}
 
 }  // namespace tock

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tock/core/cells.hpp>
+#include <tock/core/structure.hpp>
 
 #include <array>
 #include <cstddef>
@@ -46,6 +46,13 @@ class LinkTable {
     return page_of(cell) < pages_.size() && pages_[page_of(cell)] ? &(*this)[cell] : nullptr;
   }
 
+  /// The entity after `cell` in a depth-first walk below `top`, or none.
+  [[nodiscard]] Cell next_below(Cell cell, Cell top) const noexcept {
+    if ((*this)[cell].first_source != Cell::none) return (*this)[cell].first_source;
+    while (cell != top && (*this)[cell].next == Cell::none) cell = (*this)[cell].target;
+    return cell != top ? (*this)[cell].next : Cell::none;
+  }
+
   Links& obtain(Cell cell) {
     Links* const links = find(cell);
     return links != nullptr ? *links : add_page(cell);
@@ -71,6 +78,30 @@ class LinkTable {
 
   Cells cells_;
   std::vector<std::unique_ptr<Page>> pages_;
+};
+
+/// The part of a relation's keeper that reading needs.
+class LinkKeeper : public Keeper {
+ public:
+  LinkKeeper(Options options, Cells cells) noexcept : Keeper{std::move(options)}, links_{cells} {}
+  [[nodiscard]] const LinkTable& links() const noexcept { return links_; }
+
+ protected:
+  LinkTable links_;
+};
+
+/// One entity in one relation. `links` is null if it is dead, and may be if it takes no part.
+struct Position {
+  const LinkTable* table = nullptr;
+  Cell cell = Cell::none;
+  const Links* links = nullptr;
+
+  [[nodiscard]] static Position of(const Keeper* keeper, Entity entity) noexcept {
+    if (keeper == nullptr) return {};
+    const LinkTable& table = static_cast<const LinkKeeper*>(keeper)->links();
+    const Cell cell = table.cells().find(entity);
+    return {&table, cell, cell != Cell::none ? table.find(cell) : nullptr};
+  }
 };
 
 }  // namespace tock::detail

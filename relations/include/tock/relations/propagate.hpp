@@ -1,0 +1,51 @@
+#pragma once
+
+#include <tock/commands/parallel_each.hpp>
+#include <tock/relations/detail/parent_first.hpp>
+#include <tock/relations/relation.hpp>
+
+#include <type_traits>
+
+namespace tock {
+
+/// Works out `Out` from the top of each tree of the acyclic relation `R` down, on all the executor's threads.
+///
+///     visit(Entity entity, const Out* inherited, Out* own, const In*... inputs)
+///
+/// is called once for each entity that has `Out` or takes part in `R`, hidden ones too, and after its target.
+/// `inherited` is the `Out` of the nearest ancestor that has one, or null. `own` and the inputs are null where the
+/// entity lacks them. If `visit` returns false, the entity's subtree is left out. It runs on several threads at once.
+///
+/// Call it outside systems, or from a pass of `after_apply`. `Out`'s `mutate_token`, if it has one, goes last.
+template <IsRelation R, class Out, class... In, class Visit, IsToken... Tokens>
+Result<void> propagate(World& world, Executor& executor, const Visit& visit, Tokens... tokens) {
+  static_assert(R::relation.acyclic, "tock: this needs an acyclic relation, or it might never end");
+  const auto call = [&visit](Entity entity, const Out* inherited, Out* own, const In*... inputs) {
+    if constexpr (std::is_void_v<decltype(visit(entity, inherited, own, inputs...))>) {
+      return visit(entity, inherited, own, inputs...), true;
+    } else {
+      return visit(entity, inherited, own, inputs...);
+    }
+  };
+
+  const auto visit_loner = [&](Entity entity, Mut<Out> own, const In*... inputs, Without<R>, Without<Mirror<R>>,
+                               IncludeHidden) { call(entity, nullptr, &own.edit(tokens...), inputs...); };
+  if (Result<void> loners = parallel_each(world, executor, visit_loner); !loners) return loners;
+
+  const Keeper* const keeper = world.keeper<R>();
+  if (keeper == nullptr) return {};
+  const auto visit_trees = [&, cells = world.cells(), outputs = world.lookup<Out>()](Lookup<const In>... inputs) {
+    const World::Lock lock{world};
+    detail::visit_parent_first(
+        static_cast<const detail::LinkKeeper*>(keeper)->links(), executor, [=](Cell cell, const void*& inherited) {
+          Out* const own = outputs.edit(cell, tokens...);
+          const bool goes_on = call(cells.entity(cell), static_cast<const Out*>(inherited), own, inputs.find(cell)...);
+          if (own != nullptr) inherited = own;
+          return goes_on;
+        });
+  };
+  visit_trees(world.lookup<const In>()...);
+  return {};
+}
+
+}  // namespace tock

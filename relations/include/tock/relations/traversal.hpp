@@ -1,0 +1,110 @@
+#pragma once
+
+#include <tock/relations/hierarchy.hpp>
+
+#include <cstddef>
+#include <iterator>
+#include <utility>
+#include <vector>
+
+// Walks along a relation, which is the hierarchy unless named. None recurses. Each leaves out the entity that it starts
+// from, and is empty for a dead one. A walk holds until the world's structure changes, and any thread may take one.
+namespace tock {
+
+/// A forward range of `Entity` that is worked out as it is read, and cheap to copy.
+class Walk {
+ public:
+  /// The cell after `cell`, on a walk from `start`.
+  using Step = Cell (*)(const detail::LinkTable& table, Cell cell, Cell start) noexcept;
+
+  class iterator {
+   public:
+    using iterator_category = std::forward_iterator_tag;
+    using value_type = Entity;
+    using difference_type = std::ptrdiff_t;
+    using reference = Entity;
+    using pointer = void;
+
+    Entity operator*() const noexcept { return table_->cells().entity(cell_); }
+    iterator& operator++() noexcept { return cell_ = step_(*table_, cell_, start_), *this; }
+    iterator operator++(int) noexcept { return std::exchange(*this, ++iterator{*this}); }
+    friend bool operator==(const iterator& left, const iterator& right) noexcept { return left.cell_ == right.cell_; }
+
+   private:
+    friend class Walk;
+
+    const detail::LinkTable* table_ = nullptr;
+    Step step_ = nullptr;
+    Cell start_ = Cell::none;
+    Cell cell_ = Cell::none;
+  };
+
+  Walk(detail::Position start, Step step) noexcept {
+    if (start.links == nullptr) return;
+    first_.table_ = start.table;
+    first_.step_ = step;
+    first_.start_ = first_.cell_ = start.cell;
+    ++first_;
+  }
+
+  [[nodiscard]] iterator begin() const noexcept { return first_; }
+  [[nodiscard]] static iterator end() noexcept { return {}; }
+  [[nodiscard]] bool empty() const noexcept { return first_ == end(); }
+
+ private:
+  iterator first_;
+};
+
+namespace detail {
+
+Cell step_up(const LinkTable& table, Cell cell, Cell start) noexcept;
+Cell step_down(const LinkTable& table, Cell cell, Cell start) noexcept;
+Cell step_across(const LinkTable& table, Cell cell, Cell start) noexcept;
+std::vector<Entity> breadth_first(Position start);
+
+template <class R>
+Position position_in_trees(Structure world, Entity entity) noexcept {
+  static_assert(R::relation.acyclic, "tock: this needs an acyclic relation, or it might never end");
+  return Position::of(world.keeper<R>(), entity);
+}
+
+}  // namespace detail
+
+/// Its target, that one's target, and so on up to the root.
+template <IsRelation R = ChildOf>
+[[nodiscard]] Walk ancestors(Structure world, Entity entity) noexcept {
+  return {detail::position_in_trees<R>(world, entity), &detail::step_up};
+}
+
+/// Its last ancestor, or itself if it has none. The null entity if it is dead.
+template <IsRelation R = ChildOf>
+[[nodiscard]] Entity root(Structure world, Entity entity) noexcept {
+  Entity top = world.alive(entity) ? entity : Entity{};
+  for (const Entity ancestor : ancestors<R>(world, entity)) top = ancestor;
+  return top;
+}
+
+/// The other sources of its target, in order.
+template <IsRelation R = ChildOf>
+[[nodiscard]] Walk siblings(Structure world, Entity entity) noexcept {
+  return {detail::Position::of(world.keeper<R>(), entity), &detail::step_across};
+}
+
+/// Everything below it, depth first: each entity before its own sources, and those in order.
+template <IsRelation R = ChildOf>
+[[nodiscard]] Walk descendants(Structure world, Entity entity) noexcept {
+  return {detail::position_in_trees<R>(world, entity), &detail::step_down};
+}
+
+/// Everything below it, level by level. That takes a queue, so this is a copy and outlasts any change.
+template <IsRelation R = ChildOf>
+[[nodiscard]] std::vector<Entity> descendants_breadth_first(Structure world, Entity entity) {
+  return detail::breadth_first(detail::position_in_trees<R>(world, entity));
+}
+
+}  // namespace tock
+
+template <>
+inline constexpr bool std::ranges::enable_borrowed_range<tock::Walk> = true;
+template <>
+inline constexpr bool std::ranges::enable_view<tock::Walk> = true;

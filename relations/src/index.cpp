@@ -1,0 +1,93 @@
+#include <tock/core/hash.hpp>
+#include <tock/relations/index.hpp>
+
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace tock::detail {
+
+namespace {
+
+/// The order within a value follows from the ids, so an index adds nothing to the world's state.
+class IndexKeeper final : public Keeper {
+ public:
+  static constexpr std::string_view kind = "tock.index";
+
+  IndexKeeper(Cells cells, const ValueType& type) : Keeper{{.kind = kind}}, cells_{cells}, type_{&type} {}
+
+  [[nodiscard]] IndexRange find(const void* value) const {
+    const auto found = groups_.find(stable_bytes(*type_, value));
+    return IndexRange{found != groups_.end() ? found->second : nobody_};
+  }
+
+  Verdict check(const Write& write) override {
+    // The write that was checked last may never have been linked.
+    if (next_group_ != nullptr) drop_if_empty(*std::exchange(next_group_, nullptr));
+    if (index_of(write.cell) >= group_of_.size()) group_of_.resize(index_of(write.cell) + 1);
+    if (spare_.empty()) spare_.emplace();
+    next_group_ = &*groups_.try_emplace(stable_bytes(*type_, write.value)).first;
+    return {};
+  }
+
+  void link(const Write& write) noexcept override {
+    if (group_of_[index_of(write.cell)] != next_group_) {
+      unlink({&write.cell, 1});
+      auto node = spare_.extract(spare_.begin());
+      node.value() = write.entity;
+      next_group_->second.insert(std::move(node));
+    }
+    group_of_[index_of(write.cell)] = std::exchange(next_group_, nullptr);
+  }
+
+  void unlink(std::span<const Cell> cells) noexcept override {
+    for (const Cell cell : cells) {
+      Group* const group =
+          index_of(cell) < group_of_.size() ? std::exchange(group_of_[index_of(cell)], nullptr) : nullptr;
+      if (group == nullptr) continue;
+      group->second.erase(cells_.entity(cell));
+      if (group != next_group_) drop_if_empty(*group);
+    }
+  }
+
+  void forget(std::span<const Cell> doomed) noexcept override { unlink(doomed); }
+
+ private:
+  using Groups = std::unordered_map<std::string, std::set<Entity>>;
+  using Group = Groups::value_type;
+
+  static std::size_t index_of(Cell cell) noexcept { return static_cast<std::size_t>(cell); }
+
+  void drop_if_empty(const Group& group) noexcept {
+    if (group.second.empty()) groups_.erase(groups_.find(group.first));
+  }
+
+  Cells cells_;
+  const ValueType* type_;
+  Groups groups_;
+  std::vector<Group*> group_of_;
+  Group* next_group_ = nullptr;
+  std::set<Entity> spare_;  ///< One node, so that `link` need not allocate.
+  std::set<Entity> nobody_;
+};
+
+Error invalid_index(const ComponentType& type, const char* cause) {
+  return {.code = ErrorCode::invalid_argument, .component = std::string{type.name}, .detail = cause};
+}
+
+}  // namespace
+
+Result<void> add_index(World& world, const ComponentType& type) {
+  if (world.keeper(type, IndexKeeper::kind) != nullptr) return {};
+  if (type.value->fields.empty()) return invalid_index(type, "an index needs a component with fields");
+  return world.add_keeper(type, std::make_unique<IndexKeeper>(world.cells(), *type.value));
+}
+
+Result<IndexRange> indexed(Structure world, const ComponentType& type, const void* value) {
+  const Keeper* const keeper = world.keeper(type, IndexKeeper::kind);
+  if (keeper == nullptr) return invalid_index(type, "the world has no index of this component; call add_index first");
+  return static_cast<const IndexKeeper*>(keeper)->find(value);
+}
+
+}  // namespace tock::detail
