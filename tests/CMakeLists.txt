@@ -14,12 +14,18 @@ add_executable(tock_tests
   core/keeper_test.cpp
   core/lifetime_test.cpp
   core/limits_test.cpp
+  core/permission_test.cpp
   core/query_test.cpp
   core/world_test.cpp
   relations/batching_test.cpp
+  relations/clone_test.cpp
+  relations/edges_test.cpp
+  relations/index_test.cpp
+  relations/operations_test.cpp
   relations/relation_test.cpp
   relations/scale_test.cpp
-  relations/transform_test.cpp)
+  relations/transform_test.cpp
+  relations/traversal_test.cpp)
 tock_set_own_flags(tock_tests)
 target_link_libraries(tock_tests PRIVATE tock::tock Threads::Threads)
 target_compile_definitions(tock_tests PRIVATE TOCK_CATCH_VERSION=${Catch2_VERSION_MAJOR})

@@ -111,7 +111,7 @@ TEST_CASE("a buffer that cannot be applied keeps its commands") {
 TEST_CASE("what a hook records into the buffer being applied waits for the next apply") {
   World world;
   CommandBuffer buffer{world};
-  world.on<Armor>(Event::add, [&] { buffer.spawn(Name{std::string(50, 'x')}); }).value();
+  world.on<Armor>(Hook::add, [&] { buffer.spawn(Name{std::string(50, 'x')}); }).value();
   buffer.spawn(Armor{});
   buffer.apply(world);
   buffer.spawn(Burn{});
@@ -128,6 +128,34 @@ TEST_CASE("a buffer too many cannot spawn, and says why") {
   CHECK(contains(buffers.back().apply(world).rejected().at(0).message(), "while 1024 others exist"));
   buffers.pop_front();
   CHECK(CommandBuffer{world}.spawn());
+}
+
+TEST_CASE("a buffer can be moved with its commands") {
+  World world;
+  std::vector<CommandBuffer> buffers;
+  for (int i = 0; i < 9; ++i) {
+    CommandBuffer& buffer = buffers.emplace_back(world);
+    if (i % 2 == 0) buffer.spawn(Name{std::string(40, 'x')});
+  }
+  buffers.erase(buffers.begin());
+  for (CommandBuffer& buffer : buffers) {
+    buffer.spawn(Armor{});
+    CHECK(buffer.apply(world).rejected().empty());
+  }
+  CHECK(world.size() == 4 + 8);
+}
+
+TEST_CASE("small applies reuse the lowest vacant slots, past any number of full ones") {
+  World world;
+  CommandBuffer buffer{world};
+  Entities spawned;
+  for (int i = 0; i < 1000; ++i) {
+    spawned.push_back(buffer.spawn());
+    buffer.apply(world);
+  }
+  for (const std::size_t gone : {700U, 130U}) buffer.despawn(spawned[gone]);
+  buffer.apply(world);
+  for (const char* slot : {"16:130@", "16:700@", "16:1000@"}) CHECK(to_string(buffer.spawn()).starts_with(slot));
 }
 
 }  // namespace test

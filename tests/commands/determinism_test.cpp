@@ -87,7 +87,7 @@ TEST_CASE("ids, orders, hooks, rejections and checksums are the same at any thre
     Entity previous;
     for (int i = 0; i < 300; ++i) previous = world.spawn(Armor{i}, Pointer{previous}).value();
     trace<ChildOf, Likes, Married>(world, seen.hooks);
-    world.on<Burn>(Event::despawn, [](Entity self, Commands& commands) { commands.spawn(Armor{}, Pointer{self}); })
+    world.on<Burn>(Hook::despawn, [](Entity self, Commands& commands) { commands.spawn(Armor{}, Pointer{self}); })
         .value();
     Schedule schedule = brawl();
     for (int tick = 0; tick < 12; ++tick) seen.note(world, schedule.run(world, executor));
@@ -133,7 +133,7 @@ TEST_CASE("the order in which types are first used changes nothing") {
   const auto play = [](bool primed) {
     World world;
     if (primed) {
-      world.on<Married>(Event::add, [] {}).value();
+      world.on<Married>(Hook::add, [] {}).value();
       world.each([](const Pointer&, const Likes*) {});
       Schedule other;
       other.each("other", [](Coins&, Burn&, const ChildOf&) {});

@@ -5,12 +5,15 @@ namespace test {
 TEST_CASE("hooks' commands run first in, first out, before the next recorded command") {
   World world;
   std::vector<int> order;
-  world.on<Armor>(Event::add, [&](const Armor& armor, Commands& commands) {
-    order.push_back(armor.value);
-    if (armor.value >= 100) return;
-    commands.spawn(Armor{10 * armor.value + 1});
-    commands.spawn(Armor{10 * armor.value + 2});
-  });
+  world
+      .on<Armor>(Hook::add,
+                 [&](const Armor& armor, Commands& commands) {
+                   order.push_back(armor.value);
+                   if (armor.value >= 100) return;
+                   commands.spawn(Armor{10 * armor.value + 1});
+                   commands.spawn(Armor{10 * armor.value + 2});
+                 })
+      .value();
   CommandBuffer buffer{world};
   buffer.spawn(Armor{1});
   buffer.spawn(Armor{999});
@@ -20,10 +23,13 @@ TEST_CASE("hooks' commands run first in, first out, before the next recorded com
 
 TEST_CASE("a direct call runs its hooks' commands, and the next report lists their rejections") {
   World world;
-  world.on<Armor>(Event::add, [](Entity self, Commands& commands) {
-    commands.insert(self, Burn{});
-    commands.insert(Entity{}, Burn{});
-  });
+  world
+      .on<Armor>(Hook::add,
+                 [](Entity self, Commands& commands) {
+                   commands.insert(self, Burn{});
+                   commands.insert(Entity{}, Burn{});
+                 })
+      .value();
   CHECK(world.find<Burn>(world.spawn(Armor{}).value()) != nullptr);
   CHECK(codes_of(Schedule{}.run(world)) == Codes{ErrorCode::stale_entity});
   CHECK(Schedule{}.run(world).rejected().empty());
@@ -33,10 +39,13 @@ TEST_CASE("past the budget the rest of the queue is dropped, with one hook_overf
   World world{{.hook_budget = 100, .hook_budget_per_entity = 10}};
   const int fan_out = GENERATE(1, 2, 500);
   int calls = 0;
-  world.on<Armor>(Event::insert, [&](Entity self, Commands& commands) {
-    ++calls;
-    for (int i = 0; i < fan_out; ++i) commands.insert(self, Armor{});
-  });
+  world
+      .on<Armor>(Hook::insert,
+                 [&](Entity self, Commands& commands) {
+                   ++calls;
+                   for (int i = 0; i < fan_out; ++i) commands.insert(self, Armor{});
+                 })
+      .value();
   Schedule schedule;
   Entity first;
   schedule.add("loop", [&](Commands& commands) {
@@ -52,9 +61,12 @@ TEST_CASE("past the budget the rest of the queue is dropped, with one hook_overf
 
 TEST_CASE("a queue of exactly the budget does not overflow") {
   World world{{.hook_budget = 5, .hook_budget_per_entity = 0}};
-  world.on<Armor>(Event::add, [](Armor armor, Commands& commands) {
-    if (armor.value > 0) commands.spawn(Armor{armor.value - 1});
-  });
+  world
+      .on<Armor>(Hook::add,
+                 [](Armor armor, Commands& commands) {
+                   if (armor.value > 0) commands.spawn(Armor{armor.value - 1});
+                 })
+      .value();
   CommandBuffer buffer{world};
   buffer.spawn(Armor{5});
   CHECK(buffer.apply(world).rejected().empty());
@@ -64,11 +76,48 @@ TEST_CASE("a queue of exactly the budget does not overflow") {
 
 TEST_CASE("a cascade's budget counts the entities that it despawned") {
   World world{{.hook_budget = 0, .hook_budget_per_entity = 1}};
-  world.on<ChildOf>(Event::despawn, [](Commands& commands) { commands.spawn(Marker{}); }).value();
+  world.on<ChildOf>(Hook::despawn, [](Commands& commands) { commands.spawn(Marker{}); }).value();
   const Entity root = world.spawn().value();
   for (int i = 0; i < 50; ++i) world.spawn(ChildOf{root}).value();
   world.despawn(root).value();
   CHECK(world.size() == 50);
+}
+
+TEST_CASE("a handler sees every rejection at once, and the backlog from direct calls is bounded") {
+  World world;
+  std::size_t handled = 0;
+  tock::on_rejection(world, [&](const tock::Error& error) { handled += error.from_hook ? 1 : 1000'000; }).value();
+  world.on<Armor>(Hook::add, [](Commands& commands) { commands.insert(Entity{}, Burn{}); }).value();
+  for (int i = 0; i < 1500; ++i) world.spawn(Armor{}).value();
+  CHECK(handled == 1500);
+  const tock::TickReport report = Schedule{}.run(world);
+  CHECK(report.rejected().size() == 1024);
+  CHECK(contains(report.warnings().at(0).message(), "476 more"));
+
+  Schedule broken;
+  broken.add("a", [] {}).after("typo");
+  broken.run(world);
+  CHECK(handled == 1'001'500);
+}
+
+TEST_CASE("the printing handler keeps to its rate, and counts what it leaves out") {
+  tock::PrintRejections print{2};
+  const tock::Error error{.code = ErrorCode::cycle, .detail = "x"};
+  Lines lines;
+  for (const double now : {5.0, 5.1, 5.2, 5.9, 6.0}) lines.push_back(print.text_for(error, now));
+  CHECK(lines == Lines{"tock: cycle: x\n", "tock: cycle: x\n", "", "", "tock: cycle: x [after 2 not shown]\n"});
+}
+
+TEST_CASE("the report of an apply that threw does not leak into the next") {
+  World world;
+  world.on<Armor>(Hook::add, [] { throw 1; }).value();
+  CommandBuffer buffer{world};
+  buffer.insert(Entity{}, Burn{});
+  buffer.spawn(Armor{});
+  CHECK_THROWS(buffer.apply(world));
+  const tock::TickReport report = Schedule{}.run(world);
+  CHECK(report.rejected().empty());
+  CHECK(report.commands() == tock::CommandCounts{});
 }
 
 }  // namespace test

@@ -114,7 +114,7 @@ TEST_CASE("lanes cover each row once, and their commands apply in row order") {
   }
   world.despawn(world.spawn(Armor{}, Name{}).value()).value();
   Entities applied;
-  world.on<Burn>(Event::add, [&](Entity entity) { applied.push_back(entity); }).value();
+  world.on<Burn>(Hook::add, [&](Entity entity) { applied.push_back(entity); }).value();
   const Entities expected = in_iteration_order(world);
 
   Schedule schedule;
@@ -136,8 +136,8 @@ TEST_CASE("a whole system queries and looks up") {
   world.spawn(Armor{4}, Marker{}).value();
   Schedule schedule;
   schedule.add("tax", [bank](tock::Query<Armor, tock::Without<Burn>> payers, tock::Lookup<Coins> coins) {
-    payers.each([&](Entity, Armor& armor) { coins.find(bank)->value += armor.value--; });
-    coins.find(bank)->value += 100 * static_cast<int>(payers.count());
+    payers.each([&](Entity, Armor& armor) { coins.edit(bank)->value += armor.value--; });
+    coins.edit(bank)->value += 100 * static_cast<int>(payers.count());
   });
   schedule.run(world);
   schedule.run(world);

@@ -137,4 +137,15 @@ TEST_CASE("unnamed types that the compiler spells alike stay apart") {
   CHECK(world.components(entity).size() == 2);
 }
 
+TEST_CASE("a mirror's name is taken like a component's") {
+  World world;
+  world.spawn(ChildOf{world.spawn(Armor{}).value()}).value();
+  CHECK(contains(world.define({"Children"}).error().message(), "the mirror of ChildOf"));
+  for (const char* mirror : {"Children", "Armor", "Owns"}) {
+    CHECK(code_of(tock::define_relation(world, {"Owns"}, {.mirror = mirror})) == ErrorCode::name_clash);
+  }
+  CHECK(tock::define_relation(world, {"Owns"}, {.mirror = "LikedBy"}));
+  CHECK(code_of(world.spawn(Likes{})) == ErrorCode::name_clash);
+}
+
 }  // namespace test

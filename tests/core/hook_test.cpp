@@ -27,9 +27,9 @@ TEST_CASE("hooks run by event, then in name order") {
 TEST_CASE("hooks on one event run in the order added, and see the old or the new value") {
   World world;
   std::vector<int> seen;
-  world.on<Armor>(Event::replace, [&](const Armor& old) { seen.push_back(-old.value); }).value();
-  world.on<Armor>(Event::insert, [](Armor& armor) { armor.value *= 10; }).value();
-  world.on<Armor>(Event::insert, [&](Armor armor) { seen.push_back(armor.value); }).value();
+  world.on<Armor>(Hook::replace, [&](const Armor& old) { seen.push_back(-old.value); }).value();
+  world.on<Armor>(Hook::insert, [](Armor& armor) { armor.value *= 10; }).value();
+  world.on<Armor>(Hook::insert, [&](Armor armor) { seen.push_back(armor.value); }).value();
   const Entity entity = world.spawn(Armor{1}).value();
   world.insert(entity, Armor{2}).value();
   CHECK(seen == std::vector{10, -10, 20});
@@ -38,13 +38,16 @@ TEST_CASE("hooks on one event run in the order added, and see the old or the new
 TEST_CASE("a hook may read and edit, and may not change the structure or run queries") {
   World world;
   const Entity bank = world.spawn(Coins{0}).value();
-  world.on<Armor>(Event::add, [bank](Entity self, World& seen) {
-    seen.edit<Coins>(bank)->value += seen.get<Armor>(self)->value;
-    CHECK(code_of(seen.despawn(self)) == ErrorCode::world_locked);
-    CHECK(code_of(seen.each([](Entity) {})) == ErrorCode::world_locked);
-    CHECK(code_of(seen.checksum()) == ErrorCode::world_locked);
-    CHECK(codes_of(Schedule{}.run(seen)) == Codes{ErrorCode::world_locked});
-  });
+  world
+      .on<Armor>(Hook::add,
+                 [bank](Entity self, World& seen) {
+                   seen.edit<Coins>(bank)->value += seen.get<Armor>(self)->value;
+                   CHECK(code_of(seen.despawn(self)) == ErrorCode::world_locked);
+                   CHECK(code_of(seen.each([](Entity) {})) == ErrorCode::world_locked);
+                   CHECK(code_of(seen.checksum()) == ErrorCode::world_locked);
+                   CHECK(codes_of(Schedule{}.run(seen)) == Codes{ErrorCode::world_locked});
+                 })
+      .value();
   world.spawn(Armor{5}).value();
   CHECK(world.get<Coins>(bank)->value == 5);
 }
@@ -52,9 +55,12 @@ TEST_CASE("a hook may read and edit, and may not change the structure or run que
 TEST_CASE("a despawn whose hook throws changes nothing, and can be tried again") {
   World world;
   bool fails = true;
-  world.on<Armor>(Event::remove, [&] {
-    if (fails) throw 1;
-  });
+  world
+      .on<Armor>(Hook::remove,
+                 [&] {
+                   if (fails) throw 1;
+                 })
+      .value();
   const Entity parent = world.spawn().value();
   const Entity child = world.spawn(Armor{}, ChildOf{parent}).value();
   const Entity fan = world.spawn(Likes{child}).value();

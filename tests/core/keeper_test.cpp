@@ -9,6 +9,7 @@ namespace {
 
 struct Seat {
   int number;
+  using mutate_token = tock::Nobody;
 };
 TOCK_COMPONENT(Seat, number);
 
@@ -36,14 +37,6 @@ class SeatKeeper final : public tock::Keeper {
 };
 
 }  // namespace
-}  // namespace test
-
-template <>
-struct tock::ComponentTraits<test::Seat> {
-  static constexpr bool immutable = true;
-};
-
-namespace test {
 
 TEST_CASE("a user's keeper can reject commands, and sees each before the next") {
   World world;
@@ -69,7 +62,6 @@ TEST_CASE("a keeper that could miss a change is refused") {
   World world;
   const tock::ComponentType* type = &tock::type_of<Seat>;
   SECTION("of a mutable component") { type = &tock::type_of<Armor>; }
-  SECTION("of one that is in use") { world.spawn(Seat{}).value(); }
   SECTION("of one that is required") { world.require<Armor, Seat>().value(); }
   CHECK(code_of(world.add_keeper(*type, std::make_unique<SeatKeeper>())) == ErrorCode::invalid_argument);
 }

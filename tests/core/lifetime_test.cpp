@@ -80,15 +80,18 @@ TEST_CASE("each payload is destroyed exactly once") {
       buffer.clear();
     }
     SECTION("dropped because a hook threw") {
-      const Event event = GENERATE(Event::replace, Event::insert);
-      world.on<Counted>(event, [&](Commands& commands) {
-        commands.spawn(Counted{census, 9});
-        throw 1;
-      });
+      const Hook event = GENERATE(Hook::replace, Hook::insert);
+      world
+          .on<Counted>(event,
+                       [&](Commands& commands) {
+                         commands.spawn(Counted{census, 9});
+                         throw 1;
+                       })
+          .value();
       for (int i = 0; i < 3; ++i) buffer.insert(entity, Counted{census, 2});
       buffer.spawn(Counted{census, 3});
       CHECK_THROWS(buffer.apply(world));
-      CHECK(world.find<Counted>(entity)->value() == (event == Event::insert ? 2 : 1));
+      CHECK(world.find<Counted>(entity)->value() == (event == Hook::insert ? 2 : 1));
     }
     SECTION("dropped because a system threw") {
       Schedule schedule;
@@ -101,9 +104,12 @@ TEST_CASE("each payload is destroyed exactly once") {
     }
     SECTION("dropped past the hook budget") {
       World small{{.hook_budget = 20, .hook_budget_per_entity = 0}};
-      small.on<Counted>(Event::insert, [&](Entity self, Commands& commands) {
-        for (int i = 0; i < 10; ++i) commands.insert(self, Counted{census, i});
-      });
+      small
+          .on<Counted>(Hook::insert,
+                       [&](Entity self, Commands& commands) {
+                         for (int i = 0; i < 10; ++i) commands.insert(self, Counted{census, i});
+                       })
+          .value();
       small.spawn(Counted{census, 0}).value();
       CHECK(census.living.size() == 2);
     }
@@ -145,6 +151,22 @@ TEST_CASE("an empty component may be over-aligned or have a destructor") {
   CHECK(living == 2);
   world.remove<Guard>(entity).value();
   CHECK(living == 1);
+}
+
+TEST_CASE("a destructor that calls back into a world that is going is refused") {
+  World world;
+  Codes codes;
+  const Entity entity = world.spawn().value();
+  struct Meddler {
+    std::shared_ptr<void> on_release;
+  };
+  world.insert(entity, Meddler{{nullptr, [&](void*) { codes.push_back(world.despawn(entity).error_or({}).code); }}})
+      .value();
+  World other;
+  other.spawn().value();
+  world = std::move(other);
+  CHECK(codes == Codes{ErrorCode::world_locked});
+  CHECK(world.alive(entity));
 }
 
 }  // namespace test

@@ -12,8 +12,9 @@ TEST_CASE("the epoch wraps past zero, and the living keep their ids") {
   tock::detail::Epoch& epoch = tock::detail::Engine::of(world).epoch;
   while (epoch.number() != tock::detail::epoch_mask) epoch.advance();
   const Entity last = world.spawn(Armor{2}).value();
-  Schedule{}.run(world);
+  CHECK(contains(Schedule{}.run(world).warnings().at(0).message(), "the epoch has wrapped"));
   CHECK(epoch.number() == 1);
+  CHECK(Schedule{}.run(world).warnings().empty());
   const Entity young = world.spawn(Armor{3}).value();
   CHECK(in_iteration_order(world) == Entities{old, last, young});
   CHECK(world.find<Armor>(old)->value == 1);

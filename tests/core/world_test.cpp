@@ -95,7 +95,7 @@ TEST_CASE("structural calls are refused during iteration") {
     CHECK(code_of(world.remove<Armor>(entity)) == ErrorCode::world_locked);
     CHECK(code_of(world.despawn(entity)) == ErrorCode::world_locked);
     CHECK(code_of(world.require<Armor, Burn>()) == ErrorCode::world_locked);
-    CHECK(code_of(world.on<Armor>(Event::add, [] {})) == ErrorCode::world_locked);
+    CHECK(code_of(world.on<Armor>(Hook::add, [] {})) == ErrorCode::world_locked);
     CHECK(code_of(world.define({"Late"})) == ErrorCode::world_locked);
     CHECK(world.each([](const Armor&) {}));
   });
@@ -106,7 +106,7 @@ TEST_CASE("structural calls are refused during iteration") {
 TEST_CASE("a moved world keeps its entities, relations and hooks") {
   World first;
   const World* seen = nullptr;
-  first.on<Armor>(Event::despawn, [&](const World& world) { seen = &world; }).value();
+  first.on<Armor>(Hook::despawn, [&](const World& world) { seen = &world; }).value();
   const Entity parent = first.spawn().value();
   const Entity child = first.spawn(Armor{}, ChildOf{parent}).value();
   World second{std::move(first)};

@@ -53,7 +53,7 @@ void on_the_world(tock::World& world, const tock::World& const_world, tock::Enti
   world.spawn(Position{}).value();
 #endif
 
-#if defined(EDIT_RELATION)  // cannot be changed in place
+#if defined(EDIT_RELATION)  // a relation cannot be changed in place
   world.edit<tock::ChildOf>(entity).value();
 #else
   world.get<tock::ChildOf>(entity).value();
@@ -66,11 +66,11 @@ void on_the_world(tock::World& world, const tock::World& const_world, tock::Enti
 #endif
 
 #if defined(REQUIRE_RELATION)  // nothing may require a relation
-  world.require<Handle, tock::ChildOf>();
+  world.require<Handle, tock::ChildOf>().value();
 #elif defined(REQUIRE_WITHOUT_DEFAULT)  // needs a default value
-  world.require<Handle, Speed>();
+  world.require<Handle, Speed>().value();
 #else
-  world.require<Handle, Position>();
+  world.require<Handle, Position>().value();
 #endif
 
 #if defined(WRITE_CONST_WORLD)  // hands out only const components
@@ -84,13 +84,13 @@ void on_the_world(tock::World& world, const tock::World& const_world, tock::Enti
 #endif
 
 #if defined(HOOK_WRITES_RELATION)  // cannot be changed in place
-  world.on<tock::ChildOf>(tock::Event::add, [](tock::ChildOf&) {});
+  world.on<tock::ChildOf>(tock::Hook::add, [](tock::ChildOf&) {}).value();
 #elif defined(HOOK_TAKES_OTHER_COMPONENT)  // a hook takes any of
-  world.on<tock::ChildOf>(tock::Event::add, [](const Position&) {});
+  world.on<tock::ChildOf>(tock::Hook::add, [](const Position&) {}).value();
 #elif defined(HOOK_ON_MIRROR)              // a mirror fires no hooks
-  world.on<tock::Children>(tock::Event::add, [] {});
+  world.on<tock::Children>(tock::Hook::add, [] {}).value();
 #else
-  world.on<tock::ChildOf>(tock::Event::add, [](const tock::ChildOf&) {});
+  world.on<tock::ChildOf>(tock::Hook::add, [](const tock::ChildOf&) {}).value();
 #endif
 }
 

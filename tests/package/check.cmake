@@ -1,4 +1,4 @@
-# Installs the build in BUILD, moves the prefix, and runs the quick start against it.
+# Installs the build in BUILD, moves the prefix, and runs the examples against it.
 set(work ${BUILD}/tests/package-check)
 file(REMOVE_RECURSE ${work})
 
@@ -21,6 +21,11 @@ run(${CMAKE_COMMAND} --build ${work}/game)
 run(${work}/game/quickstart)
 if(NOT output STREQUAL "26000 entities, 12000 pieces, checksum 716f80d2c66a8df1\n")
   message(FATAL_ERROR "The quick start printed:\n${output}")
+endif()
+
+run(${work}/game/inventory)
+if(NOT output STREQUAL "ann has 70 gold and 1 items, bob has 30 gold and 1 items, 2 swords exist, the sword is worn 3\n")
+  message(FATAL_ERROR "The inventory example printed:\n${output}")
 endif()
 
 file(READ ${CMAKE_CURRENT_LIST_DIR}/../../docs/examples/quickstart.cpp example)

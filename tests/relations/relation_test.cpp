@@ -80,10 +80,14 @@ TEST_CASE("a cascade runs its hooks children first, then the survivors', and onl
   const Entity fan = world.spawn(Name{"fan"}, Likes{ship, 3}, Married{turret}).value();
   Lines lines;
   trace<Likes, Married>(world, lines);
-  world.on<Marker>(Event::despawn, [&](Entity self, Cause cause) {
-    lines.push_back(world.find<Name>(self)->text + (cause == Cause::cascade ? " follows" : " dies"));
-  });
-  world.on<Likes>(Event::remove, [&] { CHECK((world.size() == 5 && tock::sources<Likes>(world, ship).size() == 2)); });
+  world
+      .on<Marker>(Hook::despawn,
+                  [&](Entity self, Cause cause) {
+                    lines.push_back(world.find<Name>(self)->text + (cause == Cause::cascade ? " follows" : " dies"));
+                  })
+      .value();
+  world.on<Likes>(Hook::remove, [&] { CHECK((world.size() == 5 && tock::sources<Likes>(world, ship).size() == 2)); })
+      .value();
 
   world.despawn(ship).value();
   CHECK(lines == Lines{"soul follows", "despawn Likes gun (cascade)", "gun follows", "replace Likes gun (cascade)",

@@ -31,7 +31,7 @@ void exercise(float depth, const std::function<void(Entities&, Commands&)>& buil
     World world;
     tock::use_transforms(world).value();
     std::size_t despawned = 0;
-    world.on<tock::Transform>(Event::despawn, [&] { ++despawned; }).value();
+    world.on<tock::Transform>(Hook::despawn, [&] { ++despawned; }).value();
     CommandBuffer buffer{world};
     Entities nodes;
     build(nodes, buffer);

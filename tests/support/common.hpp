@@ -14,8 +14,8 @@ using tock::CommandBuffer;
 using tock::Commands;
 using tock::Entity;
 using tock::ErrorCode;
-using tock::Event;
 using tock::Executor;
+using tock::Hook;
 using tock::Schedule;
 using tock::World;
 
@@ -59,6 +59,17 @@ TOCK_COMPONENT(Likes, target, amount);
 TOCK_COMPONENT(Married, target);
 TOCK_COMPONENT(Bound, target);
 
+/// The owner of the guarded components.
+struct Bank {
+  static tock::Token<Bank> token() { return {}; }
+};
+struct Gold {
+  int amount = 0;
+  using mutate_token = tock::Token<Bank>;
+  using add_remove_token = tock::Token<Bank>;
+};
+TOCK_COMPONENT(Gold, amount);
+
 /// Fails the test if the call succeeded.
 template <class T>
 ErrorCode code_of(const tock::Result<T>& result) {
@@ -84,6 +95,18 @@ inline Entities in_iteration_order(const World& world) {
 }
 
 inline bool contains(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
+
+/// Runs a change of the relations library as a direct call or as a command, and gives its rejections.
+template <class Change>
+Codes outcome_of(World& world, bool direct, const Change& change) {
+  if (direct) {
+    const auto result = change(world);
+    return result ? Codes{} : Codes{result.error().code};
+  }
+  CommandBuffer buffer{world};
+  change(buffer);
+  return codes_of(buffer.apply(world));
+}
 
 /// A seeded generator that gives the same numbers with every standard library.
 class Random {
@@ -114,7 +137,7 @@ void trace(World& world, Lines& lines) {
         lines.push_back(events[event] + ' ' + std::string{type->name} + ' ' +
                         (name != nullptr ? name->text : to_string(entity)) + causes[static_cast<std::size_t>(cause)]);
       };
-      world.on(static_cast<Event>(event), *type, note).value();
+      world.on(static_cast<Hook>(event), *type, note).value();
     }
   }
 }
