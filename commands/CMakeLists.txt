@@ -3,16 +3,34 @@ tock_add_public_headers(${CMAKE_CURRENT_SOURCE_DIR}/include)
 set(sources
   src/applier.cpp
   src/arena.cpp
+  src/bound_system.cpp
+  src/channel.cpp
+  src/chrome_trace.cpp
   src/command_buffer.cpp
   src/commands.cpp
+  src/dependencies.cpp
   src/executor.cpp
+  src/fixed_step.cpp
+  src/graphviz.cpp
+  src/group.cpp
   src/ids.cpp
+  src/intake.cpp
+  src/lane_cut.cpp
+  src/order_graph.cpp
+  src/parallel.cpp
   src/rejection_handler.cpp
   src/schedule.cpp
+  src/source.cpp
+  src/stage_runner.cpp
   src/system_order.cpp
   src/tape.cpp
   src/thread_pool.cpp
+  src/tick.cpp
   src/tick_plan.cpp)
+
+find_path(TOCK_CONCURRENTQUEUE_INCLUDE_DIR concurrentqueue.h REQUIRED
+  PATH_SUFFIXES concurrentqueue concurrentqueue/moodycamel moodycamel)
+target_include_directories(tock SYSTEM PRIVATE ${TOCK_CONCURRENTQUEUE_INCLUDE_DIR})
 
 find_package(Threads REQUIRED)
 target_link_libraries(tock PRIVATE Threads::Threads)

@@ -4,6 +4,7 @@ tock_add_public_headers(${CMAKE_CURRENT_SOURCE_DIR}/include)
 target_include_directories(tock SYSTEM PRIVATE ${TOCK_XXHASH_INCLUDE_DIR})
 target_sources(tock PRIVATE
   src/bundle.cpp
+  src/change_log.cpp
   src/checksum.cpp
   src/column.cpp
   src/despawn.cpp
@@ -11,14 +12,20 @@ target_sources(tock PRIVATE
   src/encode.cpp
   src/engine.cpp
   src/error.cpp
-  src/iterate.cpp
+  src/event_queue.cpp
+  src/match.cpp
+  src/memory.cpp
   src/plan.cpp
+  src/random.cpp
   src/registry.cpp
   src/remove.cpp
   src/runtime_type.cpp
+  src/sparse_set.cpp
   src/streams.cpp
   src/table.cpp
   src/type_table.cpp
+  src/value_list.cpp
   src/world.cpp
   src/world_rules.cpp
+  src/world_state.cpp
   src/write.cpp)

@@ -1,5 +1,6 @@
 #include "applier.hpp"
 
+#include "intake.hpp"
 #include "runs.hpp"
 #include "scope_exit.hpp"
 
@@ -21,7 +22,8 @@ std::size_t budget_for(const WorldOptions& options, std::size_t living) noexcept
 std::uint64_t& count_of(CommandCounts& counts, Verb verb) noexcept {
   switch (verb) {
     case Verb::spawn: return counts.spawn;
-    case Verb::insert: return counts.insert;
+    case Verb::insert:
+    case Verb::insert_if_absent: return counts.insert;
     case Verb::remove: return counts.remove;
     case Verb::despawn: return counts.despawn;
     default: return counts.operation;
@@ -29,6 +31,9 @@ std::uint64_t& count_of(CommandCounts& counts, Verb verb) noexcept {
 }
 
 }  // namespace
+
+Applier::Applier(Engine& engine) : engine_{&engine} {}
+Applier::~Applier() = default;
 
 Applier& Applier::of(World& world) {
   Engine& engine = Engine::of(world);
@@ -46,25 +51,29 @@ TickReport Applier::refusal(World& world, Error error) {
   return report;
 }
 
-void Applier::begin() {
-  report_ = {};
-  report_.rejected_ = std::exchange(backlog_, {});
-  if (dropped_from_backlog_ == 0) return;
-  report_.warnings_.push_back({.code = ErrorCode::limit_exceeded,
-                               .detail = std::to_string(std::exchange(dropped_from_backlog_, 0)) +
-                                         " more rejections from direct calls are not listed; a handler sees them all"});
+bool Applier::pass_over(Run& run, GroupReader& groups) noexcept {
+  if (GroupReader::is_marker(run)) {
+    groups.read_marker(run, Structure{*engine_});
+    return true;
+  }
+  if (!groups.skipping()) return false;
+  if (report_ != nullptr) report_->skipped_ += run.count;
+  static_cast<void>(batch_of(run));
+  return true;
+}
+
+void Applier::count(const Run& run, std::size_t commands) noexcept {
+  if (report_ != nullptr) count_of(report_->commands_, run.shape->verb) += commands;
 }
 
 void Applier::apply(RunList runs, std::string_view system) {
+  const PhaseScope scope{*engine_, Phase::applying};
   system_ = system;
-  in_apply_ = true;
-  const ScopeExit leave{[this] {
-    system_ = {};
-    in_apply_ = false;
-  }};
-  while (!runs.empty()) {
+  const ScopeExit leave{[this] { system_ = {}; }};
+  for (GroupReader groups; !runs.empty();) {
     Run& run = runs.pop();
-    count_of(report_.commands_, run.shape->verb) += run.count;
+    if (pass_over(run, groups)) continue;
+    count(run, run.count);
     for (Batch batch = batch_of(run); !batch.empty();) {
       const std::size_t living = engine_->directory.size();
       step(batch, run);
@@ -81,10 +90,21 @@ void Applier::report(Error error, const Run& run) {
   error.system = system_;
   error.where = {run.file, run.line};
   error.from_hook = draining_;
+  list(std::move(error));
+}
+
+void Applier::reject(Error error) {
+  const PhaseScope scope{*engine_, Phase::applying};
+  list(std::move(error));
+}
+
+void Applier::list(Error error) {
   if (handler_) handler_->handle(error);
   constexpr std::size_t longest_backlog = 1024;
-  if (in_apply_ || backlog_.size() < longest_backlog) {
-    (in_apply_ ? report_.rejected_ : backlog_).push_back(std::move(error));
+  if (report_ != nullptr) {
+    report_->rejected_.push_back(std::move(error));
+  } else if (backlog_.size() < longest_backlog) {
+    backlog_.push_back(std::move(error));
   } else {
     ++dropped_from_backlog_;
   }
@@ -111,8 +131,9 @@ void Applier::drain(std::size_t living) {
     RunList generation = queue_.tape().take();
     recording_arena_ = 1 - recording_arena_;
     queue_.tape().use(queue_arenas_[recording_arena_]);
-    while (!generation.empty()) {
-      if (!run_queued(generation.pop())) return;
+    for (GroupReader groups; !generation.empty();) {
+      Run& run = generation.pop();
+      if (!pass_over(run, groups) && !run_queued(run)) return;
     }
   }
 }
@@ -121,7 +142,7 @@ bool Applier::run_queued(Run& run) {
   Batch batch = batch_of(run);
   Batch allowed = batch.split(static_cast<std::uint32_t>(std::min<std::size_t>(budget_, batch.size())));
   budget_ -= allowed.size();
-  count_of(report_.commands_, run.shape->verb) += allowed.size();
+  count(run, allowed.size());
   while (!allowed.empty()) step(allowed, run);
   if (batch.empty()) return true;
 
@@ -143,20 +164,22 @@ void Applier::abandon() noexcept {
   engine_->hooks_recorded = false;
 }
 
-TickReport Applier::finish(Executor& executor, Clock::time_point start, Clock::time_point applying) {
+void Applier::shrink() noexcept {
+  pool_.free_spares();
+  spare_cut = {};
+}
+
+void Applier::run_passes(Executor& executor) {
   const PhaseScope scope{*engine_, Phase::systems};
+  report_->warnings_.clear();
   for (const NamedPass& pass : passes_) {
-    for (Error& warning : pass.run(*engine_->owner, executor)) report_.warnings_.push_back(std::move(warning));
+    for (Error& warning : pass.run(*engine_->owner, executor)) report_->warnings_.push_back(std::move(warning));
   }
-  if (engine_->epoch.take_wrap()) {
-    report_.warnings_.push_back(
-        {.code = ErrorCode::limit_exceeded,
-         .detail = "the epoch has wrapped, so an id that was dead for a whole cycle may be issued again"});
-  }
-  report_.ran_ = true;
-  report_.seconds_in_systems_ = seconds(applying - start);
-  report_.seconds_in_apply_ = seconds(Clock::now() - applying);
-  return std::exchange(report_, {});
+}
+
+Intake& Applier::intake() {
+  if (!intake_) intake_ = std::make_unique<Intake>(*engine_);
+  return *intake_;
 }
 
 void Applier::add_pass(std::string_view name, Pass pass) {
@@ -182,6 +205,24 @@ std::shared_ptr<BufferIds> Applier::lease_buffer_ids() {
   }
   (*vacant)->refresh(*engine_);
   return *vacant;
+}
+
+Reporting::Reporting(Applier& applier) noexcept : applier_{&applier}, outer_{std::exchange(applier.report_, &report_)} {
+  report_.rejected_.swap(applier.backlog_);
+}
+
+TickReport Reporting::finish() {
+  const auto warn = [this](std::string cause) {
+    report_.warnings_.push_back({.code = ErrorCode::limit_exceeded, .detail = std::move(cause)});
+  };
+  if (const std::uint64_t dropped = std::exchange(applier_->dropped_from_backlog_, 0); dropped != 0) {
+    warn(std::to_string(dropped) + " more rejections from direct calls are not listed; a handler sees them all");
+  }
+  if (applier_->engine_->epoch.take_wrap()) {
+    warn("the epoch has wrapped, so an id that was dead for a whole cycle may be issued again");
+  }
+  report_.ran_ = true;
+  return std::move(report_);
 }
 
 }  // namespace tock::detail

@@ -5,12 +5,14 @@
 #include <tock/commands/tick_report.hpp>
 
 #include "arena.hpp"
+#include "clock.hpp"
 #include "engine.hpp"
+#include "group.hpp"
 #include "ids.hpp"
+#include "lane_cut.hpp"
 #include "recorder.hpp"
 
 #include <array>
-#include <chrono>
 #include <deque>
 #include <limits>
 #include <memory>
@@ -20,9 +22,7 @@
 
 namespace tock::detail {
 
-using Clock = std::chrono::steady_clock;
-
-inline double seconds(Clock::duration duration) noexcept { return std::chrono::duration<double>{duration}.count(); }
+class Intake;
 
 /// What a world needs to apply recorded commands: the hook queue, the report in the making, and memory for lanes.
 class Applier final : public HookQueue {
@@ -30,19 +30,28 @@ class Applier final : public HookQueue {
   /// Made on first use, on the thread that drives the world.
   static Applier& of(World& world);
 
-  explicit Applier(Engine& engine) noexcept : engine_{&engine} {}
+  explicit Applier(Engine& engine);
+  ~Applier() override;
 
   /// The report of something that did not run. The handler hears of it, unless the world is locked.
   [[nodiscard]] static TickReport refusal(World& world, Error error);
 
-  /// Starts a report, with the rejections from direct calls since the last one.
-  void begin();
-
-  /// Applies commands in order, each followed by its hooks' commands. The phase must be `applying`.
+  /// Applies commands in order, each followed by its hooks' commands. There must be a `Reporting`.
   void apply(RunList runs, std::string_view system);
 
-  /// Runs the passes and hands over the report. Systems ran from `start`, and the apply from `applying`.
-  [[nodiscard]] TickReport finish(Executor& executor, Clock::time_point start, Clock::time_point applying);
+  /// Lists a rejection and tells the handler, outside an apply.
+  void reject(Error error);
+
+  /// Runs the passes. Their warnings replace those of an earlier time in this report.
+  void run_passes(Executor& executor);
+  [[nodiscard]] bool has_passes() const noexcept { return !passes_.empty(); }
+
+  /// Made on first use.
+  [[nodiscard]] Intake& intake();
+  [[nodiscard]] bool has_intake() const noexcept { return intake_ != nullptr; }
+
+  /// For loops outside a schedule's plan, so that they need not allocate. Move it out, and back when done.
+  LaneCut spare_cut;
 
   void set_handler(std::unique_ptr<RejectionHandler> handler) noexcept { handler_ = std::move(handler); }
   void add_pass(std::string_view name, Pass pass);
@@ -56,8 +65,11 @@ class Applier final : public HookQueue {
   [[nodiscard]] Commands& hook_commands() noexcept;
   void drain(std::size_t living) override;
   void abandon() noexcept override;
+  void shrink() noexcept override;
 
  private:
+  friend class Reporting;
+
   struct NamedPass {
     std::string name;
     Pass run;
@@ -65,12 +77,15 @@ class Applier final : public HookQueue {
 
   void step(Batch& batch, const Run& run);
   void report(Error error, const Run& run);
+  void list(Error error);
+  /// Deals with a run that is no command or is to be skipped, and returns whether it was one.
+  [[nodiscard]] bool pass_over(Run& run, GroupReader& groups) noexcept;
+  void count(const Run& run, std::size_t commands) noexcept;
   /// False if the budget ran out.
   [[nodiscard]] bool run_queued(Run& run);
 
   Engine* engine_;
-  TickReport report_;
-  bool in_apply_ = false;  ///< Otherwise rejections come from direct calls, and wait in the backlog.
+  TickReport* report_ = nullptr;  ///< Without one, rejections come from direct calls, and wait in the backlog.
   std::vector<Error> backlog_;
   std::uint64_t dropped_from_backlog_ = 0;
   std::unique_ptr<RejectionHandler> handler_;
@@ -78,7 +93,8 @@ class Applier final : public HookQueue {
   std::vector<NamedPass> passes_;
   std::vector<std::shared_ptr<BufferIds>> buffer_ids_;
 
-  BlockPool pool_;
+  std::unique_ptr<Intake> intake_;
+  BlockPool pool_{engine_->foundation->commands};
   std::deque<Arena> lane_arenas_;
 
   // The queue is drained a generation at a time: hooks record into one arena while the other's commands run.
@@ -90,6 +106,28 @@ class Applier final : public HookQueue {
   HookIds hook_ids_{*engine_};
   Recorder queue_{queue_arenas_[0], hook_ids_};
   Recorder surplus_{surplus_arena_, hook_ids_};  ///< Takes what is sure to be past the budget, so memory stays bounded.
+};
+
+/// Collects the report of one schedule or buffer. They nest, since an exclusive system may run others.
+class Reporting {
+ public:
+  /// Starts with the rejections from direct calls since the last report.
+  explicit Reporting(Applier& applier) noexcept;
+  Reporting(const Reporting&) = delete;
+  Reporting& operator=(const Reporting&) = delete;
+  ~Reporting() { applier_->report_ = outer_; }
+
+  // Each books the time since the last of them.
+  void ran_systems() noexcept { report_.seconds_in_systems_ += stopwatch_.lap(); }
+  void applied() noexcept { report_.seconds_in_apply_ += stopwatch_.lap(); }
+
+  [[nodiscard]] TickReport finish();
+
+ private:
+  Applier* applier_;
+  TickReport report_;
+  TickReport* outer_;
+  Stopwatch stopwatch_;
 };
 
 }  // namespace tock::detail

@@ -19,8 +19,12 @@ namespace {
 constexpr std::size_t usual_size = std::size_t{32} * 1024 - sizeof(Block);
 }
 
-BlockPool::~BlockPool() {
-  for (Block* block = spare_.load(); block != nullptr;) ::operator delete(std::exchange(block, block->next_spare));
+void BlockPool::free(Block* block) noexcept {
+  allocator_->deallocate(block, sizeof(Block) + block->size, alignof(Block));
+}
+
+void BlockPool::free_spares() noexcept {
+  for (Block* block = spare_.exchange(nullptr); block != nullptr;) free(std::exchange(block, block->next_spare));
 }
 
 Block* BlockPool::take(std::size_t bytes) {
@@ -32,11 +36,11 @@ Block* BlockPool::take(std::size_t bytes) {
     if (block != nullptr) return block;
   }
   const std::size_t size = std::max(bytes, usual_size);
-  return ::new (::operator new(sizeof(Block) + size)) Block{.size = size};
+  return ::new (allocator_->allocate(sizeof(Block) + size, alignof(Block))) Block{.size = size};
 }
 
 void BlockPool::give_back(Block* block) noexcept {
-  if (block->size != usual_size) return ::operator delete(block);
+  if (block->size != usual_size) return free(block);
   block->next_spare = spare_.load(std::memory_order_relaxed);
   spare_.store(block, std::memory_order_relaxed);
 }

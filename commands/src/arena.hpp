@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tock/core/allocator.hpp>
+
 #include <atomic>
 #include <cstddef>
 #include <span>
@@ -11,15 +13,19 @@ struct Block;
 /// Spare blocks of command memory. Any thread may take one, and they come back only while no thread is recording.
 class BlockPool {
  public:
-  BlockPool() = default;
+  explicit BlockPool(Allocator& allocator) noexcept : allocator_{&allocator} {}
   BlockPool(const BlockPool&) = delete;
   BlockPool& operator=(const BlockPool&) = delete;
-  ~BlockPool();
+  ~BlockPool() { free_spares(); }
 
   [[nodiscard]] Block* take(std::size_t bytes);
   void give_back(Block* block) noexcept;
+  void free_spares() noexcept;
 
  private:
+  void free(Block* block) noexcept;
+
+  Allocator* allocator_;
   std::atomic<Block*> spare_{nullptr};
 };
 

@@ -9,14 +9,14 @@ namespace tock {
 class detail::Lease {
  public:
   explicit Lease(World& world)
-      : world_types{Engine::of(world).registry.runtime_types()},
+      : foundation{Engine::of(world).foundation},
         // Systems may be running, and then the order of leases would depend on timing.
         ids{Engine::of(world).phase == Phase::systems ? std::make_shared<BufferIds>()
                                                       : Applier::of(world).lease_buffer_ids()} {}
 
-  std::shared_ptr<const RuntimeTypes> world_types;  ///< Also tells which world this is.
+  std::shared_ptr<Foundation> foundation;
   std::shared_ptr<BufferIds> ids;
-  BlockPool pool;
+  BlockPool pool{foundation->commands};
   /// A hook may record into the buffer while it is applied, so the two take turns.
   std::array<Arena, 2> arenas{Arena{pool}, Arena{pool}};
   std::size_t recording = 0;
@@ -48,16 +48,14 @@ TickReport CommandBuffer::apply(World& world) {
 TickReport CommandBuffer::apply(World& world, Executor& executor) {
   using namespace detail;
   Engine& engine = Engine::of(world);
-  if (engine.registry.runtime_types() != lease->world_types) {
+  if (engine.foundation != lease->foundation) {
     return Applier::refusal(world, {.code = ErrorCode::wrong_world, .detail = "the buffer was made for another world"});
   }
   if (engine.locked()) return Applier::refusal(world, {.code = ErrorCode::world_locked});
 
   Applier& applier = Applier::of(world);
-  applier.begin();
-  const Clock::time_point start = Clock::now();
+  Reporting reporting{applier};
   {
-    const PhaseScope scope{engine, Phase::applying};
     Arena& arena = lease->arenas[lease->recording];
     const ScopeExit end_epoch{[&] {
       arena.recycle();
@@ -70,7 +68,9 @@ TickReport CommandBuffer::apply(World& world, Executor& executor) {
   }
   // Spawns that are waiting hold slots that look vacant.
   if (empty()) lease->ids->refresh(engine);
-  return applier.finish(executor, start, start);
+  applier.run_passes(executor);
+  reporting.applied();
+  return reporting.finish();
 }
 
 }  // namespace tock

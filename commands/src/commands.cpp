@@ -19,8 +19,13 @@ void Commands::insert(Subject entity, Bundle components) {
   command.write(tape_.append_transient(command.shape(), entity.where), entity.entity);
 }
 
-void Commands::remove(Subject entity, std::span<const ComponentType* const> components) {
-  detail::ErasedCommand command{components};
+void Commands::insert_if_absent(Subject entity, Bundle components) {
+  detail::ErasedCommand command{detail::Verb::insert_if_absent, std::move(components)};
+  command.write(tape_.append_transient(command.shape(), entity.where), entity.entity);
+}
+
+void Commands::remove(Subject entity, std::span<const ComponentType* const> components, const Permits& permits) {
+  detail::ErasedCommand command{components, permits};
   command.write(tape_.append_transient(command.shape(), entity.where), entity.entity);
 }
 

@@ -24,8 +24,9 @@ std::unique_ptr<JobSystem> Executor::default_jobs(std::size_t threads) {
 }
 
 void Executor::run_job(std::size_t count, const JobSystem::Job& job) {
+  if (count == 0) return;
   detail::FirstFailure failure;
-  if (!jobs_ || count == 0) {
+  if (!jobs_) {
     for (std::size_t index = 0; index < count; ++index) failure.attempt(index, [&] { job(index, 0); });
   } else {
     const detail::FloatSettings callers;

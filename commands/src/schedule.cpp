@@ -1,9 +1,8 @@
 #include <tock/commands/schedule.hpp>
 
-#include "applier.hpp"
-#include "first_failure.hpp"
+#include "dependencies.hpp"
 #include "scope_exit.hpp"
-#include "tick_plan.hpp"
+#include "tick.hpp"
 
 #include <utility>
 
@@ -12,104 +11,105 @@ namespace tock {
 namespace detail {
 
 struct ScheduleState {
-  std::vector<std::unique_ptr<System>> systems;
-  std::unique_ptr<TickPlan> plan;
+  ScheduleOptions options;
+  std::vector<std::unique_ptr<Entry>> entries{};
+  std::unique_ptr<TickPlan> plan{};
+  Profiler* profiler = nullptr;
   bool edited = false;  ///< Since the plan was made. It is not dropped at once, since a hook may be what edits.
   bool running = false;
 
-  System& edit(std::size_t system) noexcept {
+  std::size_t add(Role role, std::string_view name, std::unique_ptr<SystemBody> body = nullptr) {
+    entries.push_back(std::make_unique<Entry>(Entry{role, std::string{name}, std::move(body)}));
     edited = true;
-    return *systems[system];
+    return entries.size() - 1;
+  }
+
+  Entry& edit(std::size_t entry) noexcept {
+    edited = true;
+    return *entries[entry];
   }
 
   Result<void> prepare(Engine& engine) {
+    if (engine.locked()) return Error{.code = ErrorCode::world_locked};
+    if (running) return Error{.code = ErrorCode::invalid_schedule, .detail = "the schedule is already running"};
     if (edited || !plan || !plan->is_for(engine)) {
-      Result<std::vector<OrderedSystem>> order = put_in_order(systems);
-      if (!order) return std::move(order).error();
-      Result<std::unique_ptr<TickPlan>> made = TickPlan::make(std::move(*order), engine);
+      Result<std::vector<Step>> steps = put_in_order(entries);
+      if (!steps) return std::move(steps).error();
+      Result<std::unique_ptr<TickPlan>> made = TickPlan::make(std::move(*steps), options.name, engine);
       if (!made) return std::move(made).error();
       plan = std::move(*made);
       edited = false;
     }
-    return plan->update(engine);
+    return check_start(*plan, engine);
   }
 };
 
-namespace {
-
-void record_lane(const Engine& engine, const TickPlan& plan, Lane& lane, Arena& arena) {
-  LaneIds ids{engine, lane.stream, plan.recording_lanes()};
-  Recorder recorder{arena, ids};
-  for (Chunk chunk : plan.chunks_of(lane)) {
-    chunk.recorder = static_cast<Commands*>(&recorder);
-    lane.body->run(chunk);
-  }
-  lane.commands = recorder.tape().take();
-}
-
-void run_systems(Engine& engine, TickPlan& plan, Executor& executor, std::deque<Arena>& arenas) {
-  const PhaseScope scope{engine, Phase::systems};
-  FirstFailure failure;
-  for (const std::vector<std::size_t>& wave : plan.waves()) {
-    // After a throw, what comes earlier in the schedule still runs: it may throw too, and then it is the first.
-    const std::size_t failed = failure.number();
-    executor.run(wave.size(), [&](std::size_t index, std::size_t thread) {
-      if (wave[index] > failed) return;
-      Lane& lane = plan.lanes()[wave[index]];
-      failure.attempt(wave[index], [&] {
-        if (lane.stream != 0) return record_lane(engine, plan, lane, arenas[thread]);
-        for (const Chunk& chunk : plan.chunks_of(lane)) lane.body->run(chunk);
-      });
-    });
-  }
-  failure.rethrow();
-}
-
-void apply_lanes(Engine& engine, TickPlan& plan, Applier& applier) {
-  if (plan.recording_lanes() == 0) return;
-  const PhaseScope scope{engine, Phase::applying};
-  for (Lane& lane : plan.lanes()) {
-    if (!lane.commands.empty()) applier.apply(std::move(lane.commands), lane.system->name);
-  }
-}
-
-}  // namespace
 }  // namespace detail
 
+using detail::Role;
+
 SystemOptions SystemOptions::before(std::string_view name) {
-  schedule_->edit(system_).before.emplace_back(name);
+  schedule_->edit(entry_).before.emplace_back(name);
   return *this;
 }
 
 SystemOptions SystemOptions::after(std::string_view name) {
-  schedule_->edit(system_).after.emplace_back(name);
+  schedule_->edit(entry_).after.emplace_back(name);
+  return *this;
+}
+
+SystemOptions SystemOptions::in_set(std::string_view name) {
+  schedule_->edit(entry_).sets.emplace_back(name);
+  return *this;
+}
+
+SystemOptions SystemOptions::add_condition(std::unique_ptr<detail::SystemBody> condition) {
+  schedule_->edit(entry_).conditions.push_back(std::move(condition));
+  return *this;
+}
+
+SystemOptions SystemOptions::at_startup() {
+  schedule_->edit(entry_).at_startup = true;
+  return *this;
+}
+
+SystemOptions SystemOptions::on_calling_thread() {
+  schedule_->edit(entry_).pinned = true;
   return *this;
 }
 
 SystemOptions SystemOptions::grain(std::size_t rows) {
-  schedule_->edit(system_).grain = rows;
+  schedule_->edit(entry_).grain = rows;
   return *this;
 }
 
-Schedule::Schedule() : state_{std::make_unique<detail::ScheduleState>()} {}
+Schedule::Schedule(ScheduleOptions options) : state_{new detail::ScheduleState{std::move(options)}} {}
 Schedule::Schedule(Schedule&& other) noexcept = default;
 Schedule& Schedule::operator=(Schedule&& other) noexcept = default;
 Schedule::~Schedule() = default;
 
-SystemOptions Schedule::add_body(std::string_view name, std::unique_ptr<detail::SystemBody> body) {
-  state_->systems.push_back(std::make_unique<detail::System>(detail::System{std::string{name}, std::move(body)}));
-  state_->edited = true;
-  return {*state_, state_->systems.size() - 1};
+SystemOptions Schedule::add_body(std::string_view name, std::unique_ptr<detail::SystemBody> body, bool exclusive) {
+  return {*state_, state_->add(exclusive ? Role::exclusive : Role::system, name, std::move(body))};
 }
 
+SystemOptions Schedule::barrier(std::string_view name) { return {*state_, state_->add(Role::barrier, name)}; }
+SystemOptions Schedule::set(std::string_view name) { return {*state_, state_->add(Role::set, name)}; }
+
 Result<std::vector<std::string>> Schedule::order() const {
-  return detail::put_in_order(state_->systems).transform([](const std::vector<detail::OrderedSystem>& order) {
+  return detail::put_in_order(state_->entries).transform([](const std::vector<detail::Step>& steps) {
     std::vector<std::string> names;
-    names.reserve(order.size());
-    for (const detail::OrderedSystem& placed : order) names.push_back(placed.system->name);
+    for (const detail::Step& step : steps) {
+      if (step.entry != nullptr && step.role != Role::condition) names.push_back(step.entry->name);
+    }
     return names;
   });
 }
+
+Result<std::string> Schedule::graphviz() const {
+  return detail::put_in_order(state_->entries).transform(&detail::to_graphviz);
+}
+
+void Schedule::profile(Profiler* profiler) noexcept { state_->profiler = profiler; }
 
 TickReport Schedule::run(World& world) {
   Executor this_thread{nullptr};
@@ -119,36 +119,14 @@ TickReport Schedule::run(World& world) {
 TickReport Schedule::run(World& world, Executor& executor) {
   using namespace detail;
   Engine& engine = Engine::of(world);
-  if (engine.locked()) return Applier::refusal(world, {.code = ErrorCode::world_locked});
-  if (state_->running) {
-    return Applier::refusal(world, {.code = ErrorCode::invalid_schedule, .detail = "the schedule is already running"});
-  }
   if (Result<void> prepared = state_->prepare(engine); !prepared)
     return Applier::refusal(world, std::move(prepared).error());
-
-  TickPlan& plan = *state_->plan;
   Applier& applier = Applier::of(world);
   std::deque<Arena>& arenas = applier.lane_arenas(executor.thread_count());
-  applier.begin();
-  const Clock::time_point start = Clock::now();
-  Clock::time_point applying;
-  {
-    state_->running = true;
-    // Also after a throw: no command may leak into a later tick, and no id may be issued again.
-    const ScopeExit end_tick{[&] {
-      if (plan.recording_lanes() != 0) {
-        for (Lane& lane : plan.lanes()) lane.commands = {};
-        for (Arena& arena : arenas) arena.recycle();
-      }
-      engine.epoch.advance();
-      ++engine.tick;
-      state_->running = false;
-    }};
-    run_systems(engine, plan, executor, arenas);
-    applying = Clock::now();
-    apply_lanes(engine, plan, applier);
-  }
-  return applier.finish(executor, start, applying);
+  state_->running = true;
+  const ScopeExit stop{[this] { state_->running = false; }};
+  return run_tick({world, engine, applier, executor, *state_->plan, state_->profiler, arenas},
+                  state_->options.counts_as_tick);
 }
 
 }  // namespace tock

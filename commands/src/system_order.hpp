@@ -5,6 +5,7 @@
 #include <tock/core/result.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -12,22 +13,36 @@
 
 namespace tock::detail {
 
-/// A system as it was added.
-struct System {
+enum class Role : std::uint8_t { system, exclusive, barrier, set, condition };
+
+/// A system, barrier or set as it was added.
+struct Entry {
+  Role role;
   std::string name;
-  std::unique_ptr<SystemBody> body;
+  std::unique_ptr<SystemBody> body{};
   std::vector<std::string> before{};
   std::vector<std::string> after{};
+  std::vector<std::string> sets{};
+  std::vector<std::unique_ptr<SystemBody>> conditions{};
   std::size_t grain = default_grain;
+  bool at_startup = false;
+  bool pinned = false;
 };
 
-struct OrderedSystem {
-  const System* system;
-  std::vector<std::size_t> follows;  ///< The positions of those that `before` and `after` put ahead of it.
+using Entries = std::span<const std::unique_ptr<Entry>>;
+
+/// One place in the total order. Other steps go by their positions in it.
+struct Step {
+  Role role;
+  const Entry* entry;  ///< A condition's owner. Null for a barrier that was not asked for by name.
+  SystemBody* body = nullptr;
+  std::vector<std::size_t> follows{};     ///< The steps that `before` and `after` put ahead of it.
+  std::vector<std::size_t> conditions{};  ///< Those that must have held.
 };
 
 /// The total order. A system moves only as far as its own `before` and `after` need, and takes along those that must
-/// keep to one side of it.
-[[nodiscard]] Result<std::vector<OrderedSystem>> put_in_order(std::span<const std::unique_ptr<System>> systems);
+/// keep to one side of it. Start-up systems come first, with a barrier after them. So does one before each exclusive
+/// system.
+[[nodiscard]] Result<std::vector<Step>> put_in_order(Entries entries);
 
 }  // namespace tock::detail

@@ -56,9 +56,8 @@ void Tape::swap(Tape& other) noexcept {
 RunList Tape::take() noexcept {
   if (cursor_ != nullptr) arena_->take_back({cursor_, limit_});
   cursor_ = limit_ = nullptr;
-  last_ = &head_;
   closed_ = 0;
-  return RunList{std::exchange(head_.next, nullptr)};
+  return {std::exchange(head_.next, nullptr), std::exchange(last_, &head_)};
 }
 
 }  // namespace tock::detail

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <tock/commands/detail/tape.hpp>
-
-#include "engine.hpp"
-#include "system_order.hpp"
+#include "bound_system.hpp"
 
 #include <cstdint>
+#include <limits>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,61 +13,77 @@ namespace tock::detail {
 
 /// A contiguous run of one system's rows, or the whole of a whole system.
 struct Lane {
-  const System* system;
-  SystemBody* body;
-  std::size_t first_chunk;
-  std::size_t end_chunk;
-  std::uint32_t stream;  ///< Zero if the system takes no `Commands`.
+  BoundSystem* system;
+  std::uint32_t index;   ///< Among its system's.
+  std::uint32_t stream;  ///< Zero if the system cannot record. With `Parallel` it also has the `max_lanes` after this.
   RunList commands{};
 };
 
-/// A schedule worked out for one world: which systems may overlap, and how their rows are cut into lanes.
-class TickPlan {
- public:
-  [[nodiscard]] static Result<std::unique_ptr<TickPlan>> make(std::vector<OrderedSystem> order, Engine& engine);
+/// Systems that may overlap. A wave starts when the one before it has ended.
+struct Wave {
+  std::vector<BoundSystem*> conditions;
+  std::vector<BoundSystem*> systems;
+  std::vector<Lane*> shared;  ///< For any thread.
+  std::vector<Lane*> pinned;
+  double seconds =
+      std::numeric_limits<double>::infinity();  ///< The work in the shared lanes, when it was last measured.
+};
 
-  [[nodiscard]] bool is_for(const Engine& engine) const noexcept {
-    return world_ == engine.owner && world_types_ == engine.registry.runtime_types();
-  }
-
+/// The systems between two applies, or one exclusive system after its conditions.
+struct Stage {
   /// Cuts the lanes again, if the world's structure has changed.
   [[nodiscard]] Result<void> update(const Engine& engine) {
     if (cut_for_ == engine.structure_version) return {};
     return cut_lanes(engine);
   }
 
-  /// In schedule order, which is the order of their commands.
-  [[nodiscard]] std::span<Lane> lanes() noexcept { return lanes_; }
-  [[nodiscard]] std::span<const Chunk> chunks_of(const Lane& lane) const noexcept {
-    return std::span{chunks_}.subspan(lane.first_chunk, lane.end_chunk - lane.first_chunk);
-  }
-  [[nodiscard]] std::uint32_t recording_lanes() const noexcept { return recording_lanes_; }
+  /// Whether it holds only start-up systems that have run.
+  [[nodiscard]] bool is_spent() const noexcept;
 
-  /// The lanes of one wave may overlap. A wave starts when the one before it has ended.
-  [[nodiscard]] std::span<const std::vector<std::size_t>> waves() const noexcept { return waves_; }
+  std::vector<BoundSystem*> members;  ///< In schedule order.
+  BoundSystem* exclusive = nullptr;
+  bool at_startup = false;
+  std::vector<Wave> waves;
+  std::vector<Lane> lanes;  ///< In schedule order, which is the order of their commands.
+  std::uint32_t streams = 0;
 
  private:
-  struct Bound {
-    const System* system;
-    std::size_t wave;
-    std::vector<const Storage*> storages{};
-    std::vector<const Table*> tables{};
-  };
-
   [[nodiscard]] Result<void> cut_lanes(const Engine& engine);
-  void cut_system(const Engine& engine, std::size_t position);
-  void add_lane(std::size_t position, std::size_t first_chunk);
+
+  std::optional<std::uint64_t> cut_for_;
+  std::optional<std::size_t> matched_tables_;
+};
+
+/// A schedule worked out for one world: its stages, which systems may overlap, and how their rows are cut into lanes.
+class TickPlan {
+ public:
+  [[nodiscard]] static Result<std::unique_ptr<TickPlan>> make(std::vector<Step> steps, const std::string& schedule_name,
+                                                              Engine& engine);
+
+  [[nodiscard]] bool is_for(const Engine& engine) const noexcept {
+    return world_ == engine.owner && foundation_ == engine.foundation && binding_version_ == engine.binding_version;
+  }
+
+  [[nodiscard]] std::span<Stage> stages() noexcept { return stages_; }
+  [[nodiscard]] std::size_t step_count() const noexcept { return steps_.size(); }
+
+  /// Whether the conditions of a step held in this tick.
+  [[nodiscard]] bool allows(const Step& step) const noexcept {
+    for (const std::size_t condition : step.conditions) {
+      if (!systems_[condition]->active) return false;
+    }
+    return true;
+  }
+
+ private:
+  void add_to_wave(Stage& stage, BoundSystem& system, std::vector<std::size_t>& waves) const;
 
   const World* world_ = nullptr;
-  std::shared_ptr<const RuntimeTypes> world_types_;  ///< Unlike an address, no later world can have the same.
-  std::vector<Bound> systems_;
-  std::vector<std::pair<const Component*, const System*>> resources_;
-  std::size_t matched_tables_ = 0;
-  std::optional<std::uint64_t> cut_for_;
-  std::vector<Lane> lanes_;
-  std::vector<Chunk> chunks_;
-  std::vector<std::vector<std::size_t>> waves_;
-  std::uint32_t recording_lanes_ = 0;
+  std::shared_ptr<const Foundation> foundation_;
+  std::uint64_t binding_version_ = 0;
+  std::vector<Step> steps_;
+  std::vector<std::unique_ptr<BoundSystem>> systems_;  ///< By step. Null for a barrier.
+  std::vector<Stage> stages_;
 };
 
 }  // namespace tock::detail

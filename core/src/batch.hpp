@@ -3,7 +3,7 @@
 #include <tock/core/detail/shape.hpp>
 #include <tock/core/error.hpp>
 
-#include "column.hpp"
+#include <tock/core/detail/column.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -41,14 +41,16 @@ class Batch {
     count_ -= count;
   }
 
+  /// Destroys one part of the first commands.
+  void destroy(const ComponentType& type, std::size_t offset, std::uint32_t count) const noexcept {
+    if (type.lifetime.destroy == nullptr) return;
+    for (std::size_t i = 0; i < count; ++i) type.lifetime.destroy(type, next_ + i * stride_ + offset);
+  }
+
   /// Passes over commands and destroys their values.
   void discard(std::uint32_t count) noexcept {
     if (shape_->owns_values) {
-      for (const Part& part : shape_->parts) {
-        const auto destroy = part.type->lifetime.destroy;
-        for (std::size_t i = 0; destroy != nullptr && i < count; ++i)
-          destroy(*part.type, next_ + i * stride_ + part.offset);
-      }
+      for (const Part& part : shape_->parts) destroy(*part.type, part.offset, count);
     }
     advance(count);
   }

@@ -27,9 +27,9 @@ void Bundle::Release::operator()(void* value) const noexcept {
   deallocate(*type, value);
 }
 
-bool Permits::may_add_remove(const ComponentType& type) const noexcept {
-  return type.add_remove_token == nullptr || std::ranges::any_of(tokens_, [&](const ComponentType* token) {
-           return token != nullptr && detail::same_type(*token, *type.add_remove_token);
+bool Permits::grants(const ComponentType* needed) const noexcept {
+  return needed == nullptr || std::ranges::any_of(tokens_, [&](const ComponentType* token) {
+           return token != nullptr && detail::same_type(*token, *needed);
          });
 }
 
@@ -67,11 +67,17 @@ ErasedCommand::ErasedCommand(Verb verb, Bundle values) : values_{std::move(value
   lay_out_parts(verb);
 }
 
-ErasedCommand::ErasedCommand(std::span<const ComponentType* const> types) {
+ErasedCommand::ErasedCommand(std::span<const ComponentType* const> types, const Permits& permits) {
   for (const ComponentType* type : types) {
     if (type != nullptr) parts_.push_back({type});
   }
+  // A command that is not allowed keeps only the component to blame.
+  const auto guarded =
+      std::ranges::find_if(parts_, [&](const Part& part) { return !permits.may_add_remove(*part.type); });
+  const bool forbidden = guarded != parts_.end();
+  if (forbidden) parts_ = {*guarded};
   lay_out_parts(Verb::remove);
+  shape_.forbidden = forbidden;
 }
 
 void ErasedCommand::lay_out_parts(Verb verb) noexcept {
@@ -79,7 +85,6 @@ void ErasedCommand::lay_out_parts(Verb verb) noexcept {
   const auto has_destructor = [](const Part& part) { return part.type->lifetime.destroy != nullptr; };
   shape_ = shape_of(verb, parts_, std::ranges::any_of(parts_, has_destructor));
   shape_.transient = true;
-  shape_.unchecked = verb == Verb::remove;
 }
 
 void ErasedCommand::write(std::byte* payload, Entity entity) noexcept {

@@ -108,6 +108,37 @@ class TableHasher {
   bool flat_ = true;
 };
 
+std::uint64_t hash_entity(const Directory& directory, Cell cell, std::span<Component* const> components, Bytes& bytes) {
+  std::uint64_t seed = 0;
+  bytes.clear();
+  encode(directory.entity_at(cell).to_bits(), bytes);
+  for (const Component* component : components) {
+    seed = stable_hash(component->type.name, seed);
+    encode(*component->type.value, component->value_of(directory, cell), bytes);
+  }
+  return stable_hash(bytes, seed);
+}
+
+/// What sparse components add to the tables' sums: their entities' hashes are taken again, with them.
+Result<std::uint64_t> sparse_share(const Engine& engine) {
+  for (const Component* component : engine.registry.sparse()) {
+    if (component->type.value == nullptr && !component->sparse->cells().empty()) return undescribed(*component);
+  }
+  std::uint64_t sum = 0;
+  std::vector<Component*> merged;
+  Bytes bytes;
+  for (const Component* component : engine.registry.sparse()) {
+    for (const Cell cell : component->sparse->cells()) {
+      const std::span<Component* const> all = engine.components_of(cell, merged);
+      if (*std::ranges::find_if(all, [](const Component* each) { return each->type.sparse; }) != component) continue;
+      const Table& table = engine.tables[engine.directory.record(cell).table()];
+      sum += hash_entity(engine.directory, cell, all, bytes);
+      sum -= hash_entity(engine.directory, cell, table.components(), bytes);
+    }
+  }
+  return sum;
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -134,7 +165,7 @@ Result<std::uint64_t> World::checksum() const {
     sum += stable_hash(stable_bytes(*type.value, component->resource), stable_hash(type.name, 1));
   }
   for (const detail::KeptComponent& kept : engine_->registry.keepers()) sum += kept.keeper->checksum();
-  return sum;
+  return detail::sparse_share(*engine_).transform([sum](std::uint64_t share) { return sum + share; });
 }
 
 }  // namespace tock

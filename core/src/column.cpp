@@ -1,4 +1,4 @@
-#include "column.hpp"
+#include <tock/core/detail/column.hpp>
 
 #include <tock/core/component.hpp>
 
@@ -14,9 +14,9 @@ namespace {
 /// Stands in for the memory of tags, and of columns that have none yet. It is never read or written.
 alignas(tag_alignment) std::array<std::byte, tag_alignment> no_memory;
 
-std::align_val_t alignment_of(const ComponentType& type) noexcept {
+std::size_t alignment_of(const ComponentType& type) noexcept {
   constexpr std::size_t cache_line = 64;
-  return std::align_val_t{std::max(type.lifetime.alignment, cache_line)};
+  return std::max(type.lifetime.alignment, cache_line);
 }
 
 /// `Size` is a `std::integral_constant` for the common sizes, which turns each copy into a few moves.
@@ -64,27 +64,41 @@ void with_values(const ComponentType& type, Loop loop) noexcept {
 
 }  // namespace
 
-Column::Column(const ComponentType& type) noexcept : type_{&type}, size_{type.lifetime.size}, data_{no_memory.data()} {}
+Column::Column(const ComponentType& type, Allocator& allocator) noexcept
+    : type_{&type}, size_{type.lifetime.size}, data_{no_memory.data()}, allocator_{&allocator} {}
 
 Column::Column(Column&& other) noexcept
-    : type_{other.type_}, size_{other.size_}, data_{std::exchange(other.data_, no_memory.data())} {}
+    : type_{other.type_},
+      size_{other.size_},
+      data_{std::exchange(other.data_, no_memory.data())},
+      bytes_{std::exchange(other.bytes_, 0)},
+      allocator_{other.allocator_} {}
 
 Column::~Column() { release(); }
 
 void Column::release() noexcept {
-  if (data_ != no_memory.data()) ::operator delete(data_, alignment_of(*type_));
+  if (bytes_ != 0) allocator_->deallocate(data_, bytes_, alignment_of(*type_));
 }
 
 void Column::reallocate(Row used, Row capacity) {
-  if (size_ == 0) return;
-  auto* const grown = static_cast<std::byte*>(::operator new(capacity * size_, alignment_of(*type_)));
+  const std::size_t bytes = capacity * size_;
+  if (bytes == bytes_) return;
+  std::byte* const moved =
+      bytes != 0 ? static_cast<std::byte*>(allocator_->allocate(bytes, alignment_of(*type_))) : no_memory.data();
   if (type_->lifetime.relocate == nullptr) {
-    std::memcpy(grown, data_, used * size_);
+    std::memmove(moved, data_, used * size_);
   } else {
-    for (Row row = 0; row < used; ++row) type_->lifetime.relocate(*type_, grown + row * size_, at(row));
+    for (Row row = 0; row < used; ++row) type_->lifetime.relocate(*type_, moved + row * size_, at(row));
   }
   release();
-  data_ = grown;
+  data_ = moved;
+  bytes_ = bytes;
+}
+
+void Column::drop_front(Row count, Row used) noexcept {
+  if (count == 0) return;
+  destroy_all(count);
+  take(0, used - count, {at(count), size_});
 }
 
 void Column::destroy_all(Row used) noexcept {

@@ -1,7 +1,7 @@
 #include "despawn.hpp"
 
+#include <tock/core/detail/prefetch.hpp>
 #include "engine.hpp"
-#include "prefetch.hpp"
 #include "remove.hpp"
 #include "row_mover.hpp"
 #include "scope_exit.hpp"
@@ -94,6 +94,10 @@ void Despawner::gather(Cell root) {
 bool Despawner::needs_care(std::size_t first) {
   const Directory& directory = engine_->directory;
   bool watched = false;
+  for (const Component* component : engine_->registry.sparse()) {
+    if (!component->watched_on_despawn()) continue;
+    for (const Cell cell : std::span{doomed_}.subspan(first)) watched = watched || component->sparse->has(cell);
+  }
   for (const Cell cell : std::span{doomed_}.subspan(first)) {
     watched = watched || engine_->tables[directory.record(cell).table()].watched_on_despawn();
     for (const auto& [component, keeper] : unlinked_) {
@@ -120,7 +124,7 @@ void Despawner::reprieve(std::size_t first) noexcept {
 Rejection Despawner::despawn_with_care(Batch& batch) {
   if (std::optional<Error> error = plan_moves()) return reject(batch, std::move(*error));
   run_hooks();
-  for (const Move& move : moves_) remove_silently(engine_->directory, *move.transition, move.cell);
+  for (const Move& move : moves_) remove_silently(*engine_, *move.transition, move.cell);
   free_doomed();
   batch.advance(1);
   return {};
@@ -148,6 +152,7 @@ std::optional<Error> Despawner::plan_moves() {
     const Transition* const transition = removal_from(*engine_, loss.cell, lost_parts_);
     if (transition == nullptr) return table_limit(transition);
     moves_.push_back({loss.cell, transition});
+    if (transition->from == transition->to) continue;
 
     auto arrival = std::ranges::find(arrivals_, transition->to, &std::pair<Table*, Row>::first);
     if (arrival == arrivals_.end()) arrival = arrivals_.emplace(arrival, transition->to, 0);
@@ -160,10 +165,11 @@ std::optional<Error> Despawner::plan_moves() {
 void Despawner::run_hooks() {
   for (const Cell cell : doomed_) {
     const Table& table = engine_->tables[engine_->directory.record(cell).table()];
-    if (!table.watched_on_despawn()) continue;
+    if (!table.watched_on_despawn() && engine_->registry.sparse().empty()) continue;
+    const std::span<Component* const> components = engine_->components_of(cell, components_);
     const Cause cause = cell == doomed_.back() ? Cause::command : Cause::cascade;
     for (const Hook event : {Hook::despawn, Hook::replace, Hook::remove}) {
-      engine_->fire(event, table.components(), cell, cause);
+      engine_->fire(event, components, cell, cause);
     }
   }
   for (const Loss& loss : losses_) {
@@ -176,6 +182,12 @@ void Despawner::run_hooks() {
 void Despawner::free_doomed() noexcept {
   Directory& directory = engine_->directory;
   for (const KeptComponent& kept : engine_->registry.keepers()) kept.keeper->forget(doomed_);
+  for (const Component* component : engine_->registry.tracked()) {
+    for (const Cell cell : doomed_) {
+      if (component->value_of(directory, cell) != nullptr) component->changes->removed(directory.entity_at(cell));
+    }
+  }
+  for (const Component* component : engine_->registry.sparse()) component->sparse->forget(doomed_);
 
   std::array<Row, batch_rows> rows;
   for (auto next = doomed_.begin(); next != doomed_.end();) {

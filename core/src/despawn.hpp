@@ -51,6 +51,7 @@ class Despawner {
   std::vector<Cell> doomed_;
   std::vector<Cell> pending_;
   std::vector<Cell> sources_;
+  std::vector<Component*> components_;
   std::vector<Loss> losses_;
   std::vector<Loss> losses_by_cell_;
   std::vector<Part> lost_parts_;

@@ -3,6 +3,7 @@
 #include "reserve.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 namespace tock::detail {
@@ -11,7 +12,27 @@ namespace {
 constexpr std::size_t words_per_page = Directory::page_size / 64;
 }
 
-Directory::Directory() : records_(page_size), occupied_(words_per_page), doomed_(words_per_page), page_places_(1) {}
+Directory::Directory(Allocator& allocator)
+    : records_(page_size, allocator),
+      occupied_(words_per_page, allocator),
+      doomed_(words_per_page, allocator),
+      page_places_(1, allocator) {}
+
+void Directory::shrink() {
+  // The lowest go last, so that they are used first and the next shrink finds the end vacant.
+  std::ranges::sort(spare_pages_, std::greater{});
+  auto kept = spare_pages_.begin();
+  std::size_t pages = page_places_.size();
+  for (; kept != spare_pages_.end() && *kept == (pages - 1) * page_size; ++kept) --pages;
+  spare_pages_.erase(spare_pages_.begin(), kept);
+  spare_lists_.clear();
+  page_places_.resize(pages);
+  records_.resize(pages * page_size);
+  shrink_to(records_, pages * page_size);
+  shrink_to(occupied_, pages * words_per_page);
+  shrink_to(doomed_, pages * words_per_page);
+  shrink_to(page_places_, pages);
+}
 
 void Directory::add_page() {
   const std::size_t pages = page_places_.size() + 1;

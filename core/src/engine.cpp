@@ -3,6 +3,8 @@
 #include "remove.hpp"
 #include "write.hpp"
 
+#include <algorithm>
+
 namespace tock::detail {
 
 namespace {
@@ -21,6 +23,14 @@ Rejection operate(Engine& engine, Batch& batch) {
 
 }  // namespace
 
+Engine::Engine(const WorldOptions& world_options)
+    : EngineFoundation{std::make_shared<Foundation>(world_options.allocator)},
+      WorldView{foundation->entities, foundation->side_storage},
+      options{world_options} {
+  seed = options.seed;
+  time_step = 1.0F / 60;
+}
+
 Rejection Engine::step(Batch& batch) {
   ++structure_version;
   const Verb verb = batch.shape().verb;
@@ -34,11 +44,21 @@ Rejection Engine::step(Batch& batch) {
 void Engine::fire(Hook event, std::span<Component* const> components, Cell cell, Cause cause) {
   for (const Component* component : components) {
     if (!component->watched(event)) continue;
-    const Record record = directory.record(cell);
-    const HookCall call{*owner, directory.entity_at(cell), cause,
-                        component->column(record.table()) + record.row() * component->type.lifetime.size};
+    const Entity entity = directory.entity_at(cell);
+    const HookCall call{*owner, entity, cause, component->value_of(directory, cell), {this, component, entity, clock}};
     for (const std::unique_ptr<HookBody>& hook : component->hooks_on(event)) hook->call(call);
   }
+}
+
+std::span<Component* const> Engine::components_of(Cell cell, std::vector<Component*>& merged) const {
+  const std::span<Component* const> in_table = tables[directory.record(cell).table()].components();
+  merged.clear();
+  for (Component* component : registry.sparse()) {
+    if (!component->sparse->has(cell)) continue;
+    if (merged.empty()) merged.assign(in_table.begin(), in_table.end());
+    merged.insert(std::ranges::upper_bound(merged, component, NameOrder{}), component);
+  }
+  return merged.empty() ? in_table : merged;
 }
 
 }  // namespace tock::detail

@@ -8,6 +8,7 @@
 #include "plan.hpp"
 #include "registry.hpp"
 #include "streams.hpp"
+#include "system_state.hpp"
 #include "table.hpp"
 
 #include <atomic>
@@ -30,6 +31,8 @@ class HookQueue {
   virtual void drain(std::size_t living) = 0;
   /// Drops the queue, after a hook threw.
   virtual void abandon() noexcept = 0;
+  /// Frees the spare memory for commands.
+  virtual void shrink() noexcept = 0;
 };
 
 enum class Phase : std::uint8_t {
@@ -39,9 +42,14 @@ enum class Phase : std::uint8_t {
   operation,  ///< Inside an apply, an operation has the world and may make direct calls.
 };
 
+/// A base, so that the allocators are made before the world's memory and go after it.
+struct EngineFoundation {
+  std::shared_ptr<Foundation> foundation;
+};
+
 /// The state behind a `World`.
-struct Engine : WorldView {
-  explicit Engine(const WorldOptions& world_options) : options{world_options} { seed = options.seed; }
+struct Engine : EngineFoundation, WorldView {
+  explicit Engine(const WorldOptions& world_options);
 
   static Engine& of(World& world) noexcept { return *world.engine_; }
   static const Engine& of(const World& world) noexcept { return *world.engine_; }
@@ -62,10 +70,14 @@ struct Engine : WorldView {
   /// Runs the hooks of one event on one entity, for each component in turn.
   void fire(Hook event, std::span<Component* const> components, Cell cell, Cause cause);
 
+  /// The entity's components in name order, sparse ones too. `merged` is used if there are any of those.
+  [[nodiscard]] std::span<Component* const> components_of(Cell cell, std::vector<Component*>& merged) const;
+
   World* owner = nullptr;
   WorldOptions options;
-  Registry registry{*this};
-  TableSet tables;
+  Registry registry{*this, *foundation};
+  TableSet tables{foundation->components};
+  SystemStates systems;
   PlanCache plans;
   Despawner despawner{*this};
   std::unique_ptr<HookQueue> hook_queue;
@@ -74,6 +86,9 @@ struct Engine : WorldView {
   Epoch epoch;
   std::uint64_t structure_version = 0;  ///< Changes whenever a table's size may have.
 
+  std::uint64_t binding_version = 0;  ///< Changes whenever a schedule must look up its systems' state again.
+  std::size_t running_schedules = 0;  ///< An exclusive system finds the world unlocked, in the middle of a tick.
+  bool in_tick = false;               ///< Whether one of those counts as a tick.
   Phase phase = Phase::idle;
   mutable std::atomic<std::size_t> iterations{0};
 };

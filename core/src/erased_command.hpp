@@ -13,7 +13,7 @@ class ErasedCommand {
  public:
   ErasedCommand(Verb verb, Bundle values);
   /// A remove. Null pointers are passed over.
-  explicit ErasedCommand(std::span<const ComponentType* const> types);
+  ErasedCommand(std::span<const ComponentType* const> types, const Permits& permits);
   ErasedCommand(const ErasedCommand&) = delete;
   ErasedCommand& operator=(const ErasedCommand&) = delete;
   ~ErasedCommand() = default;

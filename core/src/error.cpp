@@ -32,6 +32,7 @@ std::string_view to_string(ErrorCode code) noexcept {
     case ErrorCode::invalid_schedule: return "invalid_schedule";
     case ErrorCode::invalid_argument: return "invalid_argument";
     case ErrorCode::wrong_world: return "wrong_world";
+    case ErrorCode::broken_promise: return "broken_promise";
     case ErrorCode::limit_exceeded: return "limit_exceeded";
   }
   return "unknown";

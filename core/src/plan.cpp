@@ -8,117 +8,172 @@
 
 namespace tock::detail {
 
-Plan::Plan(const Shape& shape, Registry& registry) : removes_{shape.verb == Verb::remove} {
+namespace {
+
+const NamedComponent* find_named(std::span<const NamedComponent> named, const Component* component) noexcept {
+  const auto found = std::ranges::find(named, component, &NamedComponent::component);
+  return found != named.end() ? &*found : nullptr;
+}
+
+/// The named components, and what they require transitively.
+std::vector<Component*> with_requirements(std::span<const NamedComponent> named) {
+  std::vector<Component*> all;
+  for (const NamedComponent& part : named) all.push_back(part.component);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    for (Component* required : all[i]->required) {
+      if (std::ranges::count(all, required) == 0) all.push_back(required);
+    }
+  }
+  std::ranges::sort(all, NameOrder{});
+  return all;
+}
+
+/// Fills in a transition whose origin is set.
+class Planner {
+ public:
+  Planner(Transition& transition, Verb verb, std::span<const NamedComponent> named) : transition_{&transition} {
+    if (verb == Verb::remove) {
+      for (const NamedComponent& part : named) {
+        if (had(*part.component)) steps_.push_back({part.component, Effect::removed, 0});
+      }
+      return;
+    }
+    std::vector<NamedComponent> written;
+    for (const NamedComponent& part : named) {
+      if (verb != Verb::insert_if_absent || !had(*part.component)) {
+        written.push_back(part);
+      } else if (part.component->type.lifetime.destroy != nullptr) {
+        transition.unused.push_back({&part.component->type, part.offset});
+      }
+    }
+    for (Component* component : with_requirements(written)) {
+      if (const NamedComponent* part = find_named(written, component)) {
+        steps_.push_back({component, had(*component) ? Effect::overwritten : Effect::added, part->offset});
+      } else if (!had(*component)) {
+        steps_.push_back({component, Effect::defaulted, 0});
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<Component*> table_after() const {
+    std::vector<Component*> after;
+    if (const Table* from = transition_->from) after.assign(from->components().begin(), from->components().end());
+    for (const auto& [component, effect, offset] : steps_) {
+      if (component->sparse || effect == Effect::overwritten) continue;
+      const auto place = std::ranges::lower_bound(after, component, NameOrder{});
+      effect == Effect::removed ? after.erase(place) : after.insert(place, component);
+    }
+    return after;
+  }
+
+  void plan_storage() const {
+    Table* const from = transition_->from;
+    Table& to = *transition_->to;
+    for (const auto& [component, effect, offset] : steps_) {
+      if (component->sparse || component->changes) {
+        transition_->asides.push_back({component->sparse.get(), component->changes.get(), effect, offset});
+      }
+      if (component->sparse || component->type.size() == 0) continue;
+      if (effect == Effect::added || effect == Effect::overwritten)
+        transition_->written.push_back({to.column(*component), offset});
+      if (effect == Effect::defaulted) transition_->defaulted.push_back(to.column(*component));
+      if (from != &to && (effect == Effect::removed || effect == Effect::overwritten)) {
+        transition_->dropped.push_back(from->column(*component));
+      }
+    }
+    if (from == nullptr || from == &to) return;
+    for (const Component* component : from->components()) {
+      if (component->type.size() != 0 && std::ranges::count(steps_, component, &Step::component) == 0) {
+        transition_->carried.push_back({from->column(*component), to.column(*component)});
+      }
+    }
+  }
+
+  void plan_observers() const {
+    for (const Step& step : steps_) {
+      const bool was_there = step.effect == Effect::overwritten || step.effect == Effect::removed;
+      const auto watch = [&](std::vector<Component*>& list, Hook event) {
+        if (!step.component->watched(event)) return;
+        list.push_back(step.component);
+        transition_->watched = true;
+      };
+      was_there ? watch(transition_->on_replace, Hook::replace) : watch(transition_->on_add, Hook::add);
+      step.effect == Effect::removed ? watch(transition_->on_remove, Hook::remove)
+                                     : watch(transition_->on_insert, Hook::insert);
+      for (const std::unique_ptr<Keeper>& keeper : step.component->keepers) {
+        transition_->guards.push_back({keeper.get(), step.component, step.offset, was_there});
+        transition_->displaces = transition_->displaces || keeper->options().displaces;
+      }
+    }
+  }
+
+ private:
+  struct Step {
+    Component* component;
+    Effect effect;
+    std::size_t offset;
+  };
+
+  [[nodiscard]] bool had(const Component& component) const noexcept {
+    if (!component.sparse) return transition_->from != nullptr && transition_->from->has(component);
+    const auto bit = std::ranges::find(transition_->origin_bits, &component) - transition_->origin_bits.begin();
+    return (transition_->origin >> (table_bits + static_cast<unsigned>(bit)) & 1U) != 0;
+  }
+
+  Transition* transition_;
+  std::vector<Step> steps_;  ///< In name order.
+};
+
+}  // namespace
+
+Plan::Plan(const Shape& shape, Registry& registry) : verb_{shape.verb} {
   if (Result<void> resolved = resolve(shape, registry); !resolved) fault_ = std::move(resolved).error();
-  if (!removes_) gather_requirements();
 }
 
 Result<void> Plan::resolve(const Shape& shape, Registry& registry) {
   for (const Part& part : shape.parts) {
-    if (shape.unchecked && part.type->add_remove_token != nullptr) return forbidden_to_add_remove(*part.type);
+    if (shape.forbidden) return forbidden_to_add_remove(*part.type);
     Result<Component&> component = registry.obtain(*part.type);
     if (!component) return std::move(component).error();
-    if (named(&*component) == nullptr) {
+    if (find_named(named_, &*component) == nullptr) {
       named_.push_back({&*component, part.offset});
-    } else if (!removes_) {
+    } else if (verb_ != Verb::remove) {
       return invalid(*part.type, "the bundle has the component twice");
     }
   }
-  std::ranges::sort(named_, NameOrder{}, &Named::component);
-  return {};
+  std::ranges::sort(named_, NameOrder{}, &NamedComponent::component);
+
+  for (Component* component : with_requirements(named_)) {
+    if (component->sparse && (verb_ != Verb::remove || find_named(named_, component) != nullptr))
+      sparse_.push_back(component);
+  }
+  constexpr std::size_t most_sparse = 64 - table_bits;
+  if (sparse_.size() <= most_sparse) return {};
+  sparse_.clear();
+  return Error{.code = ErrorCode::limit_exceeded,
+               .detail = "one command can touch at most " + std::to_string(most_sparse) + " sparse components"};
 }
 
-void Plan::gather_requirements() {
-  const auto gather = [this](const Component& component) {
-    for (Component* required : component.required) {
-      if (named(required) == nullptr && std::ranges::count(required_, required) == 0) required_.push_back(required);
-    }
-  };
-  for (const Named& part : named_) gather(*part.component);
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is read.
-  for (std::size_t i = 0; i < required_.size(); ++i) gather(*required_[i]);
-}
-
-const Plan::Named* Plan::named(const Component* component) const noexcept {
-  const auto found = std::ranges::find(named_, component, &Named::component);
-  return found != named_.end() ? &*found : nullptr;
-}
-
-const Transition* Plan::find_transition(TableId from, TableSet& tables) {
-  auto found = transitions_.find(from);
+const Transition* Plan::find_transition(Origin origin, TableSet& tables) {
+  if (fault_) return nullptr;
+  auto found = transitions_.find(origin);
   if (found == transitions_.end()) {
     Transition transition;
-    if (from != no_table) transition.from = &tables[from];
-    transition.to = tables.obtain(components_after(transition.from));
+    transition.origin = origin;
+    transition.origin_bits = sparse_;
+    if (const auto from = static_cast<TableId>(origin & max_tables); from != no_table) transition.from = &tables[from];
+    const Planner planner{transition, verb_, named_};
+    transition.to = tables.obtain(planner.table_after());
     if (transition.to == nullptr) return nullptr;
-    plan_columns(transition);
-    plan_observers(transition);
-    found = transitions_.emplace(from, std::move(transition)).first;
+    planner.plan_storage();
+    planner.plan_observers();
+    found = transitions_.emplace(origin, std::move(transition)).first;
   }
-  recent_table_ = from;
   return recent_ = &found->second;
 }
 
-std::vector<Component*> Plan::components_after(const Table* from) const {
-  std::vector<Component*> after;
-  if (from != nullptr) after.assign(from->components().begin(), from->components().end());
-  if (removes_) {
-    std::erase_if(after, [this](const Component* component) { return named(component) != nullptr; });
-    return after;
-  }
-  for (const Named& part : named_) after.push_back(part.component);
-  after.insert(after.end(), required_.begin(), required_.end());
-  std::ranges::sort(after, NameOrder{});
-  after.erase(std::ranges::unique(after).begin(), after.end());
-  return after;
-}
-
-void Plan::plan_columns(Transition& transition) const {
-  Table* const from = transition.from;
-  Table& to = *transition.to;
-  for (const Component* component : to.components()) {
-    if (component->type.lifetime.size == 0) continue;
-    if (const Named* part = named(component)) {
-      transition.written.push_back({to.column(*component), part->offset});
-    } else if (from == nullptr || !from->has(*component)) {
-      transition.defaulted.push_back(to.column(*component));
-    } else if (from != &to) {
-      transition.carried.push_back({from->column(*component), to.column(*component)});
-    }
-  }
-  if (from == nullptr || from == &to) return;
-  for (const Named& part : named_) {
-    if (Column* const column = from->column(*part.component)) transition.dropped.push_back(column);
-  }
-}
-
-void Plan::plan_observers(Transition& transition) const {
-  const auto had = [&](const Component* component) {
-    return transition.from != nullptr && transition.from->has(*component);
-  };
-  const auto watch = [&](std::vector<Component*>& list, Component* component, Hook event) {
-    if (!component->watched(event)) return;
-    list.push_back(component);
-    transition.watched = true;
-  };
-  for (const auto& [component, offset] : named_) {
-    if (removes_ && !had(component)) continue;
-    if (had(component)) watch(transition.on_replace, component, Hook::replace);
-    if (removes_) watch(transition.on_remove, component, Hook::remove);
-    for (const std::unique_ptr<Keeper>& keeper : component->keepers) {
-      transition.guards.push_back({keeper.get(), component, offset, had(component)});
-      transition.displaces = transition.displaces || keeper->options().displaces;
-    }
-  }
-  if (removes_) return;
-  for (Component* component : transition.to->components()) {
-    if (!had(component)) watch(transition.on_add, component, Hook::add);
-    if (!had(component) || named(component) != nullptr) watch(transition.on_insert, component, Hook::insert);
-  }
-}
-
 Plan& PlanCache::search(const Shape& shape, Registry& registry) {
-  key_.assign({static_cast<std::uintptr_t>(shape.verb), std::uintptr_t{shape.unchecked}});
+  key_.assign({static_cast<std::uintptr_t>(shape.verb), std::uintptr_t{shape.forbidden}});
   for (const Part& part : shape.parts) key_.push_back(reinterpret_cast<std::uintptr_t>(part.type));
   auto found = plans_.find(key_);
   if (found == plans_.end()) found = plans_.try_emplace(key_, shape, registry).first;
@@ -132,11 +187,15 @@ void PlanCache::clear() noexcept {
   plans_.clear();
 }
 
-Error table_limit(const Transition* transition) {
+Error too_many_rows() {
   return {.code = ErrorCode::limit_exceeded,
-          .detail = transition == nullptr
-                        ? "a world holds at most " + std::to_string(max_tables) + " different sets of components"
-                        : "at most " + std::to_string(max_rows) + " entities can have the same set of components"};
+          .detail = "at most " + std::to_string(max_rows) + " entities can have the same set of components"};
+}
+
+Error table_limit(const Transition* transition) {
+  if (transition != nullptr) return too_many_rows();
+  return {.code = ErrorCode::limit_exceeded,
+          .detail = "a world holds at most " + std::to_string(max_tables) + " different sets of components"};
 }
 
 }  // namespace tock::detail

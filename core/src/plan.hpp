@@ -17,7 +17,21 @@
 
 namespace tock::detail {
 
-/// What one shape of command does to the entities of one table. Lists of components are in name order.
+/// All that a command's effect depends on: the entity's table, and above that one bit for each sparse component that
+/// the command could touch.
+using Origin = std::uint64_t;
+
+inline constexpr unsigned table_bits = std::bit_width(max_tables);
+
+inline Origin origin_of(const Directory& directory, Cell cell, std::span<Component* const> sparse) noexcept {
+  Origin origin = directory.record(cell).table();
+  for (std::size_t i = 0; i < sparse.size(); ++i) origin |= Origin{sparse[i]->sparse->has(cell)} << (table_bits + i);
+  return origin;
+}
+
+enum class Effect : std::uint8_t { added, defaulted, overwritten, removed };
+
+/// What one shape of command does to the entities of one origin. Lists of components are in name order.
 struct Transition {
   struct Carried {
     Column* from;
@@ -34,6 +48,20 @@ struct Transition {
     bool replaces;
   };
 
+  /// An effect that tables alone do not cover, since the component is sparse or has a change log.
+  struct Aside {
+    SparseSet* sparse;
+    ChangeLog* changes;
+    Effect effect;
+    std::size_t offset;
+  };
+
+  [[nodiscard]] bool starts_at(const Directory& directory, Cell cell) const noexcept {
+    return origin_of(directory, cell, origin_bits) == origin;
+  }
+
+  Origin origin = 0;
+  std::span<Component* const> origin_bits;
   Table* from = nullptr;  ///< Null for a spawn.
   Table* to = nullptr;
 
@@ -43,6 +71,9 @@ struct Transition {
   std::vector<Column*> dropped;
   std::vector<Written> written;
   std::vector<Column*> defaulted;
+
+  std::vector<Aside> asides;
+  std::vector<Part> unused;  ///< Values of an insert-if-absent that stay in the payload, and need destroying.
 
   /// The keepers of what is written or removed.
   std::vector<Guard> guards;
@@ -56,6 +87,12 @@ struct Transition {
   bool watched = false;
 };
 
+/// A component of a command, and where its value is in the payload.
+struct NamedComponent {
+  Component* component;
+  std::size_t offset;
+};
+
 /// A shape of command, worked out for one world.
 class Plan {
  public:
@@ -64,32 +101,22 @@ class Plan {
   /// Why every command of this shape is rejected, if there is a reason.
   [[nodiscard]] const std::optional<Error>& fault() const noexcept { return fault_; }
 
-  /// For entities of the table `from`, which is `no_table` for a spawn. Null if it needs a table too many.
-  [[nodiscard]] const Transition* transition(TableId from, TableSet& tables) {
-    return recent_ != nullptr && recent_table_ == from ? recent_ : find_transition(from, tables);
+  /// For a living entity, or `Cell::none` in a spawn. Null if it needs a table too many.
+  [[nodiscard]] const Transition* transition(const Directory& directory, Cell cell, TableSet& tables) {
+    const Origin origin = origin_of(directory, cell, sparse_);
+    return recent_ != nullptr && recent_->origin == origin ? recent_ : find_transition(origin, tables);
   }
 
  private:
-  struct Named {
-    Component* component;
-    std::size_t offset;
-  };
-
   [[nodiscard]] Result<void> resolve(const Shape& shape, Registry& registry);
-  void gather_requirements();
-  [[nodiscard]] const Named* named(const Component* component) const noexcept;
-  [[nodiscard]] const Transition* find_transition(TableId from, TableSet& tables);
-  [[nodiscard]] std::vector<Component*> components_after(const Table* from) const;
-  void plan_columns(Transition& transition) const;
-  void plan_observers(Transition& transition) const;
+  [[nodiscard]] const Transition* find_transition(Origin origin, TableSet& tables);
 
-  bool removes_;
-  std::vector<Named> named_;          ///< In name order.
-  std::vector<Component*> required_;  ///< What the named ones require, transitively.
+  Verb verb_;
+  std::vector<NamedComponent> named_;  ///< In name order.
+  std::vector<Component*> sparse_;     ///< Among the named ones and what they require.
   std::optional<Error> fault_;
-  std::unordered_map<TableId, Transition> transitions_;
+  std::unordered_map<Origin, Transition> transitions_;
   const Transition* recent_ = nullptr;
-  TableId recent_table_ = no_table;
 };
 
 /// Finds plans by their shape's content, and those of typed commands by its address first.
@@ -121,6 +148,8 @@ class PlanCache {
   std::map<Key, Plan> plans_;
   Key key_;
 };
+
+[[nodiscard]] Error too_many_rows();
 
 /// The error for a table that is full, or one too many.
 [[nodiscard]] Error table_limit(const Transition* transition);

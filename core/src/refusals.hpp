@@ -12,6 +12,8 @@ inline Error invalid(const ComponentType& type, const char* cause) {
   return {.code = ErrorCode::invalid_argument, .component = std::string{type.name}, .detail = cause};
 }
 
+inline Error query_in_hook() { return {.code = ErrorCode::world_locked, .detail = "a hook may not run queries"}; }
+
 inline Error forbidden_to_add_remove(const ComponentType& type) {
   return {.code = ErrorCode::forbidden,
           .component = std::string{type.name},

@@ -1,6 +1,7 @@
 #include "registry.hpp"
 
 #include "reserve.hpp"
+#include "table.hpp"
 
 #include <algorithm>
 #include <string>
@@ -23,17 +24,35 @@ Error name_clash(std::string_view name, const ComponentType& first, const Compon
 
 }  // namespace
 
+Component::Component(const ComponentType& descriptor, Allocator& allocator)
+    : type{descriptor}, resource_room{descriptor, allocator} {
+  if (type.sparse) sparse = std::make_unique<SparseSet>(type, *this, allocator);
+}
+
+std::vector<Cell> Component::holders(const Directory& directory) const {
+  if (sparse) return {sparse->cells().begin(), sparse->cells().end()};
+  std::vector<Cell> cells;
+  for (const Table* table : tables) {
+    for (Row row = 0; row < table->size(); ++row) cells.push_back(directory.find(table->entities()[row]));
+  }
+  return cells;
+}
+
+void Component::shrink(std::size_t cell_count) {
+  if (sparse) sparse->shrink(cell_count);
+  if (changes) changes->shrink(cell_count);
+  if (events) events->shrink();
+  for (const std::unique_ptr<Keeper>& each : keepers) each->shrink();
+}
+
 void Component::clear_resource() noexcept {
-  if (std::exchange(resource, nullptr) != nullptr) resource_room->destroy_all(1);
+  resource = nullptr;
+  resource_room.clear();
 }
 
 void* Component::make_resource_room() {
-  if (!resource_room) {
-    Column room{type};
-    room.reallocate(0, 1);
-    resource_room.emplace(std::move(room));
-  }
-  return resource = resource_room->data();
+  resource_room.make_room(1);
+  return resource = resource_room.append();
 }
 
 Component* Registry::find(const ComponentType& type) const noexcept {
@@ -66,7 +85,7 @@ Result<void> Registry::check_kept_name(const ComponentType& type, const Keeper* 
 
 Result<Component&> Registry::obtain(const ComponentType& type) {
   if (Component* const known = find(type)) return *known;
-  std::unique_ptr<Keeper> keeper = type.make_keeper != nullptr ? type.make_keeper(Cells{view_->directory}) : nullptr;
+  std::unique_ptr<Keeper> keeper = type.make_keeper != nullptr ? type.make_keeper(view_->cells) : nullptr;
   Result<void> usable = check_usable(type).and_then([&] { return check_kept_name(type, keeper.get()); });
   if (!usable) return std::move(usable).error();
   return add(type, std::move(keeper));
@@ -78,16 +97,39 @@ Result<const ComponentType&> Registry::define(const ComponentSpec& spec, std::un
   const ComponentType& type = (*made)->type();
   Result<void> usable = check_name(type.name, type).and_then([&] { return check_kept_name(type, keeper.get()); });
   if (!usable) return std::move(usable).error();
-  runtime_types_->push_back(std::move(*made));
+  foundation_->runtime_types.push_back(std::move(*made));
   return add(type, std::move(keeper)).type;
 }
 
 Component& Registry::add(const ComponentType& type, std::unique_ptr<Keeper> keeper) {
-  Component& component = *components_.emplace_back(std::make_unique<Component>(type));
+  reserve_for(sparse_, sparse_.size() + 1);
+  Component& component = *components_.emplace_back(std::make_unique<Component>(type, foundation_->components));
+  if (type.sparse) sparse_.insert(std::ranges::upper_bound(sparse_, &component, NameOrder{}), &component);
   if (type.value != nullptr) stable_names_.emplace(type.name, &type);
   if (keeper) add_keeper(component, std::move(keeper));
   view_->types.add(type, component);
   return component;
+}
+
+void Registry::track(Component& component) {
+  reserve_for(tracked_, tracked_.size() + 1);
+  reserve_for(queues_, queues_.size() + 1);
+  const std::vector<Cell> holders = component.holders(view_->directory);
+  auto log = std::make_unique<ChangeLog>(component, foundation_->side_storage);
+  if (!holders.empty()) log->prepare(std::ranges::max(holders));
+  for (const Cell cell : holders) log->added(cell, view_->clock);
+  component.changes = std::move(log);
+  tracked_.push_back(&component);
+  queues_.push_back(&component.changes->removals());
+}
+
+EventQueue& Registry::events_of(Component& component) {
+  if (!component.events) {
+    reserve_for(queues_, queues_.size() + 1);
+    component.events = std::make_unique<EventQueue>(component.type, foundation_->events);
+    queues_.push_back(component.events.get());
+  }
+  return *component.events;
 }
 
 void Registry::add_keeper(Component& component, std::unique_ptr<Keeper> keeper) {

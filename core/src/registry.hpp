@@ -5,14 +5,16 @@
 #include <tock/core/keeper.hpp>
 #include <tock/core/result.hpp>
 
-#include "column.hpp"
-#include "runtime_type.hpp"
+#include <tock/core/detail/column.hpp>
+#include "change_log.hpp"
+#include "event_queue.hpp"
+#include "foundation.hpp"
+#include "sparse_set.hpp"
 
 #include <array>
 #include <functional>
 #include <map>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -23,7 +25,20 @@ class Table;
 
 /// Everything that one world knows about one component type.
 struct Component : Storage {
-  explicit Component(const ComponentType& descriptor) noexcept : type{descriptor} {}
+  Component(const ComponentType& descriptor, Allocator& allocator);
+
+  /// Null if the entity is dead or lacks the component.
+  [[nodiscard]] std::byte* value_of(const Directory& directory, Cell cell) const noexcept {
+    if (sparse) return sparse_value(cell, type.size());
+    const Record record = directory.record(cell);
+    std::byte* const values = column(record.table());
+    return values != nullptr ? values + record.row() * type.size() : nullptr;
+  }
+
+  /// The cells of the entities that have it, in iteration order.
+  [[nodiscard]] std::vector<Cell> holders(const Directory& directory) const;
+
+  void shrink(std::size_t cell_count);
 
   void clear_resource() noexcept;
   /// The caller puts a value there.
@@ -34,11 +49,18 @@ struct Component : Storage {
   }
   [[nodiscard]] bool watched(Hook event) const noexcept { return !hooks_on(event).empty(); }
 
+  [[nodiscard]] bool watched_on_despawn() const noexcept {
+    return watched(Hook::despawn) || watched(Hook::replace) || watched(Hook::remove);
+  }
+
   const ComponentType& type;
   std::vector<Table*> tables;  ///< Those that have it, in iteration order.
   std::vector<Component*> required;
   bool is_required = false;
-  std::optional<Column> resource_room;
+  ValueList resource_room;
+  std::unique_ptr<SparseSet> sparse;
+  std::unique_ptr<ChangeLog> changes;
+  std::unique_ptr<EventQueue> events;
   std::vector<std::unique_ptr<Keeper>> keepers;
   std::array<std::vector<std::unique_ptr<HookBody>>, static_cast<std::size_t>(Hook::despawn) + 1> hooks;
 };
@@ -60,7 +82,7 @@ struct KeptComponent {
 /// The component types of one world. It learns of a C++ type when that is first written, watched or scheduled.
 class Registry {
  public:
-  explicit Registry(WorldView& view) : view_{&view} {}
+  Registry(WorldView& view, Foundation& foundation) : view_{&view}, foundation_{&foundation} {}
 
   /// Null if the world has not met the type.
   [[nodiscard]] Component* find(const ComponentType& type) const noexcept;
@@ -80,18 +102,30 @@ class Registry {
   /// In name order.
   [[nodiscard]] std::span<const KeptComponent> keepers() const noexcept { return keepers_; }
 
-  /// Shared with command buffers, whose payloads need their types even if the world goes first.
-  [[nodiscard]] const std::shared_ptr<RuntimeTypes>& runtime_types() const noexcept { return runtime_types_; }
+  /// In name order.
+  [[nodiscard]] std::span<Component* const> sparse() const noexcept { return sparse_; }
+
+  /// Those that have a change log.
+  [[nodiscard]] std::span<Component* const> tracked() const noexcept { return tracked_; }
+  /// Starts the component's change log, in which all that have it count as just added. Plans must be cleared.
+  void track(Component& component);
+
+  /// Those of events and of removals.
+  [[nodiscard]] std::span<EventQueue* const> queues() const noexcept { return queues_; }
+  [[nodiscard]] EventQueue& events_of(Component& component);
 
  private:
   [[nodiscard]] Result<void> check_name(std::string_view name, const ComponentType& type) const;
   Component& add(const ComponentType& type, std::unique_ptr<Keeper> keeper);
 
   WorldView* view_;
-  std::shared_ptr<RuntimeTypes> runtime_types_ = std::make_shared<RuntimeTypes>();
+  Foundation* foundation_;
   std::vector<std::unique_ptr<Component>> components_;
   std::map<std::string_view, const ComponentType*> stable_names_;  ///< A mirror's is under its relation.
   std::vector<KeptComponent> keepers_;
+  std::vector<Component*> sparse_;
+  std::vector<Component*> tracked_;
+  std::vector<EventQueue*> queues_;
 };
 
 }  // namespace tock::detail

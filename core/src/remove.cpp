@@ -9,15 +9,15 @@ namespace tock::detail {
 
 namespace {
 
-/// Stops before the first entity that is dead or in another table.
-void remove_rows(Directory& directory, const Transition& transition, Batch& batch, Row limit) noexcept {
+/// Stops before the first entity that is dead or has another origin.
+void remove_rows(Engine& engine, const Transition& transition, Batch& batch, Row limit) noexcept {
+  const Directory& directory = engine.directory;
   std::array<Cell, batch_rows> cells;
-  RowMover mover{directory, transition, batch};
-  const TableId from = transition.from->id();
+  RowMover mover{engine, transition, batch};
   for (Row index = 0; index < limit; ++index) {
     const Entity entity = batch.entity(index);
     cells[index] = directory.find(entity);
-    if (directory.record(cells[index]).table() != from) break;
+    if (!transition.starts_at(directory, cells[index])) break;
     mover.move(entity, cells[index]);
   }
   for (const Transition::Guard& guard : transition.guards) guard.keeper->unlink({cells.data(), mover.count()});
@@ -37,7 +37,7 @@ Rejection remove(Engine& engine, Plan& plan, Batch& batch, Cause cause) {
     batch.advance(1);
     return {};
   }
-  const Transition* const transition = plan.transition(engine.directory.record(cell).table(), engine.tables);
+  const Transition* const transition = plan.transition(engine.directory, cell, engine.tables);
   const bool watched = transition != nullptr && transition->watched;
   const Row limit = reserve_rows(transition, watched ? 1 : std::min(batch.size(), batch_rows));
   if (limit == 0) return reject(batch, table_limit(transition));
@@ -45,18 +45,18 @@ Rejection remove(Engine& engine, Plan& plan, Batch& batch, Cause cause) {
     engine.fire(Hook::replace, transition->on_replace, cell, cause);
     engine.fire(Hook::remove, transition->on_remove, cell, cause);
   }
-  remove_rows(engine.directory, *transition, batch, limit);
+  remove_rows(engine, *transition, batch, limit);
   return {};
 }
 
 const Transition* removal_from(Engine& engine, Cell cell, std::span<const Part> components) {
-  return removal_plan(engine, components).transition(engine.directory.record(cell).table(), engine.tables);
+  return removal_plan(engine, components).transition(engine.directory, cell, engine.tables);
 }
 
-void remove_silently(Directory& directory, const Transition& transition, Cell cell) noexcept {
-  Entity entity = directory.entity_at(cell);
+void remove_silently(Engine& engine, const Transition& transition, Cell cell) noexcept {
+  Entity entity = engine.directory.entity_at(cell);
   Batch batch{id_only, &entity, 1};
-  remove_rows(directory, transition, batch, 1);
+  remove_rows(engine, transition, batch, 1);
 }
 
 Rejection displace(Engine& engine, Cell cell, const Component& component) {

@@ -13,7 +13,7 @@ namespace tock::detail {
 [[nodiscard]] const Transition* removal_from(Engine& engine, Cell cell, std::span<const Part> components);
 
 /// Takes one entity through a removal without hooks. The destination must have a reserved row.
-void remove_silently(Directory& directory, const Transition& transition, Cell cell) noexcept;
+void remove_silently(Engine& engine, const Transition& transition, Cell cell) noexcept;
 
 /// Removes one component from an entity whose place another is taking.
 [[nodiscard]] Rejection displace(Engine& engine, Cell cell, const Component& component);

@@ -7,9 +7,16 @@
 namespace tock::detail {
 
 /// Makes sure that growing to `size` cannot throw. Unlike `reserve` alone, it stays cheap when called at every step.
-template <class T>
-void reserve_for(std::vector<T>& vector, std::size_t size) {
+template <class T, class Allocator>
+void reserve_for(std::vector<T, Allocator>& vector, std::size_t size) {
   if (size > vector.capacity()) vector.reserve(std::max(size, 2 * vector.capacity()));
+}
+
+/// Gives back the capacity beyond the first `size` elements, and drops the others.
+template <class Vector>
+void shrink_to(Vector& vector, std::size_t size) {
+  const auto end = vector.begin() + static_cast<std::ptrdiff_t>(std::min(size, vector.size()));
+  Vector{vector.begin(), end, vector.get_allocator()}.swap(vector);
 }
 
 }  // namespace tock::detail

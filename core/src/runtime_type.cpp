@@ -103,7 +103,8 @@ RuntimeType::RuntimeType(ComponentSpec spec) : spec_{std::move(spec)} {
   value_ = {.kind = Kind::record, .size = lifetime.size, .fields = fields_};
   type_ = {.name = spec_.name,
            .value = &value_,
-           .open_to_mutate = !spec_.immutable,
+           .sparse = spec_.sparse,
+           .mutate_token = spec_.immutable ? &type_of<Nobody> : nullptr,
            .lifetime = lifetime,
            .identity = {.name_hash = name_hash(spec_.name)}};
 }

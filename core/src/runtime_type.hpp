@@ -28,6 +28,4 @@ class RuntimeType {
   ComponentType type_;
 };
 
-using RuntimeTypes = std::vector<std::unique_ptr<RuntimeType>>;
-
 }  // namespace tock::detail

@@ -17,8 +17,8 @@ struct StreamRange {
 
 inline constexpr StreamRange direct_streams{0, 16};
 inline constexpr StreamRange buffer_streams{direct_streams.end(), 1024};
-// Lanes start at a round number, so that another kind of spawner can be added without moving their ids.
-inline constexpr StreamRange lane_streams{2048, (1U << stream_bits) - 2048};
+inline constexpr StreamRange outside_streams{buffer_streams.end(), 1008};
+inline constexpr StreamRange lane_streams{outside_streams.end(), (1U << stream_bits) - outside_streams.end()};
 
 /// The world's epoch, and the ids of direct spawns and hooks.
 class Epoch {

@@ -20,10 +20,10 @@ auto position_in(std::vector<Table*>& tables, std::span<Component* const> compon
 
 }  // namespace
 
-Table::Table(TableId id, std::vector<Component*> components)
-    : id_{id}, ids_{id_type}, components_{std::move(components)} {
+Table::Table(TableId id, std::vector<Component*> components, Allocator& allocator)
+    : id_{id}, ids_{id_type, allocator}, components_{std::move(components)} {
   columns_.reserve(components_.size());
-  for (const Component* component : components_) columns_.emplace_back(component->type);
+  for (const Component* component : components_) columns_.emplace_back(component->type, allocator);
   note_hooks();
 }
 
@@ -39,25 +39,28 @@ Column* Table::column(const Component& component) noexcept {
 }
 
 void Table::note_hooks() noexcept {
-  watched_on_despawn_ = std::ranges::any_of(components_, [](const Component* component) {
-    return component->watched(Hook::despawn) || component->watched(Hook::replace) || component->watched(Hook::remove);
-  });
+  watched_on_despawn_ = std::ranges::any_of(components_, &Component::watched_on_despawn);
 }
 
 Row Table::grow(Row wanted) {
   const Row granted = std::min(wanted, max_rows - size_);
   if (granted <= capacity_ - size_) return granted;
-  const Row capacity = std::clamp(2 * capacity_, size_ + granted, max_rows);
+  reallocate(std::clamp(2 * capacity_, size_ + granted, max_rows));
+  return granted;
+}
+
+void Table::reallocate(Row capacity) {
+  // If a column fails to move, every column still has at least this much.
+  capacity_ = std::min(capacity_, capacity);
   ids_.reallocate(size_, capacity);
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     columns_[i].reallocate(size_, capacity);
     components_[i]->columns[id_] = columns_[i].data();
   }
   capacity_ = capacity;
-  return granted;
 }
 
-TableSet::TableSet() : by_id_(no_table + 1) {}
+TableSet::TableSet(Allocator& allocator) : allocator_{&allocator}, by_id_(no_table + 1) {}
 
 Table* TableSet::obtain(std::vector<Component*> components) {
   const auto found = position_in(in_order_, components);
@@ -70,7 +73,7 @@ Table* TableSet::obtain(std::vector<Component*> components) {
     reserve_for(component->tables, component->tables.size() + 1);
     component->columns.resize(id + 1);
   }
-  Table* const table = by_id_.emplace_back(std::make_unique<Table>(id, std::move(components))).get();
+  Table* const table = by_id_.emplace_back(std::make_unique<Table>(id, std::move(components), *allocator_)).get();
 
   in_order_.insert(position_in(in_order_, table->components()), table);
   for (std::size_t i = 0; i < table->components().size(); ++i) {

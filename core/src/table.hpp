@@ -2,7 +2,7 @@
 
 #include <tock/core/detail/directory.hpp>
 
-#include "column.hpp"
+#include <tock/core/detail/column.hpp>
 #include "registry.hpp"
 
 #include <span>
@@ -16,7 +16,7 @@ namespace tock::detail {
 class Table {
  public:
   /// `components` is in name order.
-  Table(TableId id, std::vector<Component*> components);
+  Table(TableId id, std::vector<Component*> components, Allocator& allocator);
   Table(const Table&) = delete;
   Table& operator=(const Table&) = delete;
   ~Table() = default;
@@ -41,6 +41,8 @@ class Table {
   /// Makes room for `wanted` more rows, and returns for how many there is room: fewer only at the limit.
   [[nodiscard]] Row reserve(Row wanted) { return wanted <= capacity_ - size_ ? wanted : grow(wanted); }
 
+  void shrink() { reallocate(size_); }
+
   /// Appends a reserved row, and returns the entity's new record.
   [[nodiscard]] Record add_row(Entity entity) noexcept {
     ids()[size_] = entity;
@@ -58,6 +60,7 @@ class Table {
  private:
   [[nodiscard]] Entity* ids() const noexcept { return reinterpret_cast<Entity*>(ids_.data()); }
   Row grow(Row wanted);
+  void reallocate(Row capacity);
 
   TableId id_;
   Row size_ = 0;
@@ -71,7 +74,7 @@ class Table {
 /// Owns a world's tables. They are never destroyed before it, so plans and systems can keep pointers to them.
 class TableSet {
  public:
-  TableSet();
+  explicit TableSet(Allocator& allocator);
 
   [[nodiscard]] Table& operator[](TableId id) const noexcept { return *by_id_[id]; }
 
@@ -82,6 +85,7 @@ class TableSet {
   [[nodiscard]] Table* obtain(std::vector<Component*> components);
 
  private:
+  Allocator* allocator_;
   std::vector<std::unique_ptr<Table>> by_id_;
   std::vector<Table*> in_order_;
 };

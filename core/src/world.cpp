@@ -2,7 +2,9 @@
 
 #include "engine.hpp"
 #include "erased_command.hpp"
+#include "scope_exit.hpp"
 
+#include <algorithm>
 #include <memory>
 #include <new>
 #include <string>
@@ -16,14 +18,16 @@ using detail::Shape;
 
 namespace {
 
-/// Room for one payload of a shape that is known only at run time.
-class ErasedPayload {
+/// Room for payloads of a shape that is known only at run time.
+class Payloads {
  public:
-  ErasedPayload(detail::ErasedCommand& command, Entity entity)
-      : memory_(command.shape().size + command.shape().alignment) {
+  Payloads(const Shape& shape, std::size_t count) : memory_(count * shape.size + shape.alignment) {
     void* start = memory_.data();
     std::size_t room = memory_.size();
-    data_ = static_cast<std::byte*>(std::align(command.shape().alignment, command.shape().size, start, room));
+    data_ = static_cast<std::byte*>(std::align(shape.alignment, count * shape.size, start, room));
+  }
+
+  Payloads(detail::ErasedCommand& command, Entity entity) : Payloads{command.shape(), 1} {
     command.write(data_, entity);
   }
 
@@ -34,12 +38,27 @@ class ErasedPayload {
   std::byte* data_;
 };
 
+/// Applies a direct call's commands, each followed by its hooks' commands, up to the first that is rejected.
+detail::Rejection run_directly(Engine& engine, Batch& batch) {
+  const detail::PhaseScope scope{engine, detail::Phase::applying};
+  detail::Rejection rejection;
+  while (!rejection && !batch.empty()) {
+    const std::size_t living = engine.directory.size();
+    rejection = engine.step(batch);
+    if (engine.hooks_recorded && scope.outermost()) engine.hook_queue->drain(living);
+  }
+  return rejection;
+}
+
 /// Destroys the values while the world is whole, so that a destructor that calls back is refused as during an apply.
 void empty_out(Engine* engine) noexcept {
   if (engine == nullptr) return;
   engine->phase = detail::Phase::applying;
   for (detail::Table* table : engine->tables.in_order()) table->destroy_values();
-  for (const auto& component : engine->registry.components()) component->clear_resource();
+  for (const auto& component : engine->registry.components()) {
+    component->clear_resource();
+    if (component->sparse) component->sparse->clear();
+  }
 }
 
 }  // namespace
@@ -75,10 +94,7 @@ Result<void> World::execute(const Shape& shape, void* payload, SourceLocation wh
   if (engine.structure_locked())
     return Error{.code = ErrorCode::world_locked, .entity = batch.entity(), .where = where};
 
-  const detail::PhaseScope scope{engine, detail::Phase::applying};
-  const std::size_t living = size();
-  detail::Rejection rejection = engine.step(batch);
-  if (engine.hooks_recorded && scope.outermost()) engine.hook_queue->drain(living);
+  detail::Rejection rejection = run_directly(engine, batch);
   if (!rejection) return {};
   rejection->where = where;
   return std::move(*rejection);
@@ -94,38 +110,73 @@ Result<Entity> World::execute_spawn(const Shape& shape, void* payload) {
   return entity;
 }
 
+Result<std::vector<Entity>> World::execute_spawns(const Shape& shape, std::size_t count, void* maker,
+                                                  void (*fill)(void* maker, BulkBlock& block)) {
+  Engine& engine = *engine_;
+  if (engine.structure_locked()) return Error{.code = ErrorCode::world_locked};
+  if (count > detail::max_rows) return detail::too_many_rows();
+  if (engine.phase == detail::Phase::idle) engine.epoch.rewind_if_sparse(engine.directory);
+  std::vector<Entity> ids(count);
+  for (Entity& id : ids) id = engine.epoch.next_id(engine.directory);
+
+  const Payloads payloads{shape, std::min<std::size_t>(count, detail::batch_rows)};
+  for (std::size_t first = 0; first < count; first += detail::batch_rows) {
+    BulkBlock block{first, std::span{ids}.subspan(first, std::min<std::size_t>(count - first, detail::batch_rows)),
+                    payloads.data(), 0};
+    const detail::ScopeExit destroy_if_make_throws{
+        [&] { static_cast<void>(Batch{shape, block.payloads, block.made}); }};
+    {
+      const Lock lock{*this};
+      fill(maker, block);
+    }
+    Batch batch{shape, block.payloads, std::exchange(block.made, 0)};
+    if (detail::Rejection rejection = run_directly(engine, batch)) return std::move(*rejection);
+  }
+  return ids;
+}
+
 Result<Entity> World::spawn(Bundle components) {
   detail::ErasedCommand command{detail::Verb::spawn, std::move(components)};
-  return execute_spawn(command.shape(), ErasedPayload{command, Entity{}}.data());
+  return execute_spawn(command.shape(), Payloads{command, Entity{}}.data());
 }
 
 Result<void> World::insert(Subject entity, Bundle components) {
   detail::ErasedCommand command{detail::Verb::insert, std::move(components)};
-  return execute(command.shape(), ErasedPayload{command, entity.entity}.data(), entity.where);
+  return execute(command.shape(), Payloads{command, entity.entity}.data(), entity.where);
 }
 
-Result<void> World::remove(Subject entity, std::span<const ComponentType* const> components) {
-  const detail::ErasedCommand command{components};
+Result<void> World::insert_if_absent(Subject entity, Bundle components) {
+  detail::ErasedCommand command{detail::Verb::insert_if_absent, std::move(components)};
+  return execute(command.shape(), Payloads{command, entity.entity}.data(), entity.where);
+}
+
+Result<void> World::remove(Subject entity, std::span<const ComponentType* const> components, const Permits& permits) {
+  const detail::ErasedCommand command{components, permits};
   return execute(command.shape(), &entity.entity, entity.where);
 }
 
-const void* World::find(Entity entity, const ComponentType& type) const noexcept {
-  const detail::Storage& storage = engine_->types.holder_of(type);
-  if (type.kept_by != nullptr) return storage.kept_value(engine_->directory.find(entity));
-  const detail::Record record = engine_->directory.locate(entity);
-  const std::byte* const column = storage.column(record.table());
-  return column != nullptr ? column + record.row() * type.lifetime.size : nullptr;
+bool Structure::has(Entity entity, const ComponentType& type) const noexcept {
+  return static_cast<const Engine&>(view()).owner->find(entity, type) != nullptr;
 }
 
-Result<void*> World::edit(Entity entity, const ComponentType& type) {
-  if (!type.open_to_mutate) {
+const void* World::find(Entity entity, const ComponentType& type) const noexcept {
+  const Cell cell = engine_->directory.find(entity);
+  if (type.kept_by != nullptr) return engine_->types.holder_of(type).kept_value(cell);
+  const detail::Component* const component = engine_->registry.find(type);
+  return component != nullptr ? component->value_of(engine_->directory, cell) : nullptr;
+}
+
+Result<void*> World::edit(Entity entity, const ComponentType& type, const Permits& permits) {
+  if (!permits.may_mutate(type)) {
     return Error{.code = ErrorCode::forbidden,
                  .entity = entity,
                  .component = std::string{type.name},
                  .detail = "the component is guarded against being changed in place"};
   }
-  if (const void* value = find(entity, type)) return const_cast<void*>(value);
-  return why_absent(entity, type);
+  const void* const value = find(entity, type);
+  if (value == nullptr) return why_absent(entity, type);
+  engine_->touch(engine_->types.find(type), entity, engine_->clock);
+  return const_cast<void*>(value);
 }
 
 Error World::why_absent(Entity entity, const ComponentType& type) const {
@@ -139,8 +190,9 @@ Error World::why_absent(Entity entity, const ComponentType& type) const {
 
 std::vector<const ComponentType*> World::components(Entity entity) const {
   std::vector<const ComponentType*> types;
-  if (const detail::TableId table = engine_->directory.locate(entity).table(); table != detail::no_table) {
-    for (const detail::Component* component : engine_->tables[table].components()) types.push_back(&component->type);
+  if (const Cell cell = engine_->directory.find(entity); cell != Cell::none) {
+    std::vector<detail::Component*> merged;
+    for (const detail::Component* component : engine_->components_of(cell, merged)) types.push_back(&component->type);
   }
   return types;
 }
@@ -149,19 +201,6 @@ std::vector<const ComponentType*> World::types() const {
   std::vector<const ComponentType*> types;
   for (const auto& component : engine_->registry.components()) types.push_back(&component->type);
   return types;
-}
-
-Result<void*> World::clear_resource(const ComponentType& type, bool make_room) {
-  if (engine_->structure_locked()) return Error{.code = ErrorCode::world_locked, .component = std::string{type.name}};
-  Result<detail::Component&> component = engine_->registry.obtain(type);
-  if (!component) return std::move(component).error();
-  ++engine_->structure_version;
-  component->clear_resource();
-  return make_room ? component->make_resource_room() : nullptr;
-}
-
-Error World::missing_resource(const ComponentType& type) {
-  return {.code = ErrorCode::missing_resource, .component = std::string{type.name}};
 }
 
 }  // namespace tock

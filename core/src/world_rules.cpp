@@ -30,21 +30,18 @@ Result<Component&> open_rules(Engine& engine, const ComponentType& type) {
 }
 
 Result<void> show_existing(const Engine& engine, const Component& component, Keeper& keeper) {
-  for (const detail::Table* table : component.tables) {
-    for (detail::Row row = 0; row < table->size(); ++row) {
-      const Entity entity = table->entities()[row];
-      const Keeper::Write write{entity, engine.directory.find(entity), false,
-                                component.column(table->id()) + row * component.type.lifetime.size};
-      const Keeper::Verdict verdict = keeper.check(write);
-      if (verdict.rejected || (keeper.options().displaces && keeper.displaced(write) != Cell::none)) {
-        return Error{.code = verdict.rejected ? verdict.code : ErrorCode::already_present,
-                     .entity = entity,
-                     .target = verdict.target,
-                     .component = std::string{component.type.name},
-                     .detail = "the keeper does not accept a value that exists"};
-      }
-      keeper.link(write);
+  for (const Cell cell : component.holders(engine.directory)) {
+    const Keeper::Write write{engine.directory.entity_at(cell), cell, false,
+                              component.value_of(engine.directory, cell)};
+    const Keeper::Verdict verdict = keeper.check(write);
+    if (verdict.rejected || (keeper.options().displaces && keeper.displaced(write) != Cell::none)) {
+      return Error{.code = verdict.rejected ? verdict.code : ErrorCode::already_present,
+                   .entity = write.entity,
+                   .target = verdict.target,
+                   .component = std::string{component.type.name},
+                   .detail = "the keeper does not accept a value that exists"};
     }
+    keeper.link(write);
   }
   return {};
 }
@@ -106,7 +103,7 @@ Result<void> World::add_keeper(const ComponentType& type, std::unique_ptr<Keeper
   Result<Component&> component = open_rules(*engine_, type);
   if (!component) return std::move(component).error();
   if (!keeper) return invalid(type, "the keeper is a null pointer");
-  if (type.open_to_mutate)
+  if (type.mutate_token == nullptr)
     return invalid(type, "a keeper would miss changes, since anyone may change the component in place");
   if (component->is_required) return invalid(type, "a component that another requires cannot have a keeper");
   if (Result<void> named = engine_->registry.check_kept_name(type, keeper.get()); !named) return named;

@@ -46,13 +46,15 @@ struct Command {
 
 Error out_of_ids() {
   return {.code = ErrorCode::limit_exceeded,
-          .detail = "the spawner has no ids left. A CommandBuffer has none if it was made inside a system, or while " +
-                    std::to_string(buffer_streams.count) + " others exist"};
+          .detail =
+              "the spawner has no vacant id left. A CommandBuffer has none if it was made inside a system, or while " +
+              std::to_string(buffer_streams.count) + " others exist"};
 }
 
-Rejection spawn_rows(Directory& directory, const Transition& transition, Batch& batch, Row limit) {
+Rejection spawn_rows(Engine& engine, const Transition& transition, Batch& batch, Row limit) {
+  Directory& directory = engine.directory;
   Rejection rejection;
-  RowMover mover{directory, transition, batch};
+  RowMover mover{engine, transition, batch};
   // A page that was mapped for a spawn that did not happen is given back, also if a keeper throws.
   Cell claimed = Cell::none;
   const ScopeExit give_back{[&] {
@@ -67,6 +69,7 @@ Rejection spawn_rows(Directory& directory, const Transition& transition, Batch& 
     }
     const Command command{transition, batch, index, entity, claimed};
     if (!command.passes(rejection)) break;
+    mover.prepare(claimed);
     mover.spawn(entity, claimed);
     claimed = Cell::none;
     command.link();
@@ -74,15 +77,16 @@ Rejection spawn_rows(Directory& directory, const Transition& transition, Batch& 
   return rejection;
 }
 
-/// Stops before the first entity that is dead or in another table.
-Rejection insert_rows(Directory& directory, const Transition& transition, Batch& batch, Row limit) {
+/// Stops before the first entity that is dead or has another origin.
+Rejection insert_rows(Engine& engine, const Transition& transition, Batch& batch, Row limit) {
+  const Directory& directory = engine.directory;
   Rejection rejection;
-  RowMover mover{directory, transition, batch};
-  const TableId from = transition.from->id();
+  RowMover mover{engine, transition, batch};
   for (Row index = 0; index < limit; ++index) {
     const Entity entity = batch.entity(index);
     const Command command{transition, batch, index, entity, directory.find(entity)};
-    if (directory.record(command.cell).table() != from || !command.passes(rejection)) break;
+    if (!transition.starts_at(directory, command.cell) || !command.passes(rejection)) break;
+    mover.prepare(command.cell);
     mover.move(entity, command.cell);
     command.link();
   }
@@ -90,10 +94,10 @@ Rejection insert_rows(Directory& directory, const Transition& transition, Batch&
 }
 
 /// Checks and writes up to `wanted` commands, without hooks.
-Rejection write_rows(Directory& directory, const Transition* transition, Batch& batch, Row wanted) {
+Rejection write_rows(Engine& engine, const Transition* transition, Batch& batch, Row wanted) {
   const Row limit = reserve_rows(transition, wanted);
   if (limit == 0) return reject(batch, table_limit(transition));
-  Rejection rejection = (transition->from == nullptr ? spawn_rows : insert_rows)(directory, *transition, batch, limit);
+  Rejection rejection = (transition->from == nullptr ? spawn_rows : insert_rows)(engine, *transition, batch, limit);
   if (rejection) return reject(batch, std::move(*rejection));
   return rejection;
 }
@@ -128,7 +132,7 @@ Rejection write_watched(Engine& engine, const Transition& transition, Batch& bat
   if (transition.displaces || !transition.on_replace.empty()) {
     if (Rejection rejection = clear_the_way(engine, transition, batch)) return reject(batch, std::move(*rejection));
   }
-  Rejection rejection = write_rows(engine.directory, &transition, batch, 1);
+  Rejection rejection = write_rows(engine, &transition, batch, 1);
   if (!rejection) {
     const Cell cell = engine.directory.find(entity);
     engine.fire(Hook::add, transition.on_add, cell, Cause::command);
@@ -146,16 +150,16 @@ Error stale(const Shape& shape) {
 }  // namespace
 
 Rejection write(Engine& engine, Plan& plan, Batch& batch) {
-  TableId from = no_table;
-  if (batch.shape().verb == Verb::insert) {
-    from = engine.directory.locate(batch.entity()).table();
-    if (from == no_table) return reject(batch, stale(batch.shape()));
+  Cell cell = Cell::none;
+  if (batch.shape().verb != Verb::spawn) {
+    cell = engine.directory.find(batch.entity());
+    if (cell == Cell::none) return reject(batch, stale(batch.shape()));
   }
-  const Transition* const transition = plan.transition(from, engine.tables);
+  const Transition* const transition = plan.transition(engine.directory, cell, engine.tables);
   if (transition != nullptr && (transition->watched || transition->displaces)) {
     return write_watched(engine, *transition, batch);
   }
-  return write_rows(engine.directory, transition, batch, std::min(batch.size(), batch_rows));
+  return write_rows(engine, transition, batch, std::min(batch.size(), batch_rows));
 }
 
 }  // namespace tock::detail

@@ -2,15 +2,36 @@
 
 #include <tock/core/hash.hpp>
 
+#include <algorithm>
 #include <array>
+#include <new>
 #include <utility>
 
 namespace tock::detail {
 
+LinkTable::~LinkTable() {
+  for (Page*& page : pages_) free_page(page);
+}
+
+void LinkTable::free_page(Page*& page) noexcept {
+  if (page != nullptr) cells_.allocator().deallocate(std::exchange(page, nullptr), sizeof(Page), alignof(Page));
+}
+
+void LinkTable::shrink() {
+  const auto takes_part = [](const Links& links) {
+    return links.target != Cell::none || links.first_source != Cell::none;
+  };
+  for (Page*& page : pages_) {
+    if (page != nullptr && std::ranges::none_of(page->links, takes_part)) free_page(page);
+  }
+  while (!pages_.empty() && pages_.back() == nullptr) pages_.pop_back();
+  pages_.shrink_to_fit();
+}
+
 Links& LinkTable::add_page(Cell cell) {
   static_assert(page_size <= 256, "index_in_page has eight bits");
   if (page_of(cell) >= pages_.size()) pages_.resize(page_of(cell) + 1);
-  Page& page = *(pages_[page_of(cell)] = std::make_unique<Page>());
+  Page& page = *(pages_[page_of(cell)] = ::new (cells_.allocator().allocate(sizeof(Page), alignof(Page))) Page);
   page.owner = this;
   for (std::size_t i = 0; i < page_size; ++i) page.links[i].index_in_page = static_cast<std::uint8_t>(i);
   return page.links[index_of(cell)];

@@ -35,6 +35,7 @@ class RelationKeeper final : public LinkKeeper {
   void append_sources(Cell target, std::vector<Cell>& sources) const override;
   [[nodiscard]] const void* kept_value(Cell cell) const noexcept override;
   [[nodiscard]] std::uint64_t checksum() const override;
+  void shrink() override { links_.shrink(); }
 
  private:
   static constexpr std::string_view kind = "tock.relation";

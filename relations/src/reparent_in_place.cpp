@@ -12,18 +12,18 @@ namespace tock::detail {
 
 namespace {
 
-using Vector = std::array<double, 3>;
+using Triple = std::array<double, 3>;
 /// Three axes and a translation.
-using Affine = std::array<Vector, 4>;
+using Affine = std::array<Triple, 4>;
 
 constexpr Affine identity{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}}};
 
-double dot(const Vector& a, const Vector& b) noexcept { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-Vector cross(const Vector& a, const Vector& b) noexcept {
+double dot(const Triple& a, const Triple& b) noexcept { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+Triple cross(const Triple& a, const Triple& b) noexcept {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
-Vector scaled(const Vector& a, double factor) noexcept { return {a[0] * factor, a[1] * factor, a[2] * factor}; }
-Vector sum(const Vector& a, const Vector& b) noexcept { return {a[0] + b[0], a[1] + b[1], a[2] + b[2]}; }
+Triple scaled(const Triple& a, double factor) noexcept { return {a[0] * factor, a[1] * factor, a[2] * factor}; }
+Triple sum(const Triple& a, const Triple& b) noexcept { return {a[0] + b[0], a[1] + b[1], a[2] + b[2]}; }
 
 Affine product(const Affine& a, const Affine& b) noexcept {
   Affine result;
@@ -54,7 +54,7 @@ std::optional<Affine> relative_to(const Affine& frame, Affine global) noexcept {
   const double determinant = dot(frame[0], rows[0]);
   if (!std::isnormal(determinant)) return std::nullopt;
   global[3] = sum(global[3], scaled(frame[3], -1));
-  for (Vector& column : global)
+  for (Triple& column : global)
     column = scaled({dot(rows[0], column), dot(rows[1], column), dot(rows[2], column)}, 1 / determinant);
   return global;
 }
@@ -75,12 +75,12 @@ Quat rotation_of(const Affine& m) noexcept {
           static_cast<float>(w / length)};
 }
 
-Vec3 narrowed(const Vector& vector) noexcept {
+Vec3 narrowed(const Triple& vector) noexcept {
   return {static_cast<float>(vector[0]), static_cast<float>(vector[1]), static_cast<float>(vector[2])};
 }
 
 Transform decompose(Affine m) noexcept {
-  Vector scale{std::sqrt(dot(m[0], m[0])), std::sqrt(dot(m[1], m[1])), std::sqrt(dot(m[2], m[2]))};
+  Triple scale{std::sqrt(dot(m[0], m[0])), std::sqrt(dot(m[1], m[1])), std::sqrt(dot(m[2], m[2]))};
   if (dot(m[0], cross(m[1], m[2])) < 0) scale[0] = -scale[0];
   for (std::size_t i = 0; i < 3; ++i) {
     if (scale[i] != 0) m[i] = scaled(m[i], 1 / scale[i]);

@@ -4,6 +4,7 @@
 
 # shellcheck disable=SC2034 # The scripts that source this file use them.
 program_needs=("g++=${CXX:-c++}" make=make cmake=cmake 'libtbb-dev=<oneapi/tbb/version.h>' 'libxxhash-dev=<xxhash.h>'
+  'libconcurrentqueue-dev=<concurrentqueue/concurrentqueue.h>,<concurrentqueue/moodycamel/concurrentqueue.h>'
   'libcli11-dev=<CLI/CLI.hpp>' 'libfmt-dev=<fmt/format.h>' 'nlohmann-json3-dev=<nlohmann/json.hpp>')
 
 has_header() {

@@ -1,13 +1,16 @@
 #pragma once
 
+#include <tock/commands/condition.hpp>
 #include <tock/commands/detail/id_source.hpp>
 #include <tock/commands/detail/tape.hpp>
+#include <tock/commands/detail/world_operations.hpp>
 #include <tock/core/bundle.hpp>
 #include <tock/core/detail/parameters.hpp>
 #include <tock/core/detail/shape.hpp>
 #include <tock/core/hook.hpp>
 #include <tock/core/source_location.hpp>
 
+#include <initializer_list>
 #include <new>
 #include <span>
 
@@ -32,10 +35,29 @@ class Commands {
     return entity;
   }
 
+  /// Records `count` spawns. `make(index)` or `make(index, id)` returns each one's component, or a `std::tuple` of
+  /// them.
+  template <class Make, IsToken... Tokens>
+  void spawn_many(std::size_t count, Make make, Tokens... tokens) {
+    using Typed = detail::BulkShape<Make, Tokens...>;
+    for (std::size_t index = 0; index < count; ++index) {
+      const Entity entity = ids_->next();
+      auto components = detail::make_components(make, index, entity);
+      Typed::write(tape_.append(Typed::shape, {}), entity, components, tokens...);
+    }
+  }
+
   /// Adds these components or overwrites them.
   template <class... Components>
   void insert(Subject entity, Components... components) {
     using Typed = detail::TypedShape<detail::Verb::insert, Components...>;
+    Typed::write(tape_.append(Typed::shape, entity.where), entity.entity, components...);
+  }
+
+  /// Like `insert`, with only those of the components that the entity lacks by then.
+  template <class... Components>
+  void insert_if_absent(Subject entity, Components... components) {
+    using Typed = detail::TypedShape<detail::Verb::insert_if_absent, Components...>;
     Typed::write(tape_.append(Typed::shape, entity.where), entity.entity, components...);
   }
 
@@ -56,11 +78,47 @@ class Commands {
     Typed::write(tape_.append(Typed::shape, entity.where), entity.entity, operation);
   }
 
+  /// Calls `record()` at once. The commands that it records here take effect only if all the conditions hold when apply
+  /// reaches them. Otherwise they are skipped, which is no rejection. Groups may nest.
+  ///
+  ///     commands.only_if({tock::is_alive(coin)}, [&] {
+  ///       commands.despawn(coin);
+  ///       commands.send_to(self, Paid{5});
+  ///     });
+  template <std::invocable Record>
+  void only_if(std::initializer_list<Condition> conditions, Record record) {
+    const detail::Group group{tape_, {conditions.begin(), conditions.size()}};
+    record();
+  }
+
+  // These are the world's calls of the same names, made in their turn.
+
+  template <class E>
+  void send(E event, SourceLocation where = SourceLocation::current()) {
+    send_to({Entity{}, where}, std::move(event));
+  }
+
+  template <class E>
+  void send_to(Subject target, E event) {
+    run(target, detail::SendEvent<E>{std::move(event)});
+  }
+
+  template <class T, IsToken... Tokens>
+  void insert_resource(T value, Tokens... tokens) {
+    run({Entity{}, {}}, detail::InsertResource<T, Tokens...>{std::move(value), {tokens...}});
+  }
+
+  template <class T, IsToken... Tokens>
+  void remove_resource(Tokens... tokens) {
+    run({Entity{}, {}}, detail::RemoveResource<T, Tokens...>{{tokens...}});
+  }
+
   // The same for components known only at run time.
 
   Entity spawn(Bundle components, SourceLocation where = SourceLocation::current());
   void insert(Subject entity, Bundle components);
-  void remove(Subject entity, std::span<const ComponentType* const> components);
+  void insert_if_absent(Subject entity, Bundle components);
+  void remove(Subject entity, std::span<const ComponentType* const> components, const Permits& permits = Permits{});
 
  protected:
   Commands(detail::Arena& arena, detail::IdSource& ids) noexcept : tape_{arena}, ids_{&ids} {}
@@ -86,7 +144,7 @@ template <>
 struct Special<Commands> : ParameterBase {
   static constexpr bool records = true;
   static constexpr bool systems_only = true;
-  Special(const Chunk& chunk, const Storage& /*storage*/) noexcept : commands{static_cast<Commands*>(chunk.recorder)} {}
+  explicit Special(const Site& site) noexcept : commands{static_cast<Commands*>(site.context.recorder)} {}
   [[nodiscard]] Commands& get(std::size_t /*row*/) const noexcept { return *commands; }
 
   Commands* commands;

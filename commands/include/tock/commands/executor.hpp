@@ -62,6 +62,11 @@ class Executor {
 
   [[nodiscard]] std::size_t thread_count() const noexcept { return jobs_ ? jobs_->thread_count() : 1; }
 
+  /// Systems that may overlap stay on the calling thread while their work together takes less than this: 30
+  /// microseconds unless set. With zero they always go to the threads. No result depends on it.
+  void set_inline_seconds(double seconds) noexcept { inline_seconds_ = seconds; }
+  [[nodiscard]] double inline_seconds() const noexcept { return inline_seconds_; }
+
   /// Calls `function(index, thread)` for each index below `count`, as `JobSystem::run` does, under the caller's
   /// floating-point settings. If calls throw, the others still run, and the exception of the lowest index is rethrown.
   template <class Function>
@@ -78,6 +83,7 @@ class Executor {
   void run_job(std::size_t count, const JobSystem::Job& job);
 
   std::unique_ptr<JobSystem> jobs_;
+  double inline_seconds_ = 30e-6;
 };
 
 }  // namespace tock

@@ -17,71 +17,124 @@
 
 namespace tock {
 
+class Profiler;
+
 namespace detail {
 struct ScheduleState;
 }
 
-/// Adjusts the system that was just added. Valid as long as its schedule.
+struct ScheduleOptions {
+  /// A world keeps each system's state by its name, which becomes "name/system" if this is not empty. So two schedules
+  /// on one world need names, unless their systems' names differ.
+  std::string name{};
+  /// Whether a run advances `World::tick`, takes in outside buffers and ages events. Turn it off for a schedule that
+  /// runs at the screen's pace: as long as that only reads, the game's result does not depend on it.
+  bool counts_as_tick = true;
+};
+
+/// Adjusts the system, set or barrier that was just added. Names may be added later. Valid as long as its schedule.
 class SystemOptions {
  public:
-  /// Moves this system ahead of the one named, which may be added later. The two never overlap.
+  /// Moves it ahead of the system, set or barrier named. The two never overlap.
   SystemOptions before(std::string_view name);
-  /// Moves this system behind the one named, which may be added later. The two never overlap.
+  /// Moves it behind the one named. The two never overlap.
   SystemOptions after(std::string_view name);
+  /// Makes it a member of a set, whose order and conditions then hold for it too.
+  SystemOptions in_set(std::string_view name);
+
+  /// It runs only in ticks in which `condition` returns true, just before its turn. A set's is asked once for all its
+  /// members. The condition takes what a whole system does, as far as that only reads and keeps no state.
+  template <class Function>
+  SystemOptions run_if(Function condition) {
+    detail::check_condition<Function>();
+    return add_condition(std::make_unique<detail::TypedSystemBody<Function, true>>(std::move(condition), false));
+  }
+
+  // These are for systems alone.
+
+  /// It runs once in each world, before all others, which then see its commands.
+  SystemOptions at_startup();
+  /// It runs on the thread that called `run`, with all its lanes.
+  SystemOptions on_calling_thread();
   /// The rows that a per-entity system wants in one lane: 1024 unless set, and fewer for costly rows. Since lanes deal
   /// the ids, the grain is part of the program: it shapes the result, and the thread count does not.
   SystemOptions grain(std::size_t rows);
 
  private:
   friend class Schedule;
-  SystemOptions(detail::ScheduleState& schedule, std::size_t system) noexcept : schedule_{&schedule}, system_{system} {}
+
+  SystemOptions(detail::ScheduleState& schedule, std::size_t entry) noexcept : schedule_{&schedule}, entry_{entry} {}
+  SystemOptions add_condition(std::unique_ptr<detail::SystemBody> condition);
 
   detail::ScheduleState* schedule_;
-  std::size_t system_;
+  std::size_t entry_;
 };
 
 /// Systems in one total order: the order added, adjusted by `before` and `after`. Systems whose access conflicts run
-/// in that order, and all others may overlap. Their commands are applied in that order, after the last has run.
+/// in that order, and all others may overlap. Their commands are applied in that order, at the next barrier or the end.
+/// Systems, sets and barriers all have different names. `docs/systems.md` lists what a system can take.
 ///
 /// One thread at a time uses a schedule, and its own systems never do. It holds no game state, so it can run any world.
 class Schedule {
  public:
-  Schedule();
+  Schedule() : Schedule{ScheduleOptions{}} {}
+  explicit Schedule(ScheduleOptions options);
   /// `other` can then only be assigned to or destroyed.
   Schedule(Schedule&& other) noexcept;
   Schedule& operator=(Schedule&& other) noexcept;
   ~Schedule();
 
-  /// Adds a system that is called for each matching entity, from several threads at once. It takes what `World::each`
-  /// does, and also `Commands&`, `Lookup<const T>` and `const World&`. Names are unique.
+  /// Adds a system that is called for each matching entity, from several threads at once.
   template <class Function>
   SystemOptions each(std::string_view name, Function system) {
-    detail::check_lane_safety<Function>();
-    return add_body(name, std::make_unique<detail::TypedSystemBody<Function>>(std::move(system), true));
+    detail::check_lane_safety<Function, void>();
+    return add_body(name, std::make_unique<detail::TypedSystemBody<Function>>(std::move(system), true), false);
   }
 
-  /// Adds a system that is called once a tick, on any thread. It takes any of `Commands&`, `Query<...>`, `Lookup<T>`
-  /// and `const World&`. Names are unique.
+  /// Adds a system that is called once a tick, on any thread.
   template <class Function>
   SystemOptions add(std::string_view name, Function system) {
-    static_assert(!detail::RowLoop<detail::ParametersOf<Function>>::per_entity,
+    using Loop = detail::RowLoop<detail::ParametersOf<Function>>;
+    static_assert(!Loop::per_entity,
                   "tock: a whole system has no entity. Take a tock::Query, or add the system with each()");
-    return add_body(name, std::make_unique<detail::TypedSystemBody<Function>>(std::move(system), false));
+    static_assert(Loop::template fits_scratch<void>, "tock: Scratch<T> needs a Parallel loop with a vector of T");
+    return add_body(name, std::make_unique<detail::TypedSystemBody<Function>>(std::move(system), false), false);
   }
 
-  /// The systems' names in their total order, or `invalid_schedule` for a repeated or unknown name or a loop.
+  /// Adds a system that has the world to itself, on the calling thread, with all earlier commands applied. It takes
+  /// `World&`, and may make direct calls. Another schedule that it runs is part of the same tick.
+  template <class Function>
+  SystemOptions exclusive(std::string_view name, Function system) {
+    static_assert(std::is_invocable_v<Function&, World&>, "tock: an exclusive system takes tock::World&");
+    return add_body(name, std::make_unique<detail::ExclusiveBody<Function>>(std::move(system)), true);
+  }
+
+  /// Adds an extra apply: systems after it in the total order see the commands of those before it.
+  SystemOptions barrier(std::string_view name);
+
+  /// Declares a set, which systems and other sets join with `in_set`.
+  SystemOptions set(std::string_view name);
+
+  /// The systems and barriers in their total order, or `invalid_schedule` for a repeated or unknown name or a loop.
   [[nodiscard]] Result<std::vector<std::string>> order() const;
 
-  /// One tick: runs the systems, then applies their commands on this thread.
+  /// What waits for what, and why, in Graphviz's DOT language. Edges that others imply are left out.
+  [[nodiscard]] Result<std::string> graphviz() const;
+
+  /// Tells the profiler of later runs, until it is replaced or this is given null. It is not owned.
+  void profile(Profiler* profiler) noexcept;
+
+  /// One tick: runs the systems, and applies their commands on this thread.
   ///
-  /// If systems throw, the exception of the first in schedule order is rethrown and no command is applied. If a hook
-  /// throws, the commands not yet applied are dropped. Either way the world's structure stays sound.
+  /// If systems throw, the exception of the first in schedule order is rethrown, and the commands since the last
+  /// barrier are dropped. If a hook throws, those not yet applied are. Either way the world's structure stays sound.
   TickReport run(World& world, Executor& executor);
+
   /// The same, on this thread alone.
   TickReport run(World& world);
 
  private:
-  SystemOptions add_body(std::string_view name, std::unique_ptr<detail::SystemBody> body);
+  SystemOptions add_body(std::string_view name, std::unique_ptr<detail::SystemBody> body, bool exclusive);
 
   std::unique_ptr<detail::ScheduleState> state_;
 };

@@ -10,7 +10,8 @@ namespace tock {
 
 namespace detail {
 class Applier;
-}
+class Reporting;
+}  // namespace detail
 
 /// How many commands an apply worked through, those of hooks and rejected ones included.
 struct CommandCounts {
@@ -26,11 +27,11 @@ struct CommandCounts {
 /// What came of running a schedule or applying a buffer. A plain value. All but its times are deterministic.
 class TickReport {
  public:
-  /// False if nothing ran at all, because the world was locked or the schedule is invalid. `rejected` says why.
+  /// False if nothing ran at all, as with a locked world or an invalid schedule. `rejected` says why.
   [[nodiscard]] bool ran() const noexcept { return ran_; }
 
-  /// The commands that did not take effect, in order. First come any that hooks recorded in direct calls since the
-  /// last report.
+  /// The commands that did not take effect, and systems that could not run, in order. First come any that hooks
+  /// recorded in direct calls since the last report.
   [[nodiscard]] const std::vector<Error>& rejected() const& noexcept { return rejected_; }
   [[nodiscard]] std::vector<Error> rejected() && noexcept { return std::move(rejected_); }
 
@@ -40,17 +41,21 @@ class TickReport {
 
   [[nodiscard]] CommandCounts commands() const noexcept { return commands_; }
 
+  /// How many were in groups whose conditions failed. They are not among `commands`.
+  [[nodiscard]] std::uint64_t skipped() const noexcept { return skipped_; }
   [[nodiscard]] double seconds_in_systems() const noexcept { return seconds_in_systems_; }
   /// With its hooks, and the passes after it.
   [[nodiscard]] double seconds_in_apply() const noexcept { return seconds_in_apply_; }
 
  private:
   friend class detail::Applier;
+  friend class detail::Reporting;
 
   bool ran_ = false;
   std::vector<Error> rejected_;
   std::vector<Error> warnings_;
   CommandCounts commands_;
+  std::uint64_t skipped_ = 0;
   double seconds_in_systems_ = 0;
   double seconds_in_apply_ = 0;
 };

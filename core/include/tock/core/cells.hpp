@@ -16,7 +16,11 @@ class Cells {
   /// Entities spawned together have neighbouring cells, in aligned runs of this many. A good size for pages.
   static constexpr std::size_t page_size = detail::Directory::page_size;
 
-  explicit Cells(const detail::Directory& directory) noexcept : directory_{&directory} {}
+  Cells(const detail::Directory& directory, Allocator& allocator) noexcept
+      : directory_{&directory}, allocator_{&allocator} {}
+
+  /// The world's allocator, for side storage. It never returns null.
+  [[nodiscard]] Allocator& allocator() const noexcept { return *allocator_; }
 
   /// The entity's cell, or `Cell::none` if it is dead.
   [[nodiscard]] Cell find(Entity entity) const noexcept { return directory_->find(entity); }
@@ -29,6 +33,7 @@ class Cells {
 
  private:
   const detail::Directory* directory_;
+  Allocator* allocator_;
 };
 
 }  // namespace tock

@@ -50,6 +50,8 @@ template <class T>
 constexpr bool is_surely_copyable() {
   if constexpr (Described<T>) {
     if (!description_of<T>.opaque) return std::is_copy_constructible_v<T>;
+  } else if constexpr (is_reflected<T>) {
+    return std::is_copy_constructible_v<T>;
   }
   return std::is_trivially_copy_constructible_v<T>;
 }
@@ -89,16 +91,19 @@ constexpr ComponentType make_component_type() {
   static_assert(!std::is_same_v<T, Entity>, "tock: an Entity is not a component. Wrap it in a struct");
   using Traits = ComponentTraits<T>;
   ComponentType type{.name = type_name<T>(),
-                     .open_to_mutate = !Kept<T> && std::is_void_v<MutateToken<T>>,
-                     .hides_entity = HidesEntity<T>};
+
+                     .hides_entity = HidesEntity<T>,
+                     .sparse = Sparse<T>};
+  static_assert(!(HidesEntity<T> && Sparse<T>), "tock: a component that hides its entity cannot be sparse");
   static_assert(
       is_token_or_void<MutateToken<T>> && is_token_or_void<AddRemoveToken<T>> && is_token_or_void<UnseenToken<T>>,
       "tock: a component's tokens must be of the form tock::Token<Owner>");
   if constexpr (Kept<T>) {
     type.kept_by = &type_of<typename Traits::kept_by>;
-    type.add_remove_token = &type_of<Nobody>;
+    type.mutate_token = type.add_remove_token = &type_of<Nobody>;
   } else if constexpr (!IsToken<T>) {
     type.lifetime = lifetime_of<T>();
+    if constexpr (IsToken<MutateToken<T>>) type.mutate_token = &type_of<MutateToken<T>>;
     if constexpr (IsToken<AddRemoveToken<T>>) type.add_remove_token = &type_of<AddRemoveToken<T>>;
   }
   if constexpr (requires { Traits::name; }) type.name = Traits::name;
@@ -111,6 +116,16 @@ constexpr ComponentType make_component_type() {
   type.identity = {name_hash(type.name), type_name<T>(), &this_module};
   return type;
 }
+
+/// The descriptor of a system's local, which may also be a number or a container.
+template <class T>
+inline constexpr ComponentType value_descriptor = [] {
+  ComponentType type{.name = type_name<T>(), .lifetime = lifetime_of<T>()};
+  if constexpr (Described<T>) type.name = description_of<T>.name;
+  if constexpr (is_reflected<T>) type.value = &value_type_of<T>;
+  type.identity = {name_hash(type.name), type_name<T>(), &this_module};
+  return type;
+}();
 
 }  // namespace detail
 }  // namespace tock

@@ -46,10 +46,12 @@ struct ComponentType {
   std::string_view name{};
   /// The field list, or null if the type has no stable name. An opaque component has no fields.
   const ValueType* value = nullptr;
-  /// Whether a value may be changed in place without a token.
-  bool open_to_mutate = true;
   /// Whether queries skip its entities unless they name it.
   bool hides_entity = false;
+  /// Whether it is stored outside the tables.
+  bool sparse = false;
+  /// The token for changing it in place, or null if anyone may.
+  const ComponentType* mutate_token = nullptr;
   /// The token for inserting and removing it, or null if anyone may.
   const ComponentType* add_remove_token = nullptr;
   /// If not null, the values are in no table: the keeper of this other component holds them.
@@ -74,6 +76,7 @@ struct ComponentSpec {
   std::string name;
   std::vector<FieldSpec> fields{};
   bool immutable = false;  ///< If so, only an insert changes it.
+  bool sparse = false;     ///< If so, it is stored outside the tables.
 };
 
 }  // namespace tock

@@ -26,6 +26,7 @@ enum class ErrorCode : std::uint8_t {
   invalid_schedule,       ///< A system name is repeated or unknown, or the order has a loop.
   invalid_argument,       ///< A definition or a bundle makes no sense.
   wrong_world,            ///< A buffer or a run-time component belongs to another world.
+  broken_promise,         ///< A promise was dropped before it was kept.
   limit_exceeded,         ///< One of the limits in `docs/limits.md` was reached.
 };
 

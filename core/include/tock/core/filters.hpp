@@ -12,6 +12,20 @@ struct With {};
 template <class T>
 struct Without {};
 
+/// In a system or its `Query`: only entities that gained `T` since the system last ran. At first that is all of them.
+template <class T>
+struct Added {};
+
+/// In a system or its `Query`: only entities whose `T` was added, overwritten or edited since the system last ran, by
+/// anyone but itself. Handing out a `T&` counts as an edit, and a `Mut<T>` only once `edit` is called.
+template <class T>
+struct Changed {};
+
+/// As a parameter or in a `Query`: only entities that meet at least one alternative. Each is one of the filters above,
+/// or a component `T` as short for `With<T>`.
+template <class... Alternatives>
+struct AnyOf {};
+
 /// Takes an entity out of play. Queries skip it unless they name `Disabled`, as a filter or an optional component.
 /// Lookups, relations, hooks and commands treat it like any other.
 struct Disabled {

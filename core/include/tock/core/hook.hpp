@@ -38,6 +38,7 @@ struct HookCall {
   Entity entity;
   Cause cause;
   void* value;
+  Touch touch;
 };
 
 class HookBody {
@@ -64,10 +65,13 @@ decltype(auto) hook_argument(const HookCall& call) {
   } else if constexpr (std::is_same_v<Bare, World>) {
     return (call.world);
   } else if constexpr (std::is_same_v<Bare, T>) {
-    if constexpr (std::is_same_v<P, T&>) static_assert(check_mutate<T>());
+    if constexpr (std::is_same_v<P, T&>) {
+      static_assert(check_mutate<T>());
+      call.touch();
+    }
     return *static_cast<T*>(call.value);
   } else if constexpr (std::is_same_v<Bare, Mut<T>>) {
-    return Mut<T>{*static_cast<T*>(call.value)};
+    return Mut<T>{*static_cast<T*>(call.value), call.touch};
   } else {
     static_assert(
         requires { sizeof(HookParameter<Bare>); },

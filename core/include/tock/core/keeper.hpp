@@ -78,6 +78,9 @@ class Keeper {
   /// What the world's checksum gains from state that the component's values do not imply. Zero if there is none.
   [[nodiscard]] virtual std::uint64_t checksum() const { return 0; }
 
+  /// Gives back the memory that it can spare. Nothing that can be seen may change.
+  virtual void shrink() {}
+
  private:
   Options options_;
 };

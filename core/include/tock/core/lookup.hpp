@@ -1,10 +1,15 @@
 #pragma once
 
 #include <tock/core/component.hpp>
+#include <tock/core/detail/prefetch.hpp>
 #include <tock/core/detail/world_view.hpp>
 #include <tock/core/entity.hpp>
+#include <tock/core/filters.hpp>
 
+#include <array>
 #include <concepts>
+#include <cstddef>
+#include <span>
 #include <type_traits>
 
 namespace tock {
@@ -13,31 +18,72 @@ namespace tock {
 template <class T>
 concept EntityOrCell = std::same_as<T, Entity> || std::same_as<T, Cell>;
 
+namespace detail {
+
+template <class Filter>
+struct LookupFilter {
+  static_assert(sizeof(Filter) == 0, "tock: a Lookup's filters are With<T> and Without<T>");
+};
+
+template <class T, bool Wanted>
+struct PresenceTest {
+  explicit PresenceTest(const WorldView& world) noexcept : storage{&world.types.holder_of(type_of<T>)} {}
+  [[nodiscard]] bool passes(const WorldView& world, EntityOrCell auto entity) const noexcept {
+    return (world.find<T>(*storage, entity) != nullptr) == Wanted;
+  }
+  const Storage* storage;
+};
+
+template <class T>
+struct LookupFilter<With<T>> : PresenceTest<T, true> {};
+template <class T>
+struct LookupFilter<Without<T>> : PresenceTest<T, false> {};
+
+}  // namespace detail
+
 /// Finds one component of any entity. Take it as a system's parameter, or get it from `World::lookup`.
-/// `Lookup<const T>` reads and `Lookup<T>` also writes.
+/// `Lookup<const T>` reads and `Lookup<T>` also writes. It finds only entities that pass its filters, `With<U>` and
+/// `Without<U>`. So a per-entity system may look up a component that it writes, if the two cannot meet.
 ///
 /// It and the pointers it returns hold until the world's structure changes. Several threads may share it, as long as
 /// none writes a value that another uses.
-template <class T>
-class Lookup {
+template <class T, class... Filters>
+class Lookup : private detail::LookupFilter<Filters>... {
   using Component = std::remove_const_t<T>;
   static_assert(std::is_const_v<T> || !Immutable<Component>,
                 "tock: this is immutable, so it cannot be changed in place. Take it as const");
 
  public:
-  explicit Lookup(const detail::WorldView& world) noexcept
-      : world_{&world}, storage_{&world.types.holder_of(type_of<Component>)} {}
+  Lookup(const detail::WorldView& world, const detail::Stamp& now) noexcept
+      : detail::LookupFilter<Filters>{typename detail::LookupFilter<Filters>::PresenceTest{world}}...,
+        world_{&world},
+        storage_{&world.types.holder_of(type_of<Component>)},
+        now_{&now} {}
 
   /// Null if the entity is dead or lacks the component.
   [[nodiscard]] const Component* find(EntityOrCell auto entity) const noexcept { return locate(entity); }
   [[nodiscard]] bool contains(Entity entity) const noexcept { return find(entity) != nullptr; }
+
+  /// Calls `visit(entity, find(entity))` for each id in order. It fetches ahead, which is quicker for scattered ids.
+  template <std::invocable<Entity, const Component*> Visit>
+  void each(std::span<const Entity> entities, Visit visit) const {
+    std::array<const Component*, 64> found;
+    while (!entities.empty()) {
+      const std::size_t count = entities.size() < found.size() ? entities.size() : found.size();
+      for (std::size_t i = 0; i < count; ++i) detail::prefetch_to_read(found[i] = locate(entities[i]));
+      for (std::size_t i = 0; i < count; ++i) visit(entities[i], found[i]);
+      entities = entities.subspan(count);
+    }
+  }
 
   /// Like `find`, for changing the value.
   template <IsToken... Tokens>
   [[nodiscard]] Component* edit(EntityOrCell auto entity, Tokens... /*tokens*/) const noexcept {
     static_assert(!std::is_const_v<T>, "tock: a Lookup<const T> only reads");
     static_assert(detail::check_mutate<Component, Tokens...>());
-    return locate(entity);
+    Component* const value = locate(entity);
+    if (value != nullptr) world_->touch(*storage_, entity, *now_);
+    return value;
   }
 
   /// Like `edit`, and change detection does not see it.
@@ -50,11 +96,13 @@ class Lookup {
 
  private:
   [[nodiscard]] Component* locate(EntityOrCell auto entity) const noexcept {
+    if (!(detail::LookupFilter<Filters>::passes(*world_, entity) && ...)) return nullptr;
     return world_->find<Component>(*storage_, entity);
   }
 
   const detail::WorldView* world_;
   const detail::Storage* storage_;
+  const detail::Stamp* now_;
 };
 
 }  // namespace tock

@@ -1,18 +1,34 @@
 #pragma once
 
+#include <tock/core/detail/world_view.hpp>
 #include <tock/core/traits.hpp>
 
 namespace tock {
 
+namespace detail {
+
+/// A write that change detection is to be told of, if it happens.
+struct Touch {
+  const WorldView* world;
+  const Storage* storage;
+  Entity entity;
+  Stamp now;
+
+  void operator()() const noexcept { world->touch(*storage, entity, now); }
+};
+
+}  // namespace detail
+
 /// Write access to one component, as a parameter of a system, an `each` or a hook. It reads freely, and writes only
-/// through `edit`, which takes the tokens that `T` asks for. Valid during the call that was handed it.
+/// through `edit`, which takes the tokens that `T` asks for. Only then does the component count as changed.
+/// Valid during the call that was handed it.
 template <class T>
 class Mut {
   static_assert(!std::is_const_v<T>, "tock: Mut<const T> makes no sense. Take const T&");
   static_assert(!Immutable<T>, "tock: this is immutable, so it cannot be changed in place. Take it as const");
 
  public:
-  explicit Mut(T& value) noexcept : value_{&value} {}
+  Mut(T& value, detail::Touch touch) noexcept : value_{&value}, touch_{touch} {}
 
   const T& operator*() const noexcept { return *value_; }
   const T* operator->() const noexcept { return value_; }
@@ -20,6 +36,7 @@ class Mut {
   template <IsToken... Tokens>
   [[nodiscard]] T& edit(Tokens... /*tokens*/) const noexcept {
     static_assert(detail::check_mutate<T, Tokens...>());
+    touch_();
     return *value_;
   }
 
@@ -32,6 +49,7 @@ class Mut {
 
  private:
   T* value_;
+  detail::Touch touch_;
 };
 
 }  // namespace tock

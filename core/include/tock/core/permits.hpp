@@ -16,9 +16,12 @@ class Permits {
     static_assert(sizeof...(Tokens) <= capacity, "tock: too many tokens for one call");
   }
 
-  [[nodiscard]] bool may_add_remove(const ComponentType& type) const noexcept;
+  [[nodiscard]] bool may_add_remove(const ComponentType& type) const noexcept { return grants(type.add_remove_token); }
+  [[nodiscard]] bool may_mutate(const ComponentType& type) const noexcept { return grants(type.mutate_token); }
 
  private:
+  [[nodiscard]] bool grants(const ComponentType* needed) const noexcept;
+
   std::array<const ComponentType*, capacity> tokens_;
 };
 

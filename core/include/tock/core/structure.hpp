@@ -26,13 +26,23 @@ class Structure {
     return world_->find<T>(world_->types.holder_of(type_of<T>), entity) != nullptr;
   }
 
-  /// How many times a schedule has run on the world.
+  /// The same for a type known only at run time.
+  [[nodiscard]] bool has(Entity entity, const ComponentType& type) const noexcept;
+
+  template <class T>
+  [[nodiscard]] bool has_resource() const noexcept {
+    return world_->types.find(type_of<T>).resource != nullptr;
+  }
+
+  /// How many ticks the world has finished.
   [[nodiscard]] std::uint64_t tick() const noexcept { return world_->tick; }
+  /// The seconds of game time that one tick stands for.
+  [[nodiscard]] float time_step() const noexcept { return world_->time_step; }
   [[nodiscard]] std::uint64_t seed() const noexcept { return world_->seed; }
 
   // For libraries that keep side storage.
 
-  [[nodiscard]] Cells cells() const noexcept { return Cells{world_->directory}; }
+  [[nodiscard]] Cells cells() const noexcept { return world_->cells; }
 
   /// The keeper that the component's traits make, or null if the world has not met it.
   template <class T>

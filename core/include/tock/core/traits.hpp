@@ -11,14 +11,14 @@ namespace tock {
 ///
 /// - `mutate_token`, `add_remove_token`, `unseen_token`: see `Token`.
 /// - `static constexpr bool hides_entity = true;`: queries skip its entities unless they name it, as with `Disabled`.
+/// - `static constexpr bool sparse = true;`: it is stored outside the tables, so adding and removing it moves no row.
 /// - `static constexpr bool copyable`: whether cloning may copy it. It may, unless it is opaque and owns something.
 ///
 /// Libraries can also put these in a specialisation:
 ///
 /// - `static std::unique_ptr<Keeper> make_keeper(Cells)` gives it a keeper in each world.
 /// - `using kept_by = Other;` says that `Other`'s keeper holds its values, which can then only be read.
-/// - `static constexpr std::string_view name` and `using fields_of = Base;` stand in for `TOCK_COMPONENT`, in a
-/// template.
+/// - `static constexpr std::string_view name` and `using fields_of = Base;` stand in for `TOCK_COMPONENT`.
 template <class T>
 struct ComponentTraits {};
 
@@ -52,6 +52,13 @@ concept HasKeeper = requires { &ComponentTraits<T>::make_keeper; };
 
 template <class T>
 concept HidesEntity = requires { requires ComponentTraits<T>::hides_entity; } || requires { requires T::hides_entity; };
+
+template <class T>
+concept Sparse = requires { requires ComponentTraits<T>::sparse; } || requires { requires T::sparse; };
+
+/// Whether each row must be asked on its own if it has `T`.
+template <class T>
+concept OutsideTables = Kept<T> || Sparse<T>;
 
 template <class T>
 constexpr bool copyable(bool otherwise) {

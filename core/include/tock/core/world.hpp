@@ -1,11 +1,13 @@
 #pragma once
 
+#include <tock/core/allocator.hpp>
 #include <tock/core/bundle.hpp>
 #include <tock/core/cells.hpp>
 #include <tock/core/component.hpp>
 #include <tock/core/detail/row_loop.hpp>
 #include <tock/core/detail/shape.hpp>
 #include <tock/core/detail/world_view.hpp>
+#include <tock/core/events.hpp>
 #include <tock/core/hook.hpp>
 #include <tock/core/keeper.hpp>
 #include <tock/core/lookup.hpp>
@@ -36,6 +38,8 @@ struct WorldOptions {
   std::size_t hook_budget = 1'000'000;
   /// ...and this many more for each living entity.
   std::size_t hook_budget_per_entity = 64;
+  /// Null for `operator new`.
+  Allocator* allocator = nullptr;
 };
 
 /// Entities and their components.
@@ -63,10 +67,32 @@ class World : public Structure {
     return execute_spawn(Typed::shape, detail::Payload<Typed>{Entity{}, components...}.data());
   }
 
+  /// Spawns `count` entities, and returns their ids. `make(index)` or `make(index, id)` returns each one's component,
+  /// or a `std::tuple` of them, and may not change the world. It stops at the first rejection, and those before stay.
+  template <class Make, IsToken... Tokens>
+  [[nodiscard]] Result<std::vector<Entity>> spawn_many(std::size_t count, Make make, Tokens... tokens) {
+    using Typed = detail::BulkShape<Make, Tokens...>;
+    auto fill = [&](BulkBlock& block) {
+      for (; block.made < block.ids.size(); ++block.made) {
+        auto components = detail::make_components(make, block.first + block.made, block.ids[block.made]);
+        Typed::write(block.payloads + block.made * Typed::shape.size, block.ids[block.made], components, tokens...);
+      }
+    };
+    return execute_spawns(Typed::shape, count, &fill,
+                          [](void* erased, BulkBlock& block) { (*static_cast<decltype(fill)*>(erased))(block); });
+  }
+
   /// Adds these components or overwrites them. `stale_entity` if the entity is dead.
   template <class... Components>
   [[nodiscard]] Result<void> insert(Subject entity, Components... components) {
     using Typed = detail::TypedShape<detail::Verb::insert, Components...>;
+    return execute(Typed::shape, detail::Payload<Typed>{entity.entity, components...}.data(), entity.where);
+  }
+
+  /// Like `insert`, with only those of the components that the entity lacks.
+  template <class... Components>
+  [[nodiscard]] Result<void> insert_if_absent(Subject entity, Components... components) {
+    using Typed = detail::TypedShape<detail::Verb::insert_if_absent, Components...>;
     return execute(Typed::shape, detail::Payload<Typed>{entity.entity, components...}.data(), entity.where);
   }
 
@@ -119,28 +145,28 @@ class World : public Structure {
   }
 
   /// For finding `T` on many entities.
-  template <class T>
-  [[nodiscard]] Lookup<T> lookup() noexcept {
-    return Lookup<T>{view()};
+  template <class T, class... Filters>
+  [[nodiscard]] Lookup<T, Filters...> lookup() noexcept {
+    return {view(), view().clock};
   }
-  template <class T>
-  [[nodiscard]] Lookup<T> lookup() const noexcept {
+  template <class T, class... Filters>
+  [[nodiscard]] Lookup<T, Filters...> lookup() const noexcept {
     static_assert(std::is_const_v<T>, "tock: a const World gives only Lookup<const T>");
-    return Lookup<T>{view()};
+    return {view(), view().clock};
   }
 
   /// Calls `function` on this thread for each entity that matches its parameters, in iteration order. It takes any of
-  /// `Entity`, `T&`, `const T&`, a pointer for an optional component, `With<T>` and `Without<T>`.
-  /// `world_locked` in a hook.
+  /// `Entity`, `T&`, `const T&`, `Mut<T>`, a pointer for an optional component, filters, or spans of ids and
+  /// components. `world_locked` in a hook.
   template <class Function>
   Result<void> each(Function function) {
-    return detail::each_row<detail::TypeList<>>(*this, function);
+    return detail::each_row(*this, function);
   }
   template <class Function>
   Result<void> each(Function function) const {
     static_assert(!detail::any_writes(typename detail::RowLoop<detail::ParametersOf<Function>>::Uses{}),
                   "tock: a const World hands out only const components");
-    return detail::each_row<detail::TypeList<>>(*this, function);
+    return detail::each_row(*this, function);
   }
 
   /// A hash of ids, values, mirrors, resources, tick and seed, the same on every platform. `undescribed_component` if a
@@ -180,6 +206,41 @@ class World : public Structure {
     return missing_resource(type_of<T>);
   }
 
+  // Events. Systems use `EventWriter`, `EventReader` and `Inbox`.
+
+  /// Adds an event after those sent so far. Hooks may too. `world_locked` while systems run.
+  template <class E>
+  [[nodiscard]] Result<void> send(E event) {
+    return send_to({}, std::move(event));
+  }
+
+  /// The same, addressed to an entity's `Inbox`.
+  template <class E>
+  [[nodiscard]] Result<void> send_to(Entity target, E event) {
+    return append_event(type_of<E>, target).transform([&](std::byte* room) { detail::move_into(room, event); });
+  }
+
+  /// The events of the tick that ended last, and those sent since. They hold until the next is sent or a tick runs.
+  template <class E>
+  [[nodiscard]] Events<E> events() const noexcept {
+    return Events<E>{recent_events(type_of<E>)};
+  }
+
+  // Housekeeping.
+
+  /// Sets what `time_step()` gives, which is a sixtieth at first. `invalid_argument` unless it is positive and finite.
+  [[nodiscard]] Result<void> set_time_step(float seconds);
+
+  /// Drops the locals of a system that will not run again, and no longer keeps events and removals for it. In a
+  /// schedule with a name, it goes by "schedule/system".
+  [[nodiscard]] Result<void> forget_system(std::string_view name);
+
+  /// Any thread may ask at any time.
+  [[nodiscard]] MemoryUse memory() const noexcept;
+
+  /// Gives spare memory back. Components move in memory, and nothing else that can be seen changes.
+  [[nodiscard]] Result<void> shrink();
+
   // Rules. They apply to later commands, and leave the entities that exist as they are.
 
   /// From now on, writing `T` adds a default value of each `Required` that the entity lacks.
@@ -211,9 +272,11 @@ class World : public Structure {
 
   [[nodiscard]] Result<Entity> spawn(Bundle components);
   [[nodiscard]] Result<void> insert(Subject entity, Bundle components);
-  [[nodiscard]] Result<void> remove(Subject entity, std::span<const ComponentType* const> components);
+  [[nodiscard]] Result<void> insert_if_absent(Subject entity, Bundle components);
+  [[nodiscard]] Result<void> remove(Subject entity, std::span<const ComponentType* const> components,
+                                    const Permits& permits = Permits{});
   [[nodiscard]] const void* find(Entity entity, const ComponentType& type) const noexcept;
-  [[nodiscard]] Result<void*> edit(Entity entity, const ComponentType& type);
+  [[nodiscard]] Result<void*> edit(Entity entity, const ComponentType& type, const Permits& permits = Permits{});
   [[nodiscard]] Result<void> require(const ComponentType& type, std::span<const ComponentType* const> required,
                                      const Permits& permits = Permits{});
 
@@ -254,10 +317,23 @@ class World : public Structure {
 
   explicit World(std::unique_ptr<detail::Engine> engine) noexcept;
 
+  /// Some spawns of a `spawn_many`, whose payloads are being made.
+  struct BulkBlock {
+    std::size_t first;
+    std::span<const Entity> ids;
+    std::byte* payloads;
+    std::uint32_t made;
+  };
+
+  Result<std::vector<Entity>> execute_spawns(const detail::Shape& shape, std::size_t count, void* maker,
+                                             void (*fill)(void* maker, BulkBlock& block));
   Result<Entity> execute_spawn(const detail::Shape& shape, void* payload);
   Result<void> execute(const detail::Shape& shape, void* payload, SourceLocation where);
   /// Destroys the old value, and returns room that the caller must fill if it asked for some.
   Result<void*> clear_resource(const ComponentType& type, bool make_room);
+  /// Returns room that the caller must fill.
+  Result<std::byte*> append_event(const ComponentType& type, Entity target);
+  [[nodiscard]] detail::EventSpan recent_events(const ComponentType& type) const noexcept;
   [[nodiscard]] static Error missing_resource(const ComponentType& type);
   Result<void> add_hook(Hook event, const ComponentType& type, std::unique_ptr<detail::HookBody> hook);
   [[nodiscard]] Error why_absent(Entity entity, const ComponentType& type) const;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tock/commands/parallel_each.hpp>
+#include <tock/commands/parallel.hpp>
 #include <tock/relations/detail/parent_first.hpp>
 #include <tock/relations/relation.hpp>
 

@@ -3,53 +3,56 @@
 #include <tock/core/detail/row_loop.hpp>
 
 #include <cstddef>
-#include <cstdint>
 #include <type_traits>
 
 namespace tock::detail {
 
 inline constexpr std::size_t default_grain = 1024;
-inline constexpr std::size_t max_lanes = 128;
 
-/// How many lanes a number of rows is cut into. The thread count plays no part.
-constexpr std::size_t lane_count(std::size_t rows, std::size_t grain) noexcept {
-  const std::size_t lanes = rows / grain + (rows % grain != 0 ? 1 : 0);
-  return lanes < max_lanes ? lanes : max_lanes;
+template <class A, class B>
+inline constexpr bool excludes = !std::is_void_v<typename A::Has> && std::is_same_v<typename A::Has, typename B::Lacks>;
+
+template <class Filter, class... Own>
+inline constexpr bool excludes_any = ((excludes<Filter, Own> || excludes<Own, Filter>) || ...);
+
+/// Whether no entity can both pass the filters and match the system's own parameters.
+template <class... Filters, class... Own>
+constexpr bool are_disjoint(TypeList<Filters...> /*filters*/, TypeList<Own...> /*own*/) {
+  return (excludes_any<Parameter<Filters>, Parameter<Own>...> || ...);
 }
 
-/// The first row of a lane, or the number of rows if `lane` is `lanes`.
-constexpr std::size_t lane_start(std::size_t rows, std::size_t lanes, std::size_t lane) noexcept {
-  return static_cast<std::size_t>(std::uint64_t{rows} * lane / lanes);
-}
-
-template <class Peek, class... Uses>
+template <class Own, class Peek, class... Uses>
 constexpr bool sees_other_lanes() {
   using Seen = typename Peek::Component;
-  return Peek::reach == Reach::any_entity &&
-         ((Uses::writes && Uses::reach != Reach::resource &&
+  return Peek::reach == Reach::any_entity && !are_disjoint(typename Peek::Narrowed{}, Own{}) &&
+         ((Uses::writes && Uses::reach == Reach::own_row &&
            (std::is_same_v<Seen, Everything> || std::is_same_v<Seen, typename Uses::Component>)) ||
           ...);
 }
 
-template <class... Uses>
+template <class Own, class... Uses>
 constexpr void check_uses_in_lanes(TypeList<Uses...> /*uses*/) {
   static_assert(!((Uses::writes && Uses::reach == Reach::resource) || ...),
-                "tock: lanes would race. A per-entity system takes only Resource<const T>");
+                "tock: lanes would race. A per-entity system takes only Resource<const T>, or Reduce<T>");
+  static_assert(!((Uses::reach == Reach::local) || ...), "tock: lanes would race. Only a whole system has a Local");
   constexpr bool writes_others = ((Uses::writes && Uses::reach == Reach::any_entity) || ...);
   static_assert(
       !writes_others,
       "tock: lanes would race. A per-entity system writes only its own entity: make the Lookup or Query const");
-  static_assert(writes_others || !(sees_other_lanes<Uses, Uses...>() || ...),
-                "tock: lanes would race. A per-entity system cannot look up a component that it writes, nor take the "
-                "World if it writes any");
+  static_assert(writes_others || !(sees_other_lanes<Own, Uses, Uses...>() || ...),
+                "tock: lanes would race. A per-entity system cannot look up a component that it writes, unless With "
+                "and Without keep the two apart, nor take the World if it writes any");
 }
 
-/// Refuses a function that could not run on several lanes at once.
-template <class Function>
+/// Refuses a function that could not run on several lanes at once. `Scratched` is what they have as scratch.
+template <class Function, class Scratched>
 constexpr void check_lane_safety() {
+  using Loop = RowLoop<ParametersOf<Function>>;
   static_assert(Signature<Function>::is_const,
                 "tock: lanes would race. A per-entity system cannot be a mutable lambda");
-  check_uses_in_lanes(typename RowLoop<ParametersOf<Function>>::Uses{});
+  static_assert(!Loop::has_lanes, "tock: only a whole system can take Parallel");
+  static_assert(Loop::template fits_scratch<Scratched>, "tock: Scratch<T> needs a Parallel loop with a vector of T");
+  check_uses_in_lanes<ParametersOf<Function>>(typename Loop::Uses{});
 }
 
 }  // namespace tock::detail

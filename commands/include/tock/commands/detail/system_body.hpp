@@ -9,19 +9,18 @@
 
 namespace tock::detail {
 
-/// A `Use`, for the compiled scheduler. A null type stands for every component.
-struct Access {
-  const ComponentType* type;
-  bool writes;
-  bool is_resource = false;
-};
-
 template <class U>
 constexpr Access access_of() {
-  if constexpr (std::is_same_v<typename U::Component, Everything>) {
-    return {nullptr, U::writes};
+  using T = typename U::Component;
+  if constexpr (std::is_same_v<T, Everything>) {
+    return {nullptr, U::reach, U::writes};
+  } else if constexpr (U::reach == Reach::local) {
+    return {&value_descriptor<T>, U::reach, U::writes};
+  } else if constexpr (U::reach == Reach::reduction) {
+    return {&type_of<T>, U::reach, U::writes,
+            [](void* total, const void* share) { static_cast<T*>(total)->merge(*static_cast<const T*>(share)); }};
   } else {
-    return {&type_of<typename U::Component>, U::writes, U::reach == Reach::resource};
+    return {&type_of<T>, U::reach, U::writes};
   }
 }
 
@@ -34,10 +33,11 @@ constexpr std::array<Access, sizeof...(Uses)> accesses_of(TypeList<Uses...> /*us
 class SystemBody {
  public:
   struct Traits {
-    std::span<const Term> terms;
-    std::span<const Access> accesses;
-    bool per_entity;
-    bool records;
+    std::span<const Term> terms{};
+    std::span<const Access> accesses{};
+    bool per_entity = false;
+    bool records = false;
+    bool has_lanes = false;
   };
 
   explicit SystemBody(const Traits& traits) noexcept : traits_{traits} {}
@@ -47,26 +47,60 @@ class SystemBody {
 
   [[nodiscard]] const Traits& traits() const noexcept { return traits_; }
 
-  /// A whole system is given one row, of no table.
-  virtual void run(const Chunk& chunk) = 0;
+  /// A whole system is given one row, of no table. A condition leaves its answer in the context's scratch, a `bool`.
+  virtual void run(const Chunk& chunk, const Context& context) = 0;
 
  private:
   Traits traits_;
 };
 
-template <class Function>
+template <class Function, bool IsCondition = false>
 class TypedSystemBody final : public SystemBody {
   using Loop = RowLoop<ParametersOf<Function>>;
   static constexpr auto accesses = accesses_of(typename Loop::Uses{});
 
  public:
   TypedSystemBody(Function&& function, bool per_entity)
-      : SystemBody{{Loop::terms, accesses, per_entity, Loop::records}}, function_{std::move(function)} {}
+      : SystemBody{{Loop::terms, accesses, per_entity, Loop::records, Loop::has_lanes}},
+        function_{std::move(function)} {}
 
-  void run(const Chunk& chunk) override { Loop::run(function_, chunk); }
+  void run(const Chunk& chunk, const Context& context) override {
+    if constexpr (IsCondition) {
+      auto answer = [&](auto&&... arguments) { *static_cast<bool*>(context.scratch) = function_(arguments...); };
+      Loop::run(answer, chunk, context);
+    } else {
+      Loop::run(function_, chunk, context);
+    }
+  }
 
  private:
   Function function_;
 };
+
+template <class Function>
+class ExclusiveBody final : public SystemBody {
+ public:
+  explicit ExclusiveBody(Function&& function) : SystemBody{{}}, function_{std::move(function)} {}
+
+  // The schedule was given the world as mutable.
+  void run(const Chunk& chunk, const Context& /*context*/) override { function_(const_cast<World&>(*chunk.world)); }
+
+ private:
+  Function function_;
+};
+
+template <class... Uses>
+constexpr bool only_looks(TypeList<Uses...> /*uses*/) {
+  return ((!Uses::writes && (Uses::reach == Reach::any_entity || Uses::reach == Reach::resource)) && ...);
+}
+
+template <class Function>
+constexpr void check_condition() {
+  using Loop = RowLoop<ParametersOf<Function>>;
+  static_assert(Signature<Function>::is_const && only_looks(typename Loop::Uses{}) && !Loop::per_entity &&
+                    !Loop::records && !Loop::has_lanes && Loop::template fits_scratch<void>,
+                "tock: a run condition only looks, and keeps no state. It takes Time, Structure, const World&, or a "
+                "const Resource, Query or Lookup");
+}
 
 }  // namespace tock::detail

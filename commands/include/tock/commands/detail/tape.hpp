@@ -1,10 +1,12 @@
 #pragma once
 
+#include <tock/commands/condition.hpp>
 #include <tock/core/detail/shape.hpp>
 #include <tock/core/source_location.hpp>
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <utility>
 
 namespace tock::detail {
@@ -24,10 +26,11 @@ struct Run {
 class RunList {
  public:
   RunList() noexcept = default;
-  explicit RunList(Run* first) noexcept : first_{first} {}
-  RunList(RunList&& other) noexcept : first_{std::exchange(other.first_, nullptr)} {}
+  RunList(Run* first, Run* last) noexcept : first_{first}, last_{last} {}
+  RunList(RunList&& other) noexcept : first_{std::exchange(other.first_, nullptr)}, last_{other.last_} {}
   RunList& operator=(RunList&& other) noexcept {
     std::swap(first_, other.first_);
+    std::swap(last_, other.last_);
     return *this;
   }
   ~RunList() {
@@ -36,6 +39,12 @@ class RunList {
 
   [[nodiscard]] bool empty() const noexcept { return first_ == nullptr; }
 
+  void append(RunList more) noexcept {
+    if (more.empty()) return;
+    (empty() ? first_ : last_->next) = std::exchange(more.first_, nullptr);
+    last_ = more.last_;
+  }
+
   /// Takes off the first run, whose payloads become the caller's.
   [[nodiscard]] Run& pop() noexcept { return *std::exchange(first_, first_->next); }
 
@@ -43,6 +52,7 @@ class RunList {
   void discard() noexcept;
 
   Run* first_ = nullptr;
+  Run* last_ = nullptr;  ///< Means nothing if the list is empty.
 };
 
 /// Appends commands to an arena's memory.
@@ -66,6 +76,16 @@ class Tape {
   /// The same for a shape that does not last, which is copied onto the tape.
   [[nodiscard]] std::byte* append_transient(const Shape& shape, SourceLocation where);
 
+  /// The same for a part of a group's frame, which does not count as a command.
+  [[nodiscard]] std::byte* append_marker(const Shape& shape) {
+    std::byte* const payload = append(shape, {});
+    --closed_;
+    return payload;
+  }
+
+  /// Makes sure that the next `bytes` of runs and payloads cannot throw.
+  void reserve(std::size_t bytes) { make_room(bytes, alignof(Entity)); }
+
   /// The number of commands since the last `take`.
   [[nodiscard]] std::size_t size() const noexcept { return closed_ + last_->count; }
 
@@ -88,6 +108,19 @@ class Tape {
   Run head_;  ///< Matches no shape, and points to the first run.
   std::size_t closed_ = 0;
   Arena* arena_;
+};
+
+/// Frames what a tape records during its life as a conditional group.
+class Group {
+ public:
+  Group(Tape& tape, std::span<const Condition> conditions);
+  Group(const Group&) = delete;
+  Group& operator=(const Group&) = delete;
+  ~Group() noexcept(false);
+
+ private:
+  Tape* tape_;
+  int exceptions_;
 };
 
 }  // namespace tock::detail

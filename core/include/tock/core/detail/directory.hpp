@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tock/core/allocator.hpp>
 #include <tock/core/entity.hpp>
 
 #include <cstddef>
@@ -65,9 +66,15 @@ class Directory {
   /// The top bit of a cell is left to those who walk them.
   static constexpr std::uint32_t max_cells = std::uint32_t{1} << 31U;
 
-  Directory();
+  explicit Directory(Allocator& allocator);
 
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
+
+  /// Every cell is below this.
+  [[nodiscard]] std::size_t cell_count() const noexcept { return records_.size(); }
+
+  /// Frees the spare pages at the end.
+  void shrink();
 
   /// The entity's cell, or none if it is dead.
   [[nodiscard]] Cell find(Entity entity) const noexcept {
@@ -173,10 +180,10 @@ class Directory {
   void note_vacancy(Cell cell) noexcept;
 
   std::vector<Stream> streams_;
-  std::vector<Record> records_;
-  std::vector<std::uint64_t> occupied_;
-  std::vector<std::uint64_t> doomed_;
-  std::vector<Place> page_places_;
+  Vector<Record> records_;
+  Vector<std::uint64_t> occupied_;
+  Vector<std::uint64_t> doomed_;
+  Vector<Place> page_places_;
   std::vector<std::uint32_t> spare_pages_;
   std::vector<PageList> spare_lists_;
   std::size_t size_ = 0;

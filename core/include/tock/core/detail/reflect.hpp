@@ -39,6 +39,17 @@ concept Described = requires { tock_describe(Tag<T>{}, TockGlobalScope{}); };
 template <Described T>
 inline constexpr auto description_of = tock_describe(Tag<T>{}, TockGlobalScope{});
 
+/// Whether `T` could be a field.
+template <class T>
+inline constexpr bool is_reflected = std::is_enum_v<T> || (std::is_arithmetic_v<T> && sizeof(T) <= 8) ||
+                                     std::is_same_v<T, Entity> || std::is_same_v<T, std::string> || Described<T>;
+template <class T, std::size_t Count>
+inline constexpr bool is_reflected<std::array<T, Count>> = is_reflected<T>;
+template <class T, class Allocator>
+inline constexpr bool is_reflected<std::vector<T, Allocator>> = is_reflected<T> && !std::is_same_v<T, bool>;
+template <class T>
+inline constexpr bool is_reflected<std::optional<T>> = is_reflected<T>;
+
 template <class T>
 constexpr ValueType reflect(Tag<T>);
 template <class T, std::size_t Count>

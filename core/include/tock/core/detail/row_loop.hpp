@@ -20,9 +20,9 @@ constexpr bool any_writes(TypeList<Uses...> /*uses*/) {
 
 template <class U, class... Uses>
 constexpr bool is_repeated() {
-  return U::reach == Reach::own_row &&
-         (0 + ... +
-          int{Uses::reach == Reach::own_row && std::is_same_v<typename U::Component, typename Uses::Component>}) > 1;
+  return (U::reach == Reach::own_row || U::reach == Reach::local || U::reach == Reach::reduction) &&
+         (0 + ... + int{Uses::reach == U::reach && std::is_same_v<typename U::Component, typename Uses::Component>}) >
+             1;
 }
 
 template <class... Uses>
@@ -37,49 +37,94 @@ struct RowLoop;
 template <class... P, class... F>
 struct RowLoop<TypeList<P...>, TypeList<F...>> {
   using Uses = Concat<typename Parameter<P>::Uses...>;
-  static_assert(!any_repeated(Uses{}), "tock: two parameters take the same component");
+  static_assert(!any_repeated(Uses{}), "tock: two parameters take the same component or local");
   static_assert(sizeof...(P) + sizeof...(F) <= max_terms, "tock: at most 64 parameters and filters");
 
+  static constexpr bool by_spans = (Parameter<P>::is_span || ...);
+  static_assert(!by_spans || !(Parameter<P>::per_row || ...),
+                "tock: a function that takes spans cannot also take one entity's id or components");
+
   static constexpr bool records = (Parameter<P>::records || ...);
+  static constexpr bool has_lanes = (Parameter<P>::has_lanes || ...);
   static constexpr bool systems_only = (Parameter<P>::systems_only || ...);
   static constexpr bool per_entity = (Parameter<P>::per_entity || ...);
+  template <class Offered>
+  static constexpr bool fits_scratch = (Granted<typename Parameter<P>::Scratched, Offered> && ...);
   static constexpr std::array<Term, sizeof...(P) + sizeof...(F)> terms{Parameter<P>::term..., Parameter<F>::term...};
 
   template <class Function>
-  static void run(Function& function, const Chunk& chunk) {
-    open(function, chunk, std::index_sequence_for<P...>{}, std::index_sequence_for<F...>{});
+  static void run(Function& function, const Chunk& chunk, const Context& context) {
+    open(function, chunk, context, std::index_sequence_for<P...>{}, std::index_sequence_for<F...>{});
   }
 
  private:
   template <class Function, std::size_t... I, std::size_t... J>
-  static void open(Function& function, const Chunk& chunk, std::index_sequence<I...> /*parameters*/,
-                   std::index_sequence<J...> /*filters*/) {
-    loop(function, chunk.begin, chunk.end, Parameter<P>{chunk, *chunk.storages[I]}...,
-         Parameter<F>{chunk, *chunk.storages[sizeof...(P) + J]}...);
+  static void open(Function& function, const Chunk& chunk, [[maybe_unused]] const Context& context,
+                   std::index_sequence<I...> /*parameters*/, std::index_sequence<J...> /*filters*/) {
+    loop(function, chunk.begin, chunk.end, Parameter<P>{Site{chunk, context, *chunk.storages[I]}}...,
+         Parameter<F>{Site{chunk, context, *chunk.storages[sizeof...(P) + J]}}...);
   }
 
   template <class Function>
   static void loop(Function& function, std::size_t begin, std::size_t end, Parameter<P>... parameters,
                    Parameter<F>... filters) {
+    const auto matches = [&]([[maybe_unused]] std::size_t row) {
+      return (parameters.matches(row) && ...) && (filters.matches(row) && ...);
+    };
+    // A loop of its own, so that the one below is the same whether or not anybody watches.
+    if constexpr (any_writes(Uses{})) {
+      if ((parameters.is_watched() || ...)) [[unlikely]] {
+        for (std::size_t row = begin; row < end; ++row) {
+          if (matches(row)) (parameters.touch(row), ...);
+        }
+      }
+    }
     for (std::size_t row = begin; row < end; ++row) {
-      if ((parameters.matches(row) && ...) && (filters.matches(row) && ...)) function(parameters.get(row)...);
+      if (!matches(row)) continue;
+      if constexpr (by_spans) {
+        const std::size_t first = row;
+        while (row < end && matches(row)) ++row;
+        function(span_or_value(parameters, first, row - first)...);
+      } else {
+        function(parameters.get(row)...);
+      }
+    }
+  }
+
+  template <class Cursor>
+  static decltype(auto) span_or_value(Cursor& parameter, std::size_t first, [[maybe_unused]] std::size_t count) {
+    if constexpr (Cursor::is_span) {
+      return parameter.get(first, count);
+    } else {
+      return parameter.get(first);
     }
   }
 };
 
-using ChunkVisitor = void (*)(void* function, const Chunk& chunk);
-
-/// Visits every matching table in order, with the world locked.
-Result<void> visit_chunks(const World& world, std::span<const Term> terms, ChunkVisitor visit, void* function);
+/// A `RowLoop` with its function, for compiled code.
+struct ErasedLoop {
+  std::span<const Term> terms;
+  void (*run)(void* function, const Chunk& chunk, const Context& context);
+  void* function;
+};
 
 template <class Filters, class Function>
-Result<void> each_row(const World& world, Function& function) {
+ErasedLoop erase_loop(Function& function) noexcept {
   using Loop = RowLoop<ParametersOf<Function>, Filters>;
-  static_assert(!Loop::systems_only, "tock: only a system can take this parameter. In an each, capture what you need");
-  const ChunkVisitor visit = [](void* erased, const Chunk& chunk) {
-    Loop::run(*static_cast<Function*>(erased), chunk);
+  const auto run = [](void* erased, const Chunk& chunk, const Context& context) {
+    Loop::run(*static_cast<Function*>(erased), chunk, context);
   };
-  return visit_chunks(world, Loop::terms, visit, &function);
+  return {Loop::terms, run, &function};
+}
+
+/// Runs the loop over every match in order, with the world locked. `context` is null outside systems.
+Result<void> run_loop(const World& world, const ErasedLoop& loop, const Context* context);
+
+template <class Function>
+Result<void> each_row(const World& world, Function& function) {
+  static_assert(!RowLoop<ParametersOf<Function>>::systems_only,
+                "tock: only a system can take this parameter. In an each, capture what you need");
+  return run_loop(world, erase_loop<TypeList<>>(function), nullptr);
 }
 
 }  // namespace tock::detail

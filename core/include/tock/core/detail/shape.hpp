@@ -10,11 +10,23 @@
 #include <cstdint>
 #include <new>
 #include <span>
+#include <tuple>
 #include <utility>
 
 namespace tock::detail {
 
-enum class Verb : std::uint8_t { spawn, insert, remove, despawn, operation };
+enum class Verb : std::uint8_t {
+  spawn,
+  insert,
+  insert_if_absent,
+  remove,
+  despawn,
+  operation,
+  // These mark out a conditional group, and never reach the engine.
+  open_group,
+  condition,
+  close_group,
+};
 
 /// One component that a command names, and where its value is in the command's payload.
 struct Part {
@@ -26,7 +38,7 @@ struct Part {
 struct Shape {
   Verb verb = Verb::despawn;
   bool transient = false;    ///< Made at run time, so its address is no identity.
-  bool unchecked = false;    ///< Whether nobody has checked its rights yet.
+  bool forbidden = false;    ///< Whether it lacks the token for its one component, and is to be rejected.
   bool owns_values = false;  ///< Whether a payload that is not applied needs destructors.
   std::size_t size = sizeof(Entity);
   std::size_t alignment = alignof(Entity);
@@ -112,6 +124,38 @@ struct OperationShape {
     move_into(payload + parts[0].offset, operation);
   }
 };
+
+/// Calls a bulk spawn's `make` with what it takes, and returns its components as a tuple.
+template <class Make>
+auto make_components(Make& make, std::size_t index, Entity entity) {
+  const auto as_tuple = []<class Made>(Made made) {
+    if constexpr (requires { std::tuple_size<Made>::value; }) {
+      return made;
+    } else {
+      return std::tuple<Made>{std::move(made)};
+    }
+  };
+  if constexpr (std::is_invocable_v<Make&, std::size_t, Entity>) {
+    return as_tuple(make(index, entity));
+  } else {
+    return as_tuple(make(index));
+  }
+}
+
+template <class Components, class... Tokens>
+struct BulkShapeOf;
+
+template <class... Components, class... Tokens>
+struct BulkShapeOf<std::tuple<Components...>, Tokens...> : TypedShape<Verb::spawn, Components..., Tokens...> {
+  static void write(std::byte* payload, Entity entity, std::tuple<Components...>& components,
+                    Tokens... tokens) noexcept {
+    std::apply([&](Components&... each) { BulkShapeOf::TypedShape::write(payload, entity, each..., tokens...); },
+               components);
+  }
+};
+
+template <class Make, class... Tokens>
+using BulkShape = BulkShapeOf<decltype(make_components(std::declval<Make&>(), 0, {})), Tokens...>;
 
 /// Room on the stack for the payload of a direct call.
 template <class Typed>

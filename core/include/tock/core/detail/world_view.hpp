@@ -6,15 +6,34 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace tock::detail {
 
+/// A moment of change detection. Each run of a system has its own, later than all before it.
+using Stamp = std::uint64_t;
+
+/// When an entity gained a component, and when that was last written.
+struct Stamps {
+  Stamp added = 0;
+  Stamp changed = 0;
+};
+
 /// Where one component's values are, in one world.
 struct Storage {
-  std::vector<std::byte*> columns;  ///< By table. Null, or past the end, for a table without the component.
-  const Keeper* keeper = nullptr;   ///< The first, which holds the values of components kept by this one.
+  std::vector<std::byte*> columns;   ///< By table. Null, or past the end, for a table without the component.
+  std::span<const Row> sparse_rows;  ///< By cell: one more than the row in `sparse_values`, or zero.
+  std::byte* sparse_values = nullptr;
+  Stamps* stamps = nullptr;        ///< By cell, for every entity that has the component. Null if no system watches it.
+  const Keeper* keeper = nullptr;  ///< The first, which holds the values of components kept by this one.
   void* resource = nullptr;
+
+  [[nodiscard]] std::byte* sparse_value(Cell cell, std::size_t size) const noexcept {
+    const auto index = static_cast<std::size_t>(cell);
+    return index < sparse_rows.size() && sparse_rows[index] != 0 ? sparse_values + (sparse_rows[index] - 1) * size
+                                                                 : nullptr;
+  }
 
   [[nodiscard]] std::byte* column(TableId table) const noexcept {
     return table < columns.size() ? columns[table] : nullptr;
@@ -62,16 +81,27 @@ class TypeTable {
 
 /// The part of a world that reading a component needs, so that the typed interface can inline it.
 struct WorldView {
+  WorldView(Allocator& for_entities, Allocator& for_side_storage)
+      : directory{for_entities}, cells{directory, for_side_storage} {}
+
   /// `storage` is the holder of `T`. Null if the entity is dead or lacks it.
   template <class T, class EntityOrCell>
   [[nodiscard]] T* find(const Storage& storage, EntityOrCell entity) const noexcept {
     if constexpr (Kept<T>) {
       return static_cast<T*>(const_cast<void*>(storage.kept_value(cell_of(entity))));
+    } else if constexpr (Sparse<T>) {
+      return reinterpret_cast<T*>(storage.sparse_value(cell_of(entity), IsTag<T> ? 0 : sizeof(T)));
     } else {
       const Record record = record_of(entity);
       std::byte* const column = storage.column(record.table());
       return column != nullptr ? reinterpret_cast<T*>(column) + (IsTag<T> ? 0 : record.row()) : nullptr;
     }
+  }
+
+  /// Notes a write to a component that the entity has.
+  template <class EntityOrCell>
+  void touch(const Storage& storage, EntityOrCell entity, Stamp now) const noexcept {
+    if (storage.stamps != nullptr) storage.stamps[static_cast<std::size_t>(cell_of(entity))].changed = now;
   }
 
   [[nodiscard]] Cell cell_of(Entity entity) const noexcept { return directory.find(entity); }
@@ -80,7 +110,10 @@ struct WorldView {
   [[nodiscard]] Record record_of(Cell cell) const noexcept { return directory.record(cell); }
 
   Directory directory;
+  Cells cells;
   TypeTable types;
+  Stamp clock = 1;  ///< For changes outside systems: later than every system's last run.
+  float time_step = 0;
   std::uint64_t tick = 0;
   std::uint64_t seed = 0;
 };

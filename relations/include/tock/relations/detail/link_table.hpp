@@ -5,7 +5,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <vector>
 
 namespace tock::detail {
@@ -26,10 +25,10 @@ class LinkTable {
   static constexpr std::size_t page_size = Cells::page_size;
   static constexpr std::uint32_t max_sources = (1U << 24U) - 1;
 
-  explicit LinkTable(Cells cells) noexcept : cells_{cells} {}
+  explicit LinkTable(Cells cells) noexcept : cells_{cells}, pages_{cells.allocator()} {}
   LinkTable(const LinkTable&) = delete;
   LinkTable& operator=(const LinkTable&) = delete;
-  ~LinkTable() = default;
+  ~LinkTable();
 
   [[nodiscard]] static const LinkTable& owner_of(const Links& links) noexcept {
     return *reinterpret_cast<const Page*>(&links - links.index_in_page)->owner;
@@ -43,7 +42,7 @@ class LinkTable {
 
   /// Null if the cell has no page.
   [[nodiscard]] Links* find(Cell cell) const noexcept {
-    return page_of(cell) < pages_.size() && pages_[page_of(cell)] ? &(*this)[cell] : nullptr;
+    return page_of(cell) < pages_.size() && pages_[page_of(cell)] != nullptr ? &(*this)[cell] : nullptr;
   }
 
   /// The entity after `cell` in a depth-first walk below `top`, or none.
@@ -58,10 +57,13 @@ class LinkTable {
     return links != nullptr ? *links : add_page(cell);
   }
 
+  /// Frees the pages in which no entity takes part.
+  void shrink();
+
   /// Calls `visit(cell, links)` for each cell of a page, if the page exists.
   template <class Visit>
   void for_each_in_page(std::size_t page, Visit visit) const {
-    if (!pages_[page]) return;
+    if (pages_[page] == nullptr) return;
     for (std::size_t i = 0; i < page_size; ++i) visit(static_cast<Cell>(page * page_size + i), pages_[page]->links[i]);
   }
 
@@ -75,9 +77,10 @@ class LinkTable {
   static constexpr std::size_t index_of(Cell cell) noexcept { return static_cast<std::size_t>(cell) % page_size; }
 
   Links& add_page(Cell cell);
+  void free_page(Page*& page) noexcept;
 
   Cells cells_;
-  std::vector<std::unique_ptr<Page>> pages_;
+  std::vector<Page*, StdAllocator<Page*>> pages_;
 };
 
 /// The part of a relation's keeper that reading needs.

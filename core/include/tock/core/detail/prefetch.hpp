@@ -9,4 +9,10 @@ inline void prefetch([[maybe_unused]] const void* address) noexcept {
 #endif
 }
 
+inline void prefetch_to_read([[maybe_unused]] const void* address) noexcept {
+#if defined(__GNUC__)
+  __builtin_prefetch(address, 0);
+#endif
+}
+
 }  // namespace tock::detail

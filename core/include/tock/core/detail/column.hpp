@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tock/core/allocator.hpp>
 #include <tock/core/component_type.hpp>
 #include <tock/core/detail/directory.hpp>
 
@@ -14,24 +15,27 @@ struct Strided {
   std::size_t stride;
 };
 
-/// The contiguous values of one component in one table. The table knows how many there are.
+/// Contiguous values of one type, such as one component of one table. Its owner knows how many there are.
 ///
 /// A list of rows is worked through in order, and each row that leaves is filled from the last one. So a batch ends
 /// exactly where the same steps would, one at a time.
 class Column {
  public:
-  explicit Column(const ComponentType& type) noexcept;
+  Column(const ComponentType& type, Allocator& allocator) noexcept;
   Column(Column&& other) noexcept;
   Column& operator=(Column&&) = delete;
   /// Frees the memory. The values must have been destroyed.
   ~Column();
 
+  [[nodiscard]] const ComponentType& type() const noexcept { return *type_; }
   /// Never null, so that it also tells that a table has the component.
   [[nodiscard]] std::byte* data() const noexcept { return data_; }
   [[nodiscard]] std::byte* at(Row row) const noexcept { return data_ + row * size_; }
 
   void reallocate(Row used, Row capacity);
   void destroy_all(Row used) noexcept;
+  /// Destroys the first `count` values, and moves the others up.
+  void drop_front(Row count, Row used) noexcept;
 
   /// Fills `count` rows that hold no value, from `first` on.
   void take(Row first, Row count, Strided values) noexcept;
@@ -48,6 +52,8 @@ class Column {
   const ComponentType* type_;
   std::size_t size_;
   std::byte* data_;
+  std::size_t bytes_ = 0;
+  Allocator* allocator_;
 };
 
 }  // namespace tock::detail

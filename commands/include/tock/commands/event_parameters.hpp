@@ -1,0 +1,136 @@
+#pragma once
+
+#include <tock/core/detail/parameter.hpp>
+#include <tock/core/detail/shape.hpp>
+#include <tock/core/detail/value_list.hpp>
+#include <tock/core/events.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <span>
+
+// A system's ways to send and read events. Each is valid on its own thread, during the call that was handed it.
+//
+// Events are in order of system, row and sending. A reader sees each once: those from systems before it in the same
+// tick, and the others when it next runs, however late that is.
+namespace tock {
+
+template <class E>
+class EventWriter {
+ public:
+  explicit EventWriter(detail::EventList& list) noexcept : list_{&list} {}
+
+  void send(E event) const { send_to({}, std::move(event)); }
+  /// Addresses it to an entity's `Inbox`. An `EventReader` sees it too.
+  void send_to(Entity target, E event) const { detail::move_into(list_->append(target), event); }
+
+ private:
+  detail::EventList* list_;
+};
+
+/// The events that the system has not seen. In a per-entity system, each entity is given them all.
+template <class E>
+class EventReader : public Events<E> {
+ public:
+  using Events<E>::Events;
+};
+
+namespace detail {
+
+/// A span of events, with those for each entity linked in order. A link is one more than an index, and zero ends a
+/// list.
+struct InboxIndex {
+  EventSpan events;
+  std::span<const std::uint32_t> first_by_cell;
+  const std::uint32_t* next = nullptr;
+};
+
+struct NextInInbox {
+  const std::uint32_t* next = nullptr;
+  std::size_t operator()(std::size_t index) const noexcept { return std::size_t{next[index]} - 1; }
+};
+
+}  // namespace detail
+
+/// In a per-entity system: the unseen events that are addressed to its entity, as a forward range of `const E`. The
+/// system is called only for entities that have some. Events for an entity that does not match are passed over.
+template <class E>
+class Inbox {
+ public:
+  using iterator = detail::EventIterator<E, detail::NextInInbox>;
+
+  Inbox(const detail::InboxIndex& index, std::uint32_t first) noexcept : index_{&index}, first_{first} {}
+
+  [[nodiscard]] iterator begin() const noexcept { return at_link(first_); }
+  [[nodiscard]] iterator end() const noexcept { return at_link(0); }
+  /// It counts them.
+  [[nodiscard]] std::size_t size() const noexcept { return static_cast<std::size_t>(std::distance(begin(), end())); }
+
+ private:
+  [[nodiscard]] iterator at_link(std::size_t link) const noexcept {
+    return {index_->events.values, link - 1, {index_->next}};
+  }
+
+  const detail::InboxIndex* index_;
+  std::uint32_t first_;
+};
+
+/// The entities that lost `T` since the system last ran, in that order, despawned ones too. One may have it again by
+/// now.
+template <class T>
+class Removed : public std::span<const Entity> {
+  static_assert(!detail::Kept<T>, "tock: a mirror has no change detection. Watch the relation instead");
+};
+
+namespace detail {
+
+template <class E>
+struct Special<EventWriter<E>> : FixedParameter<EventWriter<E>> {
+  static constexpr bool systems_only = true;
+  using Uses = TypeList<Use<E, Reach::events_sent>>;
+  explicit Special(const Site& site) noexcept
+      : Special::FixedParameter{EventWriter<E>{site.context.state<EventList>(type_of<E>, Reach::events_sent)}} {}
+};
+
+template <class E>
+struct Special<EventReader<E>> : FixedParameter<EventReader<E>> {
+  static constexpr bool systems_only = true;
+  using Uses = TypeList<Use<const E, Reach::events_read>>;
+  explicit Special(const Site& site) noexcept
+      : Special::FixedParameter{EventReader<E>{site.context.state<EventSpan>(type_of<E>, Reach::events_read)}} {}
+};
+
+template <class T>
+struct Special<Removed<T>> : FixedParameter<Removed<T>> {
+  static constexpr bool systems_only = true;
+  using Uses = TypeList<Use<const T, Reach::removed>>;
+  explicit Special(const Site& site) noexcept
+      : Special::FixedParameter{{site.context.state<EventSpan>(type_of<T>, Reach::removed).targets}} {}
+};
+
+template <class E>
+struct Special<Inbox<E>> : ParameterBase {
+  static constexpr bool per_entity = true;
+  static constexpr bool per_row = true;
+  static constexpr bool systems_only = true;
+  using Uses = TypeList<Use<const E, Reach::inbox>>;
+
+  explicit Special(const Site& site) noexcept
+      : index{&site.context.state<InboxIndex>(type_of<E>, Reach::inbox)},
+        world{site.chunk.view},
+        entities{site.chunk.entities} {}
+
+  [[nodiscard]] std::uint32_t first(std::size_t row) const noexcept {
+    return index->first_by_cell[static_cast<std::size_t>(world->cell_of(entities[row]))];
+  }
+  [[nodiscard]] bool matches(std::size_t row) const noexcept { return first(row) != 0; }
+  [[nodiscard]] Inbox<E> get(std::size_t row) const noexcept { return {*index, first(row)}; }
+
+  const InboxIndex* index;
+  const WorldView* world;
+  const Entity* entities;
+};
+
+}  // namespace detail
+}  // namespace tock

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <tock/core/detail/parameter.hpp>
+
+#include <type_traits>
+
+namespace tock {
+
+/// One lane's share of a sum, a maximum or the like. Each lane's starts as `T{}`. When the system is done, the resource
+/// `T` is set to `T{}` and takes in the shares through `merge(const T&)`, in lane order. So even a floating-point sum
+/// is the same at any thread count. Valid during the call that was handed it.
+///
+///     struct Mass {
+///       double total = 0;
+///       void merge(const Mass& share) { total += share.total; }
+///     };
+template <class T>
+class Reduce {
+  static_assert(
+      std::is_default_constructible_v<T> && requires(T total, const T share) { total.merge(share); },
+      "tock: a Reduce needs a type with a default value and merge(const T&)");
+  static_assert(detail::check_mutate<T>());
+
+ public:
+  explicit Reduce(T& share) noexcept : share_{&share} {}
+
+  T& operator*() const noexcept { return *share_; }
+  T* operator->() const noexcept { return share_; }
+
+ private:
+  T* share_;
+};
+
+template <class T>
+struct detail::Special<Reduce<T>> : FixedParameter<Reduce<T>> {
+  static constexpr bool systems_only = true;
+  using Uses = TypeList<Use<T, Reach::reduction>>;
+  explicit Special(const Site& site) noexcept
+      : Special::FixedParameter{Reduce<T>{site.context.state<T>(type_of<T>, Reach::reduction)}} {}
+};
+
+}  // namespace tock

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <tock/core/detail/parameter.hpp>
+
+#include <cstdint>
+
+namespace tock {
+
+/// As a parameter: where the game's clock stands. It conflicts with nothing.
+struct Time {
+  std::uint64_t tick;  ///< The number of this tick, from zero.
+  float step;          ///< The seconds of game time that it stands for.
+};
+
+/// A run condition that holds in the ticks whose number is a multiple of `period`. With zero it never holds.
+[[nodiscard]] inline auto every(std::uint64_t period) noexcept {
+  return [period](Time time) { return period != 0 && time.tick % period == 0; };
+}
+
+template <>
+struct detail::Special<Time> : FixedParameter<Time> {
+  explicit Special(const Site& site) noexcept : FixedParameter{{site.chunk.view->tick, site.chunk.view->time_step}} {}
+};
+
+}  // namespace tock

@@ -1,0 +1,107 @@
+#include "bound_system.hpp"
+
+#include <tock/core/hash.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace tock::detail {
+
+namespace {
+
+bool watches_changes(const Access& access) noexcept {
+  return access.reach == Reach::added || access.reach == Reach::changed || access.reach == Reach::removed;
+}
+
+bool needs_state(const Access& access) noexcept {
+  return access.reach != Reach::own_row && access.reach != Reach::any_entity && access.reach != Reach::resource;
+}
+
+Result<void> register_type(const ComponentType* type, Engine& engine) {
+  // A mirror has no storage of its own.
+  if (type == nullptr || type->kept_by != nullptr) return {};
+  return engine.registry.obtain(*type).transform([](Component& /*registered*/) {});
+}
+
+Result<void> register_types(const SystemBody::Traits& traits, Engine& engine) {
+  for (const Term& term : traits.terms) {
+    if (Result<void> known = register_type(term.type, engine); !known) return known;
+  }
+  for (const Access& access : traits.accesses) {
+    if (access.reach == Reach::local) continue;
+    if (Result<void> known = register_type(access.type, engine); !known) return known;
+    if (!watches_changes(access) || engine.registry.find(*access.type)->changes) continue;
+    engine.plans.clear();
+    engine.registry.track(*engine.registry.find(*access.type));
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<std::unique_ptr<BoundSystem>> BoundSystem::make(const Step& step, std::size_t position, std::string key,
+                                                       Engine& engine) {
+  Result<void> known = register_types(step.body->traits(), engine);
+  if (known) return std::make_unique<BoundSystem>(step, position, std::move(key), engine);
+  Error error = std::move(known).error();
+  error.system = step.entry->name;
+  return error;
+}
+
+BoundSystem::BoundSystem(const Step& step, std::size_t position, std::string key, Engine& engine)
+    : engine_{&engine},
+      step_{&step},
+      position_{position},
+      key_{std::move(key)},
+      name_hash_{stable_hash(key_)},
+      match_{engine, traits().terms} {
+  const std::span<const Access> accesses = traits().accesses;
+  for (const Access& access : accesses) {
+    if (access.reach == Reach::resource || access.reach == Reach::reduction)
+      resources_.push_back(engine.registry.find(*access.type));
+  }
+  if (at_startup() || std::ranges::any_of(accesses, needs_state)) state_ = &engine.systems[key_];
+  if (state_ == nullptr || has_started()) return;
+  for (const Access& access : accesses) channels_.push_back(Channel::make(access, engine, key_));
+}
+
+void BoundSystem::cut_lanes(bool tables_are_new) {
+  if (!traits().per_entity) return cut_.cut_whole(match_);
+  if (tables_are_new) cut_.find_tables(match_);
+  cut_.cut(match_, step_->entry->grain);
+}
+
+void BoundSystem::mark_started() {
+  state_->started = true;
+  channels_.clear();
+  state_->locals.clear();
+  for (EventQueue* queue : engine_->registry.queues()) queue->next_to_read.erase(key_);
+}
+
+std::optional<Error> BoundSystem::missing_resource() const {
+  const auto missing = std::ranges::find(resources_, nullptr, &Component::resource);
+  if (missing == resources_.end()) return std::nullopt;
+  return Error{.code = ErrorCode::missing_resource, .component = std::string{(*missing)->type.name}, .system = name()};
+}
+
+bool BoundSystem::open() {
+  bool may_match = true;
+  last_run_ = state_->last_run;
+  states_.resize(lane_count() * channels_.size());
+  for (std::size_t access = 0; access < channels_.size(); ++access) {
+    if (!channels_[access]) continue;
+    may_match = channels_[access]->open(lane_count()) && may_match;
+    for (std::size_t lane = 0; lane < lane_count(); ++lane)
+      states_[lane * channels_.size() + access] = channels_[access]->state(lane);
+  }
+  return may_match;
+}
+
+void BoundSystem::close() {
+  for (const std::unique_ptr<Channel>& channel : channels_) {
+    if (channel) channel->close(lane_count());
+  }
+  state_->last_run = context(0).now;
+}
+
+}  // namespace tock::detail

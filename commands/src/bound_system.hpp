@@ -1,0 +1,80 @@
+#pragma once
+
+#include <tock/commands/detail/tape.hpp>
+
+#include "channel.hpp"
+#include "lane_cut.hpp"
+#include "system_order.hpp"
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tock::detail {
+
+/// A system or a condition, tied to one world: its lanes, and its state there.
+class BoundSystem {
+ public:
+  /// `key` is the name by which the world keeps its state.
+  [[nodiscard]] static Result<std::unique_ptr<BoundSystem>> make(const Step& step, std::size_t position,
+                                                                 std::string key, Engine& engine);
+
+  /// Its types must be registered.
+  BoundSystem(const Step& step, std::size_t position, std::string key, Engine& engine);
+
+  [[nodiscard]] const Step& step() const noexcept { return *step_; }
+  [[nodiscard]] const std::string& name() const noexcept { return step_->entry->name; }
+  [[nodiscard]] const SystemBody::Traits& traits() const noexcept { return step_->body->traits(); }
+  [[nodiscard]] std::size_t position() const noexcept { return position_; }
+  [[nodiscard]] std::size_t lane_count() const noexcept { return cut_.size(); }
+
+  void cut_lanes(bool tables_are_new);
+
+  [[nodiscard]] bool at_startup() const noexcept { return step_->role != Role::condition && step_->entry->at_startup; }
+  [[nodiscard]] bool has_started() const noexcept { return state_ != nullptr && state_->started && at_startup(); }
+  /// Notes that a start-up system has run, and lets go of its state.
+  void mark_started();
+
+  [[nodiscard]] bool takes_resources() const noexcept { return !resources_.empty(); }
+  [[nodiscard]] std::optional<Error> missing_resource() const;
+
+  /// Whether `open` and `close` have work to do.
+  [[nodiscard]] bool has_state() const noexcept { return state_ != nullptr; }
+  /// Gets ready for a run. False if no row can match, so that the lanes need not run.
+  [[nodiscard]] bool open();
+  /// Takes in a run that ended well.
+  void close();
+
+  /// Without a recorder. Any thread may ask.
+  [[nodiscard]] Context context(std::size_t lane) const noexcept {
+    return {.now = engine_->clock + position_ + 1,
+            .last_run = last_run_,
+            .name_hash = name_hash_,
+            .accesses = traits().accesses,
+            .states = states_.data() + lane * channels_.size()};
+  }
+
+  void run(std::size_t lane, const Context& context) const {
+    cut_.for_each_chunk(match_, lane, [&](const Chunk& chunk) { step_->body->run(chunk, context); });
+  }
+
+  bool active = false;  ///< Whether it runs in this tick. For a condition, whether it held.
+  bool idle = false;    ///< Whether it does, and has no rows.
+
+ private:
+  Engine* engine_;
+  const Step* step_;
+  std::size_t position_;
+  std::string key_;
+  std::uint64_t name_hash_;
+  Match match_;
+  LaneCut cut_;
+  std::vector<const Component*> resources_;
+  SystemState* state_ = nullptr;
+  Stamp last_run_ = 0;
+  std::vector<std::unique_ptr<Channel>> channels_;  ///< By access, if it has state.
+  std::vector<void*> states_;                       ///< By lane, then by access.
+};
+
+}  // namespace tock::detail

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <tock/commands/detail/id_source.hpp>
+#include <tock/commands/detail/tape.hpp>
+
+#include "arena.hpp"
+#include "foundation.hpp"
+
+#include <concurrentqueue.h>
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+
+namespace tock::detail {
+
+/// One submission, with its own memory.
+struct Parcel {
+  explicit Parcel(Allocator& allocator) noexcept : pool{allocator} {}
+
+  BlockPool pool;
+  Arena arena{pool};
+  RunList commands;
+};
+
+/// The way from one outside thread to the world's, and the ids that the former may spawn.
+///
+/// The queue cannot say exactly when it is empty or full, so two counters do. They also order its use in a way that
+/// ThreadSanitizer can follow.
+class Source final : public IdSource {
+ public:
+  Source(std::shared_ptr<Foundation> foundation, std::uint32_t number, std::uint64_t ids_used);
+
+  // For the world's thread.
+
+  /// False if it is open already.
+  [[nodiscard]] bool open(std::uint32_t capacity);
+  [[nodiscard]] std::uint32_t waiting() const noexcept { return submitted_.load() - taken_.load(); }
+  /// Requires that one is waiting.
+  [[nodiscard]] std::unique_ptr<Parcel> take();
+  /// Says that the world is gone.
+  void abandon() noexcept;
+
+  // For the outside thread.
+
+  [[nodiscard]] Arena& arena() const noexcept { return filling_->arena; }
+  [[nodiscard]] Result<void> submit(Tape& tape, bool wait);
+  void close() noexcept;
+
+ private:
+  Word next_word() noexcept override;
+  void wake() noexcept;
+
+  std::shared_ptr<Foundation> foundation_;
+  std::uint32_t first_stream_;
+  std::uint64_t ids_used_;
+  std::uint32_t capacity_ = 0;
+  std::unique_ptr<Parcel> filling_;
+  moodycamel::ConcurrentQueue<std::unique_ptr<Parcel>> queue_{0};
+  moodycamel::ProducerToken producer_{queue_};
+  std::atomic<std::uint32_t> submitted_{0};
+  std::atomic<std::uint32_t> taken_{0};
+  std::atomic<std::uint32_t> wakes_{0};
+  std::atomic<bool> open_{false};
+  std::atomic<bool> abandoned_{false};
+};
+
+}  // namespace tock::detail

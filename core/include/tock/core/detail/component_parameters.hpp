@@ -1,0 +1,127 @@
+#pragma once
+
+#include <tock/core/detail/parameter.hpp>
+#include <tock/core/mut.hpp>
+
+#include <cstddef>
+#include <span>
+#include <type_traits>
+
+// The parameters that hand out an entity's own id and components.
+namespace tock::detail {
+
+/// Reaches `T` in the rows of one chunk. Whole tables match or do not, unless `T` is stored outside them.
+template <class T, Presence P>
+class ComponentCursor : public ParameterBase {
+  using Bare = std::remove_const_t<T>;
+
+ public:
+  static constexpr Term term{&type_of<Bare>, Kept<Bare> ? Presence::any : P};
+  static constexpr bool per_entity = true;
+  using Has = std::conditional_t<P == Presence::required, Bare, void>;
+  using Lacks = std::conditional_t<P == Presence::excluded, Bare, void>;
+
+  explicit ComponentCursor(const Site& site) noexcept
+      : column_{reinterpret_cast<T*>(site.storage.column(site.chunk.table))},
+        entities_{site.chunk.entities},
+        world_{site.chunk.view},
+        storage_{Kept<Bare> ? &world_->types.holder_of(type_of<Bare>) : &site.storage},
+        now_{site.context.now} {}
+
+  [[nodiscard]] bool matches(std::size_t row) const noexcept {
+    return !OutsideTables<Bare> || P == Presence::any || (find(row) != nullptr) == (P == Presence::required);
+  }
+
+  [[nodiscard]] T* find(std::size_t row) const noexcept {
+    if constexpr (OutsideTables<Bare>) {
+      return world_->find<Bare>(*storage_, entities_[row]);
+    } else {
+      if (P != Presence::required && column_ == nullptr) return nullptr;
+      return column_ + (IsTag<T> ? 0 : row);
+    }
+  }
+
+ protected:
+  [[nodiscard]] Touch touch_of(std::size_t row) const noexcept { return {world_, storage_, entities_[row], now_}; }
+  [[nodiscard]] const Stamps* stamps() const noexcept { return storage_->stamps; }
+  [[nodiscard]] const Stamps& stamps_of(std::size_t row) const noexcept {
+    return stamps()[static_cast<std::size_t>(world_->cell_of(entities_[row]))];
+  }
+
+ private:
+  T* column_;
+  const Entity* entities_;
+  const WorldView* world_;
+  const Storage* storage_;
+  Stamp now_;
+};
+
+template <class T>
+constexpr bool may_take() {
+  if constexpr (std::is_const_v<T>) {
+    return true;
+  } else {
+    return check_mutate<T>();
+  }
+}
+
+/// `T&`, or `T*` if it is optional.
+template <class T, Presence P>
+struct ComponentParameter : ComponentCursor<T, P> {
+  static_assert(may_take<T>());
+  static constexpr bool per_row = true;
+  using Uses = TypeList<Use<T, Reach::own_row>>;
+  using ComponentCursor<T, P>::ComponentCursor;
+
+  [[nodiscard]] bool is_watched() const noexcept { return !std::is_const_v<T> && this->stamps() != nullptr; }
+  void touch(std::size_t row) const noexcept {
+    if (!std::is_const_v<T> && this->find(row) != nullptr) this->touch_of(row)();
+  }
+
+  [[nodiscard]] decltype(auto) get(std::size_t row) const noexcept {
+    if constexpr (P == Presence::required) {
+      return *this->find(row);
+    } else {
+      return this->find(row);
+    }
+  }
+};
+
+template <class T>
+struct Special<Mut<T>> : ComponentCursor<T, Presence::required> {
+  static constexpr bool per_row = true;
+  using Uses = TypeList<Use<T, Reach::own_row>>;
+  using ComponentCursor<T, Presence::required>::ComponentCursor;
+  [[nodiscard]] Mut<T> get(std::size_t row) const noexcept { return {*this->find(row), this->touch_of(row)}; }
+};
+
+template <class T>
+struct Special<std::span<T>> : ComponentParameter<T, Presence::required> {
+  static_assert(!OutsideTables<std::remove_const_t<T>> && !IsTag<T>,
+                "tock: a tag, a mirror or a sparse component has no column to span");
+  static constexpr bool per_row = false;
+  static constexpr bool is_span = true;
+  using ComponentParameter<T, Presence::required>::ComponentParameter;
+  [[nodiscard]] std::span<T> get(std::size_t row, std::size_t count) const noexcept { return {this->find(row), count}; }
+};
+
+template <>
+struct Special<Entity> : ParameterBase {
+  static constexpr bool per_entity = true;
+  static constexpr bool per_row = true;
+  explicit Special(const Site& site) noexcept : entities{site.chunk.entities} {}
+  [[nodiscard]] Entity get(std::size_t row) const noexcept { return entities[row]; }
+  const Entity* entities;
+};
+
+template <>
+struct Special<std::span<const Entity>> : Special<Entity> {
+  static constexpr bool per_row = false;
+  static constexpr bool is_span = true;
+  using Special<Entity>::Special;
+  [[nodiscard]] std::span<const Entity> get(std::size_t row, std::size_t count) const noexcept {
+    return {entities + row, count};
+  }
+};
+
+}  // namespace tock::detail

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <tock/core/detail/component_parameters.hpp>
+#include <tock/core/filters.hpp>
+
+#include <array>
+#include <cstddef>
+#include <type_traits>
+
+// The parameters that only narrow the match. Their `holds` is `matches` for a table that may not match at all.
+namespace tock::detail {
+
+template <class Filter, class T, Presence P>
+struct PresenceFilter : ComponentCursor<const T, Presence::any> {
+  using Watched = T;
+  static constexpr Term term = ComponentCursor<const T, P>::term;
+  using Has = typename ComponentCursor<const T, P>::Has;
+  using Lacks = typename ComponentCursor<const T, P>::Lacks;
+  using ComponentCursor<const T, Presence::any>::ComponentCursor;
+
+  [[nodiscard]] bool holds(std::size_t row) const noexcept {
+    return (this->find(row) != nullptr) == (P == Presence::required);
+  }
+  [[nodiscard]] bool matches(std::size_t row) const noexcept { return !OutsideTables<T> || holds(row); }
+  static Filter get(std::size_t /*row*/) noexcept { return {}; }
+};
+
+template <class T>
+struct Special<With<T>> : PresenceFilter<With<T>, T, Presence::required> {
+  using PresenceFilter<With<T>, T, Presence::required>::PresenceFilter;
+};
+
+template <class T>
+struct Special<Without<T>> : PresenceFilter<Without<T>, T, Presence::excluded> {
+  using PresenceFilter<Without<T>, T, Presence::excluded>::PresenceFilter;
+};
+
+template <class Filter, class T, Reach R>
+struct ChangeFilter : PresenceFilter<Filter, T, Presence::required> {
+  static_assert(!Kept<T>, "tock: a mirror has no change detection. Watch the relation instead");
+  static constexpr bool systems_only = true;
+  using Uses = TypeList<Use<const T, R>>;
+
+  explicit ChangeFilter(const Site& site) noexcept
+      : PresenceFilter<Filter, T, Presence::required>{site}, last_run{site.context.last_run} {}
+
+  [[nodiscard]] bool holds(std::size_t row) const noexcept {
+    if (this->find(row) == nullptr) return false;
+    return (R == Reach::added ? this->stamps_of(row).added : this->stamps_of(row).changed) > last_run;
+  }
+  [[nodiscard]] bool matches(std::size_t row) const noexcept { return holds(row); }
+
+  Stamp last_run;
+};
+
+template <class T>
+struct Special<Added<T>> : ChangeFilter<Added<T>, T, Reach::added> {
+  using ChangeFilter<Added<T>, T, Reach::added>::ChangeFilter;
+};
+
+template <class T>
+struct Special<Changed<T>> : ChangeFilter<Changed<T>, T, Reach::changed> {
+  using ChangeFilter<Changed<T>, T, Reach::changed>::ChangeFilter;
+};
+
+template <class T>
+using AsFilter = Special<std::conditional_t<IsSpecial<T>, T, With<T>>>;
+
+template <class T>
+struct Alternative : AsFilter<T> {
+  static_assert(
+      requires { typename AsFilter<T>::Watched; }, "tock: AnyOf takes components, With, Without, Added and Changed");
+  using Watched = typename AsFilter<T>::Watched;
+  static constexpr bool needs_column = AsFilter<T>::term.presence == Presence::required && !OutsideTables<Watched>;
+
+  explicit Alternative(const Site& site) noexcept
+      : AsFilter<T>{Site{site.chunk, site.context, site.chunk.view->types.find(type_of<Watched>)}} {}
+};
+
+template <class... Ts>
+struct Alternatives : Alternative<Ts>... {
+  explicit Alternatives(const Site& site) noexcept : Alternative<Ts>{site}... {}
+  [[nodiscard]] bool any_holds(std::size_t row) const noexcept { return (Alternative<Ts>::holds(row) || ...); }
+};
+
+template <class... Ts>
+struct Special<AnyOf<Ts...>> : ParameterBase {
+  static_assert(sizeof...(Ts) != 0, "tock: AnyOf needs an alternative");
+  static constexpr std::array types{&type_of<typename Alternative<Ts>::Watched>...};
+  static constexpr Term term{nullptr, (Alternative<Ts>::needs_column && ...) ? Presence::required : Presence::any,
+                             types};
+  static constexpr bool per_entity = true;
+  static constexpr bool systems_only = (Alternative<Ts>::systems_only || ...);
+  using Uses = Concat<typename Alternative<Ts>::Uses...>;
+
+  explicit Special(const Site& site) noexcept : alternatives{site} {}
+  [[nodiscard]] bool matches(std::size_t row) const noexcept { return alternatives.any_holds(row); }
+  static AnyOf<Ts...> get(std::size_t /*row*/) noexcept { return {}; }
+
+  Alternatives<Ts...> alternatives;
+};
+
+template <>
+struct Special<IncludeHidden> : FixedParameter<IncludeHidden> {
+  static constexpr Term term{nullptr, Presence::hidden_too};
+  static constexpr bool per_entity = true;
+  explicit Special(const Site& /*site*/) noexcept : FixedParameter{{}} {}
+};
+
+}  // namespace tock::detail

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <tock/core/component.hpp>
+#include <tock/core/detail/meta.hpp>
+#include <tock/core/detail/world_view.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+namespace tock {
+class World;
+}
+
+// What every parameter of a system or an `each` has: which rows match, what it touches, and how it is fetched.
+namespace tock::detail {
+
+enum class Presence : std::uint8_t { any, required, excluded, hidden_too };
+
+/// What one parameter asks of an entity's set of components. The type is null if it asks for no one component.
+struct Term {
+  const ComponentType* type = nullptr;
+  Presence presence = Presence::any;  ///< Without a type, `required` asks for one of the alternatives.
+  std::span<const ComponentType* const> alternatives{};
+};
+
+/// What of a type a parameter touches.
+enum class Reach : std::uint8_t {
+  own_row,
+  any_entity,
+  resource,
+  reduction,
+  added,
+  changed,
+  removed,
+  local,
+  events_read,
+  inbox,
+  events_sent,
+};
+
+/// Stands for every component, resource and event, in a `Use`.
+struct Everything {};
+
+/// One thing that a parameter reads or, if `T` is not const, writes. It only touches entities that pass the `Filters`.
+template <class T, Reach R, class... Filters>
+struct Use {
+  using Component = std::remove_const_t<T>;
+  using Narrowed = TypeList<Filters...>;
+  static constexpr bool writes = !std::is_const_v<T>;
+  static constexpr Reach reach = R;
+};
+
+/// A `Use`, for compiled code. A null type stands for everything.
+struct Access {
+  const ComponentType* type;
+  Reach reach;
+  bool writes;
+  void (*merge)(void* total, const void* share) = nullptr;  ///< Of a reduction.
+};
+
+/// What one lane knows beyond its rows. Core does not know the types behind the untyped pointers.
+struct Context {
+  Stamp now = 0;
+  Stamp last_run = 0;
+  std::uint64_t name_hash = 0;
+  void* recorder = nullptr;
+  void* nested_lanes = nullptr;
+  void* scratch = nullptr;
+  std::span<const Access> accesses{};
+  void* const* states = nullptr;  ///< One for each access.
+
+  template <class State>
+  [[nodiscard]] State& state(const ComponentType& type, Reach reach) const noexcept {
+    std::size_t index = 0;
+    while (accesses[index].type != &type || accesses[index].reach != reach) ++index;
+    return *static_cast<State*>(states[index]);
+  }
+};
+
+/// Consecutive rows of one table.
+struct Chunk {
+  const World* world = nullptr;
+  const WorldView* view = nullptr;
+  const Storage* const* storages = nullptr;  ///< One for each term.
+  const Entity* entities = nullptr;          ///< The table's, from row zero.
+  TableId table = no_table;
+  std::size_t begin = 0;
+  std::size_t end = 0;
+};
+
+/// What a parameter is made from, once for each chunk.
+struct Site {
+  const Chunk& chunk;
+  const Context& context;
+  const Storage& storage;  ///< That of its term.
+};
+
+/// The defaults of a parameter.
+struct ParameterBase {
+  static constexpr Term term{};
+  static constexpr bool per_entity = false;  ///< Whether it makes sense only with rows.
+  static constexpr bool per_row = false;     ///< Whether its value differs from row to row.
+  static constexpr bool is_span = false;
+  static constexpr bool records = false;
+  static constexpr bool has_lanes = false;
+  static constexpr bool systems_only = false;
+  using Uses = TypeList<>;
+  using Has = void;    ///< A component that every match has.
+  using Lacks = void;  ///< One that none has.
+  using Scratched = void;
+
+  static constexpr bool matches(std::size_t /*row*/) noexcept { return true; }
+
+  /// Whether `touch` must be called for each match, since the function could write without saying so.
+  static constexpr bool is_watched() noexcept { return false; }
+  static constexpr void touch(std::size_t /*row*/) noexcept {}
+};
+
+/// A parameter that is the same for a whole chunk.
+template <class Value>
+struct FixedParameter : ParameterBase {
+  explicit FixedParameter(Value given) noexcept : value{given} {}
+  [[nodiscard]] Value& get(std::size_t /*row*/) noexcept { return value; }
+  Value value;
+};
+
+/// Specialised for each type that is not a component, whether it is taken by value or by reference.
+template <class Bare>
+struct Special;
+
+template <class T>
+concept IsSpecial = requires { sizeof(Special<T>); };
+
+}  // namespace tock::detail

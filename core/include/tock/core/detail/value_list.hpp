@@ -1,0 +1,77 @@
+#pragma once
+
+#include <tock/core/detail/column.hpp>
+
+#include <cstddef>
+#include <utility>
+
+namespace tock::detail {
+
+/// A vector whose element type is known only at run time.
+class ValueList {
+ public:
+  ValueList(const ComponentType& type, Allocator& allocator) noexcept : values_{type, allocator} {}
+  ValueList(ValueList&& other) noexcept
+      : values_{std::move(other.values_)},
+        size_{std::exchange(other.size_, 0)},
+        capacity_{std::exchange(other.capacity_, 0)} {}
+  ValueList& operator=(ValueList&&) = delete;
+  ~ValueList() { clear(); }
+
+  [[nodiscard]] const ComponentType& type() const noexcept { return values_.type(); }
+  [[nodiscard]] Row size() const noexcept { return size_; }
+  [[nodiscard]] std::byte* at(Row index) const noexcept { return values_.at(index); }
+
+  /// Makes sure that `count` more values can be added without throwing.
+  void make_room(std::size_t count) {
+    if (count > capacity_ - size_) grow(count);
+  }
+
+  // These need room.
+
+  /// The caller puts a value there.
+  [[nodiscard]] std::byte* append() noexcept { return values_.at(size_++); }
+  void append_default() noexcept { values_.construct(size_++, 1); }
+  /// Takes all of `other`'s values.
+  void append(ValueList& other) noexcept {
+    values_.take(size_, other.size_, {other.at(0), type().size()});
+    size_ += std::exchange(other.size_, 0);
+  }
+
+  void clear() noexcept { values_.destroy_all(std::exchange(size_, 0)); }
+  void drop_front(Row count) noexcept { values_.drop_front(count, std::exchange(size_, size_ - count)); }
+  void shrink() { reallocate(size_); }
+
+ private:
+  void grow(std::size_t count);
+  void reallocate(Row capacity) {
+    values_.reallocate(size_, capacity);
+    capacity_ = capacity;
+  }
+
+  Column values_;
+  Row size_ = 0;
+  Row capacity_ = 0;
+};
+
+/// Events in order, each with the entity that it is addressed to, or the null entity.
+struct EventList {
+  EventList(const ComponentType& type, Allocator& allocator) noexcept : values{type, allocator}, targets{allocator} {}
+
+  /// The caller puts a value there.
+  [[nodiscard]] std::byte* append(Entity target) {
+    values.make_room(1);
+    targets.push_back(target);
+    return values.append();
+  }
+
+  void clear() noexcept {
+    values.clear();
+    targets.clear();
+  }
+
+  ValueList values;
+  Vector<Entity> targets;
+};
+
+}  // namespace tock::detail

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <tock/core/detail/parameter.hpp>
+#include <tock/core/structure.hpp>
+
+#include <cstdint>
+#include <iterator>
+#include <string_view>
+#include <utility>
+
+namespace tock {
+
+/// A stream of random numbers that is the same on every platform, unlike the distributions of `<random>`. Not for
+/// secrets. A plain value, for one thread at a time.
+///
+/// As a system's parameter it derives from the world's seed, the tick, the system's name and the entity, if there is
+/// one. So no entity's numbers depend on how many another drew.
+class Random {
+ public:
+  explicit constexpr Random(std::uint64_t seed) noexcept : state_{mix(seed)} {}
+  /// What a system of this name would get. For hooks and set-up code.
+  Random(Structure world, std::string_view name, Entity entity = {}) noexcept;
+
+  /// SplitMix64, by Steele, Lea and Flood.
+  constexpr std::uint64_t bits() noexcept { return mix(state_ += 0x9e3779b97f4a7c15U); }
+
+  /// From zero up to `bound`, without it and without bias. Zero if `bound` is.
+  std::uint64_t below(std::uint64_t bound) noexcept;
+  /// From one to the other, with both.
+  std::int32_t between(std::int32_t least, std::int32_t most) noexcept;
+  /// From zero up to one, without it.
+  float uniform() noexcept { return static_cast<float>(bits() >> 40U) * 0x1p-24F; }
+  /// From one to the other. Rounding can give `to` itself.
+  float uniform(float from, float to) noexcept;
+  /// Close to a normal distribution: the sum of twelve uniform numbers, so never beyond six deviations.
+  float normal(float mean, float deviation) noexcept;
+  bool chance(float probability) noexcept { return uniform() < probability; }
+
+  template <class RandomAccessRange>
+  void shuffle(RandomAccessRange&& range) {
+    const auto first = std::begin(range);
+    for (auto left = std::end(range) - first; left > 1; --left) {
+      std::ranges::iter_swap(first + (left - 1),
+                             first + static_cast<decltype(left)>(below(static_cast<std::uint64_t>(left))));
+    }
+  }
+
+ private:
+  static constexpr std::uint64_t mix(std::uint64_t value) noexcept {
+    value = (value ^ (value >> 30U)) * 0xbf58476d1ce4e5b9U;
+    value = (value ^ (value >> 27U)) * 0x94d049bb133111ebU;
+    return value ^ (value >> 31U);
+  }
+
+  std::uint64_t state_;
+};
+
+namespace detail {
+
+/// Stands for the seed, the tick and a name.
+[[nodiscard]] std::uint64_t random_key(Structure world, std::uint64_t name_hash) noexcept;
+
+template <>
+struct Special<Random> : ParameterBase {
+  static constexpr bool per_row = true;
+  static constexpr bool systems_only = true;
+
+  explicit Special(const Site& site) noexcept
+      : key{random_key(Structure{*site.chunk.view}, site.context.name_hash)}, entities{site.chunk.entities} {}
+  [[nodiscard]] Random& get(std::size_t row) noexcept {
+    return random = Random{key ^ (entities != nullptr ? entities[row].to_bits() : 0)};
+  }
+
+  std::uint64_t key;
+  const Entity* entities;
+  Random random{0};
+};
+
+}  // namespace detail
+}  // namespace tock

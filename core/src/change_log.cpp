@@ -1,0 +1,30 @@
+#include "change_log.hpp"
+
+#include <tock/core/detail/shape.hpp>
+
+#include "reserve.hpp"
+
+namespace tock::detail {
+
+namespace {
+constexpr ComponentType no_value{.name = "removal"};
+}
+
+ChangeLog::ChangeLog(Storage& storage, Allocator& allocator) noexcept
+    : storage_{&storage}, stamps_{allocator}, removals_{no_value, allocator} {}
+
+void ChangeLog::grow(Cell cell) {
+  const std::size_t size = align_up(index(cell) + 1, Directory::page_size);
+  reserve_for(stamps_, size);
+  stamps_.resize(size);
+  storage_->stamps = stamps_.data();
+}
+
+void ChangeLog::shrink(std::size_t cell_count) {
+  shrink_to(stamps_, cell_count);
+  storage_->stamps = stamps_.data();
+  if (lists_removals() && holders_ != 0) return;
+  removals_.shrink();
+}
+
+}  // namespace tock::detail

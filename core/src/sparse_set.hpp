@@ -1,0 +1,85 @@
+#pragma once
+
+#include <tock/core/detail/column.hpp>
+#include <tock/core/detail/world_view.hpp>
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <utility>
+
+namespace tock::detail {
+
+/// How many commands are decided before their columns are moved. Small enough for the rows to stay in the cache.
+inline constexpr Row batch_rows = 256;
+
+/// The values of one component that is stored outside the tables: one dense column, and an index by cell.
+///
+/// As in a table, a newcomer goes last and a gap is filled from the end. Who has the component changes at once. The
+/// values follow in one call, after at most `batch_rows` changes of one kind.
+class SparseSet {
+ public:
+  SparseSet(const ComponentType& type, Storage& storage, Allocator& allocator) noexcept
+      : storage_{&storage}, rows_{allocator}, cells_{allocator}, values_{type, allocator} {}
+  SparseSet(const SparseSet&) = delete;
+  SparseSet& operator=(const SparseSet&) = delete;
+  ~SparseSet() { clear(); }
+
+  /// In iteration order.
+  [[nodiscard]] std::span<const Cell> cells() const noexcept { return cells_; }
+  [[nodiscard]] bool has(Cell cell) const noexcept { return index(cell) < rows_.size() && rows_[index(cell)] != 0; }
+
+  /// Makes room for `count` more values.
+  void reserve(Row count) {
+    if (count > capacity_ - size()) reallocate(std::max(2 * capacity_, size() + count));
+  }
+  /// Makes room in the index.
+  void cover(Cell cell) {
+    if (index(cell) >= rows_.size()) grow_index(cell);
+  }
+
+  /// Requires room for the cell and its value.
+  void add(Cell cell) noexcept {
+    cells_.push_back(cell);
+    rows_[index(cell)] = size();
+  }
+  void take_values(Row count, Strided values) noexcept { values_.take(size() - count, count, values); }
+  void construct_values(Row count) noexcept { values_.construct(size() - count, count); }
+
+  void overwrite(Cell cell) noexcept { pending_[pending_count_++] = rows_[index(cell)] - 1; }
+  void overwrite_values(Strided values) noexcept { values_.overwrite(take_pending(), values); }
+
+  void drop(Cell cell) noexcept {
+    const Row row = pending_[pending_count_++] = rows_[index(cell)] - 1;
+    cells_[row] = cells_.back();
+    rows_[index(cells_.back())] = row + 1;
+    rows_[index(cell)] = 0;
+    cells_.pop_back();
+  }
+  void erase_values() noexcept {
+    const Row used = size() + pending_count_;
+    values_.erase(take_pending(), used);
+  }
+
+  /// Drops those of the cells that it has, with their values.
+  void forget(std::span<const Cell> doomed) noexcept;
+  void clear() noexcept;
+  void shrink(std::size_t cell_count);
+
+ private:
+  static std::size_t index(Cell cell) noexcept { return static_cast<std::size_t>(cell); }
+  [[nodiscard]] Row size() const noexcept { return static_cast<Row>(cells_.size()); }
+  std::span<const Row> take_pending() noexcept { return {pending_.data(), std::exchange(pending_count_, 0)}; }
+  void reallocate(Row capacity);
+  void grow_index(Cell cell);
+
+  Storage* storage_;
+  Vector<Row> rows_;
+  Vector<Cell> cells_;
+  Column values_;
+  Row capacity_ = 0;
+  Row pending_count_ = 0;
+  std::array<Row, batch_rows> pending_{};
+};
+
+}  // namespace tock::detail

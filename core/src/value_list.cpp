@@ -1,0 +1,19 @@
+#include <tock/core/detail/value_list.hpp>
+#include <tock/core/result.hpp>
+
+#include <algorithm>
+#include <string>
+
+namespace tock::detail {
+
+void ValueList::grow(std::size_t count) {
+  constexpr std::size_t most = std::size_t{1} << 31U;
+  if (count > most - size_) {
+    fail({.code = ErrorCode::limit_exceeded,
+          .component = std::string{type().name},
+          .detail = "at most " + std::to_string(most) + " events of one type can be waiting"});
+  }
+  reallocate(static_cast<Row>(std::clamp(std::size_t{2} * capacity_, size_ + count, most)));
+}
+
+}  // namespace tock::detail
