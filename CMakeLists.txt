@@ -20,13 +20,11 @@ include(tools/cmake/TockTargets.cmake)
 
 add_library(tock)
 add_library(tock::tock ALIAS tock)
-tock_set_own_flags(tock)
 tock_add_public_headers(${CMAKE_CURRENT_SOURCE_DIR}/include)
 target_compile_features(tock PUBLIC cxx_std_20)
 # TOCK_COMPONENT needs __VA_OPT__.
 target_compile_options(tock PUBLIC $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
 set_target_properties(tock PROPERTIES
-  POSITION_INDEPENDENT_CODE ON
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 

@@ -6,7 +6,7 @@ find_package(TBB QUIET)
 add_executable(tock_bench floor.cpp main.cpp tock.cpp)
 tock_set_own_flags(tock_bench)
 target_link_libraries(tock_bench PRIVATE tock::tock benchmark::benchmark Threads::Threads)
-set_target_properties(tock_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set_target_properties(tock_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin UNITY_BUILD OFF)
 # The workloads index with int, as the loops of a game would.
 target_compile_options(tock_bench PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wno-sign-conversion>)
 

@@ -1,6 +1,4 @@
-tock_add_public_headers(${CMAKE_CURRENT_SOURCE_DIR}/include)
-
-set(sources
+tock_add_layer(tock_commands
   src/applier.cpp
   src/arena.cpp
   src/bound_system.cpp
@@ -28,20 +26,20 @@ set(sources
   src/tick.cpp
   src/tick_plan.cpp)
 
+# Only this layer sees the engine. relations/ makes do with the public headers, as a user's library would.
+target_include_directories(tock_commands PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
+
 find_path(TOCK_CONCURRENTQUEUE_INCLUDE_DIR concurrentqueue.h REQUIRED
   PATH_SUFFIXES concurrentqueue concurrentqueue/moodycamel moodycamel)
-target_include_directories(tock SYSTEM PRIVATE ${TOCK_CONCURRENTQUEUE_INCLUDE_DIR})
+target_include_directories(tock_commands SYSTEM PRIVATE ${TOCK_CONCURRENTQUEUE_INCLUDE_DIR})
 
 find_package(Threads REQUIRED)
-target_link_libraries(tock PRIVATE Threads::Threads)
+set(libraries Threads::Threads)
+target_compile_definitions(tock_commands PRIVATE TOCK_WITH_TBB=$<BOOL:${TOCK_WITH_TBB}>)
 if(TOCK_WITH_TBB)
   find_package(TBB 2021 REQUIRED)
-  target_link_libraries(tock PRIVATE TBB::tbb)
-  list(APPEND sources src/tbb_jobs.cpp)
+  list(APPEND libraries TBB::tbb)
+  target_sources(tock_commands PRIVATE src/tbb_jobs.cpp)
 endif()
-
-target_sources(tock PRIVATE ${sources})
-# Only this layer sees the engine. relations/ makes do with the public headers, as a user's library would.
-set_source_files_properties(${sources} TARGET_DIRECTORY tock PROPERTIES
-  INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/core/src
-  COMPILE_DEFINITIONS TOCK_WITH_TBB=$<BOOL:${TOCK_WITH_TBB}>)
+target_link_libraries(tock_commands PRIVATE ${libraries})
+target_link_libraries(tock PRIVATE ${libraries})

@@ -1,8 +1,4 @@
-find_path(TOCK_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-
-tock_add_public_headers(${CMAKE_CURRENT_SOURCE_DIR}/include)
-target_include_directories(tock SYSTEM PRIVATE ${TOCK_XXHASH_INCLUDE_DIR})
-target_sources(tock PRIVATE
+tock_add_layer(tock_core
   src/bundle.cpp
   src/change_log.cpp
   src/checksum.cpp
@@ -29,3 +25,6 @@ target_sources(tock PRIVATE
   src/world_rules.cpp
   src/world_state.cpp
   src/write.cpp)
+
+find_path(TOCK_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+target_include_directories(tock_core SYSTEM PRIVATE ${TOCK_XXHASH_INCLUDE_DIR})

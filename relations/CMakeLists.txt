@@ -1,5 +1,4 @@
-tock_add_public_headers(${CMAKE_CURRENT_SOURCE_DIR}/include)
-target_sources(tock PRIVATE
+tock_add_layer(tock_relations
   src/clone.cpp
   src/index.cpp
   src/operations.cpp

@@ -3,19 +3,30 @@ find_package(Threads REQUIRED)
 
 add_executable(tock_tests
   commands/buffer_test.cpp
+  commands/change_test.cpp
+  commands/conditional_test.cpp
   commands/determinism_test.cpp
+  commands/event_test.cpp
   commands/executor_test.cpp
+  commands/export_test.cpp
   commands/hook_queue_test.cpp
   commands/ids_test.cpp
+  commands/outside_test.cpp
   commands/schedule_test.cpp
+  commands/sharing_test.cpp
+  commands/stage_test.cpp
   core/checksum_test.cpp
   core/erased_test.cpp
+  core/filter_test.cpp
   core/hook_test.cpp
   core/keeper_test.cpp
   core/lifetime_test.cpp
   core/limits_test.cpp
+  core/memory_test.cpp
   core/permission_test.cpp
   core/query_test.cpp
+  core/random_test.cpp
+  core/sparse_test.cpp
   core/world_test.cpp
   relations/batching_test.cpp
   relations/clone_test.cpp
@@ -27,6 +38,8 @@ add_executable(tock_tests
   relations/transform_test.cpp
   relations/traversal_test.cpp)
 tock_set_own_flags(tock_tests)
+# Most of a test file's time goes on its headers.
+set_target_properties(tock_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 target_link_libraries(tock_tests PRIVATE tock::tock Threads::Threads)
 target_compile_definitions(tock_tests PRIVATE TOCK_CATCH_VERSION=${Catch2_VERSION_MAJOR})
 # The tests of limits set up states that would take days to reach from outside.
@@ -54,6 +67,7 @@ catch_discover_tests(tock_tests TEST_SPEC "~[large]" PROPERTIES TIMEOUT 600)
 catch_discover_tests(tock_tests TEST_SPEC "[large]" PROPERTIES TIMEOUT 600 LABELS large)
 
 add_subdirectory(misuse)
+add_subdirectory(plugin)
 
 if(TOCK_INSTALL)
   add_test(NAME package COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DWITH_PROGRAM=${TOCK_BUILD_TOOLS}

@@ -16,6 +16,8 @@ target_link_libraries(tock_script PUBLIC tock::tock fmt::fmt nlohmann_json::nloh
 
 add_executable(tock_program program/apply.cpp program/demo.cpp program/main.cpp program/progress.cpp)
 target_link_libraries(tock_program PRIVATE tock_battle tock_script CLI11::CLI11)
+# Optimising CLI11 takes longer than it could ever save.
+set_source_files_properties(program/main.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
 set_target_properties(tock_program PROPERTIES OUTPUT_NAME tock RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 foreach(target tock_battle tock_script tock_program)

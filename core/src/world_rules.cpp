@@ -116,7 +116,7 @@ const Keeper* Structure::keeper(const ComponentType& type, std::string_view kind
   return find_keeper(view(), type, kind);
 }
 
-Keeper* World::edit_keeper(const ComponentType& type, std::string_view kind) noexcept {
+Keeper* World::unlocked_keeper(const ComponentType& type, std::string_view kind) noexcept {
   return engine_->structure_locked() ? nullptr : find_keeper(view(), type, kind);
 }
 

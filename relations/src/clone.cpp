@@ -53,11 +53,29 @@ class Cloner {
     if (clone_->drops_prefab && type.name == type_of<Prefab>.name) return true;
     const RelationKeeper* const keeper = RelationKeeper::of(*world_, type);
     if (keeper == nullptr || !keeper->options().displaces) return false;
-    return !copies_.contains(world_->cells().entity(Position::of(keeper, original).links->target));
+    return !copies_.contains(target(*world_, type, original));
+  }
+
+  [[nodiscard]] bool is_edge_end(const ComponentType& type) const noexcept {
+    return type.add_remove_token != nullptr && edge_permits_.may_add_remove(type);
+  }
+
+  /// Whether it is an edge whose copy would join the same pair.
+  [[nodiscard]] bool is_outside_edge(Entity original) const {
+    std::size_t ends_outside = 0;
+    for (const ComponentType* type : world_->components(original)) {
+      if (is_edge_end(*type) && !copies_.contains(target(*world_, *type, original))) ++ends_outside;
+    }
+    return ends_outside == 2;
   }
 
   Result<void> copy_values() {
     for (const Entity original : originals_) {
+      if (is_outside_edge(original)) {
+        return Error{.code = ErrorCode::already_present,
+                     .entity = original,
+                     .detail = "a pair has at most one edge, so an edge is cloned only with one of its ends"};
+      }
       Bundle& bundle = bundles_.emplace_back();
       for (const ComponentType* type : world_->components(original)) {
         if (is_left_off(*type, original)) continue;
@@ -72,16 +90,21 @@ class Cloner {
   }
 
   Result<void> copy_value(Entity original, const ComponentType& type, Bundle& bundle) {
-    const bool is_edge_end = type.add_remove_token != nullptr && edge_permits_.may_add_remove(type);
-    if (type.value == nullptr && !is_edge_end && type.size() != 0) {
+    if (type.value == nullptr && !is_edge_end(type) && type.size() != 0) {
       return Error{.code = ErrorCode::undescribed_component,
                    .component = std::string{type.name},
                    .detail = "cloning needs TOCK_COMPONENT or TOCK_OPAQUE_COMPONENT, to know where the ids are"};
     }
-    return bundle.add_copy(type, world_->find(original, type), is_edge_end ? edge_permits_ : clone_->permits)
-        .transform([&](void* copy) {
-          if (const ValueType* value = is_edge_end ? type_of<EdgeEnd>.value : type.value) find_ids(*value, copy, ids_);
-        });
+    return bundle.add_copy(type, world_->find(original, type), is_edge_end(type) ? edge_permits_ : clone_->permits)
+        .transform([&](void* copy) { note_ids(type, copy); });
+  }
+
+  void note_ids(const ComponentType& type, void* copy) {
+    if (type.value != nullptr && !type.value->fields.empty()) return find_ids(*type.value, copy, ids_);
+    // Even an opaque relation shows its target.
+    if (const RelationKeeper* const keeper = RelationKeeper::of(*world_, type)) {
+      ids_.push_back(reinterpret_cast<Entity*>(static_cast<std::byte*>(copy) + keeper->target_offset()));
+    }
   }
 
   Result<void> spawn_copies() {

@@ -10,6 +10,11 @@ std::unique_ptr<Keeper> detail::make_relation_keeper(Cells cells, const Relation
   return std::make_unique<RelationKeeper>(cells, options, target_offset);
 }
 
+Entity target(Structure world, const ComponentType& relation, Entity source) noexcept {
+  const detail::Links* const links = detail::Position::of(detail::RelationKeeper::of(world, relation), source).links;
+  return links != nullptr ? world.cells().entity(links->target) : Entity{};
+}
+
 SourceRange sources(Structure world, const ComponentType& relation, Entity target) noexcept {
   const detail::Links* const links = detail::Position::of(detail::RelationKeeper::of(world, relation), target).links;
   return links != nullptr ? SourceRange{*links} : SourceRange{};

@@ -12,6 +12,8 @@ namespace tock::detail {
 /// Keeps one relation's mirrors in step with it, and enforces its options.
 class RelationKeeper final : public LinkKeeper {
  public:
+  static constexpr std::string_view kind = "tock.relation";
+
   RelationKeeper(Cells cells, const Relation& options, std::size_t target_offset);
 
   /// Null if the type is no relation, or the world has not met it.
@@ -21,8 +23,11 @@ class RelationKeeper final : public LinkKeeper {
 
   /// The same for an operation.
   [[nodiscard]] static RelationKeeper* edit(World& world, const ComponentType& relation) noexcept {
-    return static_cast<RelationKeeper*>(world.edit_keeper(relation, kind));
+    return world.edit_keeper<RelationKeeper>(relation);
   }
+
+  /// Where the target is in the relation's value.
+  [[nodiscard]] std::size_t target_offset() const noexcept { return target_offset_; }
 
   /// Moves a source to just before a sibling, or to the end if that is none.
   void move_before(Cell cell, Cell sibling) noexcept;
@@ -38,8 +43,6 @@ class RelationKeeper final : public LinkKeeper {
   void shrink() override { links_.shrink(); }
 
  private:
-  static constexpr std::string_view kind = "tock.relation";
-
   /// What `check` found out, for `displaced` and `link`.
   struct Checked {
     Links* source = nullptr;

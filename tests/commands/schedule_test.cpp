@@ -56,7 +56,7 @@ TEST_CASE("an invalid schedule does not run, and its error names the systems") {
   std::string cause;
   SECTION("a repeated name") {
     schedule.add("a", nothing);
-    cause = "two systems have this name (system \"a\")";
+    cause = "two systems or sets have this name (system \"a\")";
   }
   SECTION("an unknown name") {
     a.before("ghost");
@@ -183,7 +183,7 @@ TEST_CASE("of several systems that throw, the first in the schedule wins and no 
   schedule.add("throws at once", [&] {
     if (failing) throw std::range_error{"first in time"};
   });
-  Executor threads{GENERATE(1, 4)};
+  Executor threads = eager(Executor{GENERATE(1, 4)});
   CHECK_THROWS_AS(schedule.run(world, threads), std::domain_error);
   CHECK(world.size() == 1);
   failing = false;
@@ -195,7 +195,7 @@ TEST_CASE("a thread may start a lane while it waits inside another") {
   // As oneTBB does in a nested loop.
   class NestingJobs final : public tock::JobSystem {
    public:
-    [[nodiscard]] std::size_t thread_count() const noexcept override { return 1; }
+    [[nodiscard]] std::size_t thread_count() const noexcept override { return 2; }
     void run(std::size_t /*count*/, const Job& job) override {
       help = [&job] { job(1, 0); };
       job(0, 0);

@@ -123,6 +123,46 @@ void on_a_schedule(tock::Schedule& schedule) {
   schedule.add("c", [](const tock::World&, tock::Commands&) {});
 #endif
 
+#if defined(LANES_WRITE_RESOURCE)  // takes only Resource<const T>
+  schedule.each("e", [](Position&, tock::Resource<Handle>) {});
+#elif defined(LANES_SHARE_LOCAL)  // Only a whole system has a Local
+  schedule.each("e", [](Position&, tock::Local<int>) {});
+#elif defined(LANES_NEST)         // only a whole system can take Parallel
+  schedule.each("e", [](Position&, tock::Parallel) {});
+#else
+  schedule.each("e", [](Position&, tock::Resource<const Handle>) {});
+#endif
+
+#if defined(LOOKUP_MAY_MEET)  // unless With and Without keep the two apart
+  schedule.each("f", [](Position&, tock::Lookup<const Position, tock::Without<Handle>>) {});
+#else
+  schedule.each("f", [](Position&, tock::With<Handle>, tock::Lookup<const Position, tock::Without<Handle>>) {});
+#endif
+
+#if defined(SPAN_BESIDE_ROW)  // takes spans cannot also take
+  schedule.each("g", [](std::span<Position>, tock::Entity) {});
+#elif defined(SPAN_OF_MIRROR)  // has no column to span
+  schedule.each("g", [](std::span<const tock::Children>) {});
+#else
+  schedule.each("g", [](std::span<Position>, std::span<const tock::Entity>) {});
+#endif
+
+#if defined(CONDITION_WRITES)  // a run condition only looks
+  schedule.add("h", [] {}).run_if([](tock::Resource<Handle>) { return true; });
+#else
+  schedule.add("h", [] {}).run_if([](tock::Resource<const Handle>) { return true; });
+#endif
+
+  schedule.add("i", [](tock::Query<Position> query, tock::Parallel parallel) {
+#if defined(PARALLEL_LOOP_MUTABLE)  // cannot be a mutable lambda
+    parallel.each(query, [](Position&) mutable {});
+#elif defined(SCRATCH_WITHOUT_VECTOR)  // needs a Parallel loop with a vector
+    parallel.each(query, [](Position&, tock::Scratch<int>) {});
+#else
+    parallel.each(query, [](Position&) {});
+#endif
+  });
+
 #if defined(BEYOND_QUERY)  // the Query does not list, or lists as const
   schedule.add("d", [](tock::Query<const Position> query) { query.each([](Position&) {}); });
 #else

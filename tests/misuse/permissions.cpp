@@ -49,6 +49,35 @@ struct Odd {
 constexpr std::size_t odd_size = tock::type_of<Odd>.size();
 #endif
 
+class Vault {
+#if !defined(PRIVATE_TOKEN)
+ public:
+#endif
+  using add_remove_token = tock::Token<Bank>;
+};
+#if defined(PRIVATE_TOKEN)  // tokens must be public
+constexpr std::size_t vault_size = tock::type_of<Vault>.size();
+#else
+static_assert(tock::type_of<Vault>.size() == 0 && !tock::MayAddRemove<Vault>);
+#endif
+
+struct Rents {
+  Entity target;
+  static constexpr tock::Relation relation{.mirror = "RentedBy"};
+};
+
+}  // namespace permissions
+
+template <>
+struct tock::ComponentTraits<permissions::Rents> {
+  using add_remove_token = tock::Token<permissions::Bank>;
+};
+
+namespace permissions {
+
+// A relation with traits of its own is still a relation.
+static_assert(tock::detail::HasKeeper<Rents> && !tock::MayAddRemove<Rents>);
+
 void mutate(tock::World& world, tock::Schedule& schedule, Entity e) {
 #if defined(MUTATE_EDIT)  // needs its mutate_token
   world.edit<Gold>(e).value();
@@ -262,6 +291,14 @@ void add_and_remove(tock::World& world, tock::Schedule& schedule, Entity e) {
   tock::clone(world, e, tock::Token<Bank>{}).value();
 #else
   tock::clone(world, e, Bank::token()).value();
+#endif
+
+#if defined(REMOVE_NAMING_THE_TOKEN)  // Naming its type is not enough
+  world.remove<Gold, tock::Token<Bank>>(e).value();
+#elif defined(RECORD_REMOVE_NAMING_THE_TOKEN)  // Naming its type is not enough
+  tock::CommandBuffer{world}.remove<Gold, tock::Token<Bank>>(e);
+#else
+  world.remove<Gold>(e, Bank::token()).value();
 #endif
 
 #if defined(ADD_MIRROR)  // cannot be inserted or removed

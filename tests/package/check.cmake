@@ -28,6 +28,11 @@ if(NOT output STREQUAL "ann has 70 gold and 1 items, bob has 30 gold and 1 items
   message(FATAL_ERROR "The inventory example printed:\n${output}")
 endif()
 
+run(${work}/game/host_engine)
+if(NOT output STREQUAL "equal checksums, 0 bytes left\n")
+  message(FATAL_ERROR "The host engine example printed:\n${output}")
+endif()
+
 file(READ ${CMAKE_CURRENT_LIST_DIR}/../../docs/examples/quickstart.cpp example)
 file(READ ${CMAKE_CURRENT_LIST_DIR}/../../README.md readme)
 string(FIND "${readme}" "${example}" position)

@@ -18,6 +18,13 @@ struct Owner {
 };
 TOCK_OPAQUE_COMPONENT(Owner);
 
+struct Welded {
+  void* joint;
+  Entity target;
+  static constexpr tock::Relation relation{.mirror = "Welds", .linked_spawn = true};
+};
+TOCK_OPAQUE_COMPONENT(Welded);
+
 struct Nameless {
   int value;
 };
@@ -75,6 +82,12 @@ TEST_CASE("a clone that cannot be made is rejected whole") {
   SECTION("of what cannot be copied") {
     world.insert(part, Owner{}).value();
     expected = ErrorCode::invalid_argument;
+  }
+  SECTION("of an edge without its ends") {
+    const Entity other = world.spawn().value();
+    tock::link(world, other, other, Coins{}).value();
+    world.insert(tock::find_edge<Coins>(world, other, other), ChildOf{root}).value();
+    expected = ErrorCode::already_present;
   }
   SECTION("of what might hide an id") {
     world.insert(part, Nameless{}).value();
@@ -135,6 +148,15 @@ TEST_CASE("prefabs are hidden, and parallel systems instantiate them with final 
     return world.checksum().value();
   };
   CHECK(play(Executor{1}) == play(unruly(Executor{8}, true)));
+}
+
+TEST_CASE("the target of an opaque relation is remapped too") {
+  World world;
+  const Entity hull = world.spawn().value();
+  const Entity plate = world.spawn(Welded{nullptr, hull}).value();
+  const Entity copy = tock::clone(world, hull).value();
+  CHECK(listed(tock::sources<Welded>(world, hull)) == Entities{plate});
+  CHECK(tock::target(world, tock::type_of<Welded>, tock::sources<Welded>(world, copy).front()) == copy);
 }
 
 }  // namespace test

@@ -123,6 +123,8 @@ TEST_CASE_METHOD(Family, "a nested tree is spawned in one expression") {
   CHECK(world.size() == 9);
   CHECK(OUTCOME(spawn_tree(to, Node{Node{Likes{dead}}, Node{}})) == Codes{ErrorCode::dead_target});
   CHECK(world.size() == (direct ? 9 : 11));
+  CHECK(OUTCOME(spawn_tree<Likes>(to, Node{Node{}, Node{ChildOf{dead}}})) == Codes{ErrorCode::dead_target});
+  CHECK(world.size() == (direct ? 9 : 13));
 }
 
 TEST_CASE_METHOD(Family, "reparent_in_place keeps the world transform") {
@@ -165,7 +167,7 @@ TEST_CASE("a relation's data is changed from a parallel system") {
   schedule.each("warm", [](tock::Mut<Likes> likes, tock::Structure structure) {
     tock::edge_data<&Likes::amount>(likes) += static_cast<int>(tock::sources<Likes>(structure, likes->target).size());
   });
-  Executor threads{4};
+  Executor threads = eager(Executor{4});
   schedule.run(world, threads);
   world.each([](const Likes& likes, Armor start) { REQUIRE(likes.amount == start.value + 3000); });
 

@@ -16,12 +16,14 @@ using tock::Entity;
 using tock::ErrorCode;
 using tock::Executor;
 using tock::Hook;
+using tock::Random;
 using tock::Schedule;
 using tock::World;
 
 using Entities = std::vector<Entity>;
 using Codes = std::vector<ErrorCode>;
 using Lines = std::vector<std::string>;
+using Numbers = std::vector<int>;
 
 struct Armor {
   int value = 0;
@@ -33,6 +35,10 @@ struct Coins {
   int value = 7;
 };
 struct Marker {};
+struct Stun {
+  int value = 0;
+  static constexpr bool sparse = true;
+};
 struct Name {
   std::string text;
 };
@@ -40,6 +46,7 @@ TOCK_COMPONENT(Armor, value);
 TOCK_COMPONENT(Burn, value);
 TOCK_COMPONENT(Coins, value);
 TOCK_COMPONENT(Marker);
+TOCK_COMPONENT(Stun, value);
 TOCK_COMPONENT(Name, text);
 
 struct Likes {
@@ -108,21 +115,18 @@ Codes outcome_of(World& world, bool direct, const Change& change) {
   return codes_of(buffer.apply(world));
 }
 
-/// A seeded generator that gives the same numbers with every standard library.
-class Random {
- public:
-  explicit Random(std::uint64_t seed) : state_{seed} {}
+/// `count` entities whose `Armor` counts up from zero.
+inline Entities spawn_armored(World& world, std::size_t count) {
+  return world.spawn_many(count, [](std::size_t index) { return Armor{static_cast<int>(index)}; }).value();
+}
 
-  std::size_t below(std::size_t bound) {
-    std::uint64_t z = state_ += 0x9e3779b97f4a7c15U;
-    z = (z ^ (z >> 30U)) * 0xbf58476d1ce4e5b9U;
-    z = (z ^ (z >> 27U)) * 0x94d049bb133111ebU;
-    return static_cast<std::size_t>((z ^ (z >> 31U)) % bound);
-  }
-
- private:
-  std::uint64_t state_;
-};
+/// The values of `T` in iteration order.
+template <class T>
+Numbers values_of(const World& world) {
+  Numbers values;
+  world.each([&](const T& component) { values.push_back(component.value); }).value();
+  return values;
+}
 
 /// Notes each hook call on these components as "event Component entity", with the cause unless that is a command.
 /// An entity goes by its `Name`, or by its id.

@@ -15,7 +15,8 @@ class UnrulyJobs final : public tock::JobSystem {
   UnrulyJobs(Executor inner, bool reversed, std::uint64_t seed)
       : inner_{std::move(inner)}, reversed_{reversed}, seed_{seed} {}
 
-  [[nodiscard]] std::size_t thread_count() const noexcept override { return inner_.thread_count(); }
+  /// A schedule does not ask a job system that has one thread.
+  [[nodiscard]] std::size_t thread_count() const noexcept override { return inner_.thread_count() + 1; }
 
   void run(std::size_t count, const Job& job) override {
     ++seed_;
@@ -32,8 +33,26 @@ class UnrulyJobs final : public tock::JobSystem {
   std::uint64_t seed_;
 };
 
+/// Hands out even the smallest work.
+inline Executor eager(Executor executor) {
+  executor.set_inline_seconds(0);
+  return executor;
+}
+
 inline Executor unruly(Executor inner, bool reversed, std::uint64_t seed = 0) {
-  return Executor{std::make_unique<UnrulyJobs>(std::move(inner), reversed, seed)};
+  return eager(Executor{std::make_unique<UnrulyJobs>(std::move(inner), reversed, seed)});
+}
+
+/// What `play(executor)` returns, which must be the same on 1, 2 and 8 threads.
+template <class Play>
+auto same_on_any_threads(const Play& play) {
+  Executor one{1};
+  Executor two = eager(Executor{2});
+  Executor eight = unruly(Executor{8}, true);
+  auto expected = play(one);
+  CHECK(play(two) == expected);
+  CHECK(play(eight) == expected);
+  return expected;
 }
 
 /// Tells whether a number of threads can all be in one place at the same time.

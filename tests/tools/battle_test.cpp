@@ -6,10 +6,10 @@
 namespace test {
 namespace {
 
-struct Game {
-  Game(std::size_t population, std::uint64_t seed, Executor threads)
-      : executor{std::move(threads)}, world{{.seed = seed}}, schedule{battle::make_schedule(population)} {
-    battle::populate(world, population, executor);
+struct Battle {
+  Battle(std::uint32_t population, std::uint64_t seed, Executor threads)
+      : executor{std::move(threads)}, world{{.seed = seed}}, schedule{battle::make_schedule()} {
+    battle::set_up(world, population);
   }
 
   std::uint64_t checksum_after(int ticks) {
@@ -25,15 +25,15 @@ struct Game {
 }  // namespace
 
 TEST_CASE("the battle depends on its seed and not on the thread count") {
-  const std::uint64_t expected = Game{5000, 1, Executor{1}}.checksum_after(80);
-  CHECK(Game{5000, 1, Executor{8}}.checksum_after(80) == expected);
-  CHECK(Game{5000, 1, unruly(Executor{3}, true)}.checksum_after(80) == expected);
-  CHECK(Game{5000, 2, Executor{1}}.checksum_after(80) != expected);
+  const std::uint64_t expected = Battle{5000, 1, Executor{1}}.checksum_after(80);
+  CHECK(Battle{5000, 1, eager(Executor{8})}.checksum_after(80) == expected);
+  CHECK(Battle{5000, 1, unruly(Executor{3}, true)}.checksum_after(80) == expected);
+  CHECK(Battle{5000, 2, Executor{1}}.checksum_after(80) != expected);
 }
 
 TEST_CASE("the battle holds its population, and everything in it happens") {
-  constexpr std::size_t population = 2000;
-  Game game{population, 1, Executor{1}};
+  constexpr std::uint32_t population = 2000;
+  Battle game{population, 1, Executor{1}};
   bool captured = false;
   bool aimless = false;
   bool debris = false;
@@ -46,7 +46,7 @@ TEST_CASE("the battle holds its population, and everything in it happens") {
     game.world.each([&](const battle::Missile&, tock::Without<battle::AimsAt>) { aimless = true; });
     game.world.each([&](battle::Debris) { debris = true; });
   }
-  CHECK((captured && aimless && debris));
+  CHECK((captured && aimless && debris && game.world.get_resource<battle::Loot>()->worth > 0));
 }
 
 }  // namespace test

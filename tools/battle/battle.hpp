@@ -2,14 +2,14 @@
 
 #include <tock/tock.hpp>
 
-#include <cstddef>
+#include <cstdint>
 
 /// A headless space battle that holds its population near a given number. It uses only Tock's public interface.
 namespace battle {
 
-/// Fills an empty world with fleets, and adds the battle's hooks to it.
-void populate(tock::World& world, std::size_t population, tock::Executor& executor);
+/// Gives an empty world the battle's rules and hooks. The fleets arrive with the first tick.
+void set_up(tock::World& world, std::uint32_t population);
 
-[[nodiscard]] tock::Schedule make_schedule(std::size_t population);
+[[nodiscard]] tock::Schedule make_schedule();
 
 }  // namespace battle

@@ -23,12 +23,12 @@ struct Ship {
 TOCK_COMPONENT(Ship, hull);
 
 struct Turret {
-  std::uint32_t first_shot;  ///< Staggers the turrets' reloads.
+  std::int32_t first_shot;  ///< Staggers the turrets' reloads.
 };
 TOCK_COMPONENT(Turret, first_shot);
 
 struct Cargo {
-  std::uint32_t worth;
+  std::int32_t worth;
 };
 TOCK_COMPONENT(Cargo, worth);
 
@@ -45,7 +45,7 @@ struct AimsAt {
 };
 TOCK_COMPONENT(AimsAt, target);
 
-/// The last missile to reach a ship. Several in one tick overwrite each other, and the insert hook sees each.
+/// An event, addressed to the ship that a missile reached.
 struct Hit {
   tock::Entity shooter;
   std::int32_t damage;
@@ -66,5 +66,19 @@ struct Lifetime {
   std::int32_t ticks;
 };
 TOCK_COMPONENT(Lifetime, ticks);
+
+// Resources.
+
+struct Rules {
+  std::uint32_t population;
+};
+TOCK_COMPONENT(Rules, population);
+
+/// The worth of all cargo, when it was last counted.
+struct Loot {
+  std::int64_t worth = 0;
+  void merge(const Loot& share) { worth += share.worth; }
+};
+TOCK_COMPONENT(Loot, worth);
 
 }  // namespace battle

@@ -34,8 +34,8 @@ struct Totals {
 Totals play(const DemoOptions& options, World& world, Executor& executor) {
   Progress progress;
   progress.show("launching the fleets");
-  battle::populate(world, options.entities, executor);
-  Schedule schedule = battle::make_schedule(options.entities);
+  battle::set_up(world, options.entities);
+  Schedule schedule = battle::make_schedule();
   Totals totals;
   while (world.tick() < options.ticks) {
     totals.add(schedule.run(world, executor));

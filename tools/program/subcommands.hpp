@@ -18,7 +18,7 @@ struct ApplyOptions {
 int apply(const ApplyOptions& options);
 
 struct DemoOptions {
-  std::size_t entities = 100'000;
+  std::uint32_t entities = 100'000;
   std::uint64_t ticks = 300;
   std::size_t threads = 0;  ///< Zero is one for each core.
   std::uint64_t seed = 1;

@@ -64,7 +64,7 @@ class Commands {
   /// Takes these components away. Ones that the entity lacks are passed over, and so is a dead entity.
   template <class... Components, IsToken... Tokens>
   void remove(Subject entity, Tokens... /*tokens*/) {
-    using Typed = detail::TypedShape<detail::Verb::remove, Components..., Tokens...>;
+    using Typed = detail::RemoveShape<detail::TypeList<Components...>, Tokens...>;
     ::new (tape_.append(Typed::shape, entity.where)) Entity(entity.entity);
   }
 

@@ -89,7 +89,8 @@ constexpr ComponentType make_component_type() {
   static_assert(std::is_class_v<T> && std::is_same_v<T, std::remove_cv_t<T>>,
                 "tock: a component must be a struct or a class, named without const, & or *");
   static_assert(!std::is_same_v<T, Entity>, "tock: an Entity is not a component. Wrap it in a struct");
-  using Traits = ComponentTraits<T>;
+  static_assert(!hides_a_token<T>(), "tock: a component's tokens must be public");
+  using Traits = KeeperTraits<T>;
   ComponentType type{.name = type_name<T>(),
 
                      .hides_entity = HidesEntity<T>,
@@ -100,7 +101,8 @@ constexpr ComponentType make_component_type() {
       "tock: a component's tokens must be of the form tock::Token<Owner>");
   if constexpr (Kept<T>) {
     type.kept_by = &type_of<typename Traits::kept_by>;
-    type.mutate_token = type.add_remove_token = &type_of<Nobody>;
+    // Clang would instantiate a plain type_of<Nobody> before this function is defined.
+    type.mutate_token = type.add_remove_token = &type_of<std::enable_if_t<Kept<T>, Nobody>>;
   } else if constexpr (!IsToken<T>) {
     type.lifetime = lifetime_of<T>();
     if constexpr (IsToken<MutateToken<T>>) type.mutate_token = &type_of<MutateToken<T>>;

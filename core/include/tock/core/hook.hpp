@@ -68,8 +68,10 @@ decltype(auto) hook_argument(const HookCall& call) {
     if constexpr (std::is_same_v<P, T&>) {
       static_assert(check_mutate<T>());
       call.touch();
+      return *static_cast<T*>(call.value);
+    } else {
+      return *static_cast<const T*>(call.value);
     }
-    return *static_cast<T*>(call.value);
   } else if constexpr (std::is_same_v<Bare, Mut<T>>) {
     return Mut<T>{*static_cast<T*>(call.value), call.touch};
   } else {

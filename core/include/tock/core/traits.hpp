@@ -6,21 +6,24 @@
 
 namespace tock {
 
-/// What a component says about itself. These members may stand in the component, or in a specialisation of this for a
-/// type or a family of types that you cannot change. All are optional:
+/// What a component says about itself. These members may stand in the component, as public ones, or in a specialisation
+/// of this for a type that you cannot change. All are optional:
 ///
 /// - `mutate_token`, `add_remove_token`, `unseen_token`: see `Token`.
 /// - `static constexpr bool hides_entity = true;`: queries skip its entities unless they name it, as with `Disabled`.
 /// - `static constexpr bool sparse = true;`: it is stored outside the tables, so adding and removing it moves no row.
 /// - `static constexpr bool copyable`: whether cloning may copy it. It may, unless it is opaque and owns something.
+template <class T>
+struct ComponentTraits {};
+
+/// What a library says about a family of types, such as all relations. Specialise it with any of:
 ///
-/// Libraries can also put these in a specialisation:
-///
-/// - `static std::unique_ptr<Keeper> make_keeper(Cells)` gives it a keeper in each world.
+/// - `static std::unique_ptr<Keeper> make_keeper(Cells)` gives each a keeper in every world.
+/// - `mutate_token` takes the place of the component's own.
 /// - `using kept_by = Other;` says that `Other`'s keeper holds its values, which can then only be read.
 /// - `static constexpr std::string_view name` and `using fields_of = Base;` stand in for `TOCK_COMPONENT`.
 template <class T>
-struct ComponentTraits {};
+struct KeeperTraits {};
 
 namespace detail {
 
@@ -39,16 +42,49 @@ namespace detail {
   template <class T>                                                    \
   using Name = typename decltype(find_##member<T>())::type
 
-TOCK_DETAIL_TOKEN_TRAIT(MutateToken, mutate_token);
+TOCK_DETAIL_TOKEN_TRAIT(OwnMutateToken, mutate_token);
 TOCK_DETAIL_TOKEN_TRAIT(AddRemoveToken, add_remove_token);
 TOCK_DETAIL_TOKEN_TRAIT(UnseenToken, unseen_token);
 #undef TOCK_DETAIL_TOKEN_TRAIT
 
 template <class T>
-concept Kept = requires { typename ComponentTraits<T>::kept_by; };
+constexpr auto find_keepers_token() {
+  if constexpr (requires { typename KeeperTraits<T>::mutate_token; }) {
+    return std::type_identity<typename KeeperTraits<T>::mutate_token>{};
+  } else {
+    return std::type_identity<OwnMutateToken<T>>{};
+  }
+}
+template <class T>
+using MutateToken = typename decltype(find_keepers_token<T>())::type;
+
+struct TokenNames {
+  using mutate_token = void;
+  using add_remove_token = void;
+  using unseen_token = void;
+};
+template <class T>
+struct BesideTokenNames : T, TokenNames {};
+
+/// A private token would leave its right open. Lookup comes before access, so even a private name clashes with another.
+template <class T>
+constexpr bool hides_a_token() {
+  if constexpr (std::is_class_v<T> && !std::is_final_v<T> && !std::is_polymorphic_v<T>) {
+    using Both = BesideTokenNames<T>;
+    return !(
+               requires { typename T::mutate_token; } || requires { typename Both::mutate_token; }) ||
+           !(
+               requires { typename T::add_remove_token; } || requires { typename Both::add_remove_token; }) ||
+           !(requires { typename T::unseen_token; } || requires { typename Both::unseen_token; });
+  }
+  return false;
+}
 
 template <class T>
-concept HasKeeper = requires { &ComponentTraits<T>::make_keeper; };
+concept Kept = requires { typename KeeperTraits<T>::kept_by; };
+
+template <class T>
+concept HasKeeper = requires { &KeeperTraits<T>::make_keeper; };
 
 template <class T>
 concept HidesEntity = requires { requires ComponentTraits<T>::hides_entity; } || requires { requires T::hides_entity; };

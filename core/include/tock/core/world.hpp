@@ -99,7 +99,7 @@ class World : public Structure {
   /// Takes these components away. Ones that the entity lacks are passed over, and so is a dead entity.
   template <class... Components, IsToken... Tokens>
   [[nodiscard]] Result<void> remove(Subject entity, Tokens... /*tokens*/) {
-    return execute(detail::TypedShape<detail::Verb::remove, Components..., Tokens...>::shape, &entity.entity,
+    return execute(detail::RemoveShape<detail::TypeList<Components...>, Tokens...>::shape, &entity.entity,
                    entity.where);
   }
 
@@ -297,8 +297,12 @@ class World : public Structure {
   /// anyone may change the component in place, or another requires it.
   [[nodiscard]] Result<void> add_keeper(const ComponentType& type, std::unique_ptr<Keeper> keeper);
 
-  /// `Structure::keeper`, for an operation that changes side storage. Null while the structure is locked.
-  [[nodiscard]] Keeper* edit_keeper(const ComponentType& type, std::string_view kind) noexcept;
+  /// The component's keeper of the kind `Own::kind`, for an operation that changes side storage. Keep that class
+  /// private to its library. Null if there is none, or while the structure is locked.
+  template <std::derived_from<Keeper> Own>
+  [[nodiscard]] Own* edit_keeper(const ComponentType& type) noexcept {
+    return static_cast<Own*>(unlocked_keeper(type, Own::kind));
+  }
 
   /// Locks the world's structure until it is destroyed, as iteration does.
   class Lock {
@@ -335,6 +339,7 @@ class World : public Structure {
   Result<std::byte*> append_event(const ComponentType& type, Entity target);
   [[nodiscard]] detail::EventSpan recent_events(const ComponentType& type) const noexcept;
   [[nodiscard]] static Error missing_resource(const ComponentType& type);
+  [[nodiscard]] Keeper* unlocked_keeper(const ComponentType& type, std::string_view kind) noexcept;
   Result<void> add_hook(Hook event, const ComponentType& type, std::unique_ptr<detail::HookBody> hook);
   [[nodiscard]] Error why_absent(Entity entity, const ComponentType& type) const;
 

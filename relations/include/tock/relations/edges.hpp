@@ -70,11 +70,11 @@ struct To : detail::EdgeEnd {
 
 template <class E>
   requires IsRelation<From<E>>
-struct ComponentTraits<From<E>> : detail::EdgeEndTraits<From<E>, E, detail::from_suffix> {};
+struct KeeperTraits<From<E>> : detail::EdgeEndTraits<From<E>, E, detail::from_suffix> {};
 
 template <class E>
   requires IsRelation<To<E>>
-struct ComponentTraits<To<E>> : detail::EdgeEndTraits<To<E>, E, detail::to_suffix> {};
+struct KeeperTraits<To<E>> : detail::EdgeEndTraits<To<E>, E, detail::to_suffix> {};
 
 /// The edges that start at an entity, in the order they were linked. `target<To<E>>` gives each one's other end.
 template <class E>

@@ -42,14 +42,13 @@ class EdgeAccess {
  public:
   template <auto Member, class R, class... Tokens>
   static constexpr Token<EdgeAccess> token_for() noexcept {
-    static_assert(IsRelation<R>, "tock: edge_data takes a pointer to a data member of a relation");
+    static_assert(IsRelation<R>,
+                  "tock: edge_data takes a pointer to a data member of a relation. For an inherited one, name the "
+                  "relation after it");
     if constexpr (std::is_same_v<decltype(Member), decltype(&R::target)>) {
       static_assert(Member != &R::target, "tock: a relation's target changes only by inserting the relation anew");
     }
-    if constexpr (requires { typename R::mutate_token; }) {
-      static_assert((std::is_same_v<typename R::mutate_token, Tokens> || ...),
-                    "tock: changing this relation's data needs its mutate_token");
-    }
+    static_assert(Granted<OwnMutateToken<R>, Tokens...>, "tock: changing this relation's data needs its mutate_token");
     return {};
   }
 };
@@ -84,10 +83,10 @@ struct detail::RelationTraits {
 };
 
 template <IsRelation R>
-struct ComponentTraits<R> : detail::RelationTraits<R> {};
+struct KeeperTraits<R> : detail::RelationTraits<R> {};
 
 template <class R>
-struct ComponentTraits<Mirror<R>> {
+struct KeeperTraits<Mirror<R>> {
   static_assert(IsRelation<R>, "tock: only a relation has a Mirror. Declare static constexpr tock::Relation relation");
   using kept_by = R;
   static constexpr std::string_view name = R::relation.mirror;
@@ -109,7 +108,8 @@ template <IsRelation R>
   return links != nullptr ? SourceRange{*links} : SourceRange{};
 }
 
-/// The same for a type known only at run time. Empty if it is no relation.
+// The same for a type known only at run time. Null or empty if it is no relation.
+[[nodiscard]] Entity target(Structure world, const ComponentType& relation, Entity source) noexcept;
 [[nodiscard]] SourceRange sources(Structure world, const ComponentType& relation, Entity target) noexcept;
 
 /// Write access to one member of a relation's data, which cannot be its target. It takes the relation's own

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 namespace tock {
 
@@ -42,6 +43,7 @@ struct TreeSpawner {
   To& to;
   std::tuple<Tokens...> tokens;
   Result<void> outcome{};
+  std::vector<Entity> made_directly{};
 
   template <class... Parts, class... Link>
   Entity spawn(Node<Parts...>& node, Link... link) {
@@ -67,7 +69,11 @@ struct TreeSpawner {
 
   static Entity id_of(Entity recorded) noexcept { return recorded; }
   Entity id_of(const Result<Entity>& spawned) {
-    if (!spawned) outcome = spawned.error();
+    if (spawned) {
+      made_directly.push_back(*spawned);
+    } else {
+      outcome = spawned.error();
+    }
     return spawned.value_or({});
   }
 };
@@ -80,14 +86,14 @@ struct TreeSpawner {
 ///     tock::spawn_tree(commands, tock::Node{Ship{}, tock::Node{Turret{}}, tock::Node{Engine{}}});
 ///
 /// As commands these are plain spawns, so a rejected node takes those below it along. A direct call stops at the first
-/// error, despawns the root, and returns the error.
+/// error, despawns what it made, and returns the error.
 template <IsRelation R = ChildOf, WorldOrCommands To, class... Parts, IsToken... Tokens>
 auto spawn_tree(To& to, Node<Parts...> tree, Tokens... tokens) {
   detail::TreeSpawner<R, To, Tokens...> spawner{to, {tokens...}};
   const Entity root = spawner.spawn(tree);
   if constexpr (std::is_same_v<To, World>) {
     if (spawner.outcome) return Result<Entity>{root};
-    static_cast<void>(to.despawn(root));
+    for (const Entity node : spawner.made_directly) static_cast<void>(to.despawn(node));
     return Result<Entity>{std::move(spawner.outcome).error()};
   } else {
     return root;

@@ -107,6 +107,14 @@ struct TypedShape {
   }
 };
 
+template <class Components, class... Tokens>
+struct RemoveShape;
+
+template <class... Components, class... Tokens>
+struct RemoveShape<TypeList<Components...>, Tokens...> : TypedShape<Verb::remove, Components..., Tokens...> {
+  static_assert(!(IsToken<Components> || ...), "tock: pass a token as an argument. Naming its type is not enough");
+};
+
 template <Operation Op>
 struct OperationShape {
   static constexpr ComponentType type{.name = Op::name, .lifetime = lifetime_of<Op>()};

@@ -1,0 +1,11 @@
+add_library(tock_test_plugin SHARED plugin.cpp)
+add_executable(tock_test_host host.cpp)
+target_link_libraries(tock_test_host PRIVATE tock_test_plugin)
+foreach(target tock_test_plugin tock_test_host)
+  tock_set_own_flags(${target})
+  target_link_libraries(${target} PRIVATE tock::tock)
+  set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON WINDOWS_EXPORT_ALL_SYMBOLS ON)
+endforeach()
+
+add_test(NAME plugin COMMAND tock_test_host)
+set_tests_properties(plugin PROPERTIES PASS_REGULAR_EXPRESSION "^health 202, heard 101, private 20, child 5, conflict 1\n$")
