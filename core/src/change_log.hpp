@@ -32,7 +32,7 @@ class ChangeLog {
   void overwritten(Cell cell, Stamp now) noexcept { stamps_[index(cell)].changed = now; }
   void removed(Entity entity) noexcept {
     --holders_;
-    if (lists_removals()) static_cast<void>(removals_.list.append(entity));
+    if (lists_removals()) static_cast<void>(removals_.list.append_in_room(entity));
   }
 
   void shrink(std::size_t cell_count);

@@ -52,6 +52,7 @@ TEST_CASE("threads that flood a world lose nothing, and do not shift the ids of 
   same_on_any_threads([](Executor& threads) {
     World world;
     std::vector<std::jthread> loaders;
+    loaders.reserve(3);
     for (std::uint32_t source = 0; source < 3; ++source) {
       loaders.emplace_back([buffer = OutsideBuffer::open(world, source, 2).value()]() mutable {
         Entity last = buffer.spawn();

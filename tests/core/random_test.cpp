@@ -24,7 +24,8 @@ TEST_CASE("the distributions keep to their bounds and have the right shape") {
   double squares = 0;
   int hits = 0;
   for (int i = 0; i < draws; ++i) {
-    ++faces.at(static_cast<std::size_t>(random.between(3, -2) + 2));
+    const int face = random.between(3, -2) + 2;
+    ++faces.at(static_cast<std::size_t>(face));
     const double value = random.normal(10, 2) - 10;
     sum += value;
     squares += value * value;

@@ -85,7 +85,7 @@ class Query {
   Query(const World& world, const detail::Context& context) noexcept : world_{&world}, context_{&context} {}
 
   template <class Function>
-  static detail::ErasedLoop loop_of(Function& function) noexcept {
+  static detail::ErasedLoop loop_of(Function& function) {
     static_assert(detail::covers<Uses>(typename detail::RowLoop<detail::ParametersOf<Function>>::Uses{}),
                   "tock: the function takes something that the Query does not list, or lists as const");
     return detail::erase_loop<Parameters>(function);
@@ -97,7 +97,7 @@ class Query {
 
 struct detail::QueryAccess {
   template <class... Terms, class Function>
-  static ErasedLoop loop_of(const Query<Terms...>& /*query*/, Function& function) noexcept {
+  static ErasedLoop loop_of(const Query<Terms...>& /*query*/, Function& function) {
     return Query<Terms...>::loop_of(function);
   }
 };

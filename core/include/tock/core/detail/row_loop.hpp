@@ -109,7 +109,7 @@ struct ErasedLoop {
 };
 
 template <class Filters, class Function>
-ErasedLoop erase_loop(Function& function) noexcept {
+ErasedLoop erase_loop(Function& function) {
   using Loop = RowLoop<ParametersOf<Function>, Filters>;
   const auto run = [](void* erased, const Chunk& chunk, const Context& context) {
     Loop::run(*static_cast<Function*>(erased), chunk, context);

@@ -65,6 +65,11 @@ struct EventList {
     return values.append();
   }
 
+  [[nodiscard]] std::byte* append_in_room(Entity target) noexcept {
+    targets.push_back(target);
+    return values.append();
+  }
+
   void clear() noexcept {
     values.clear();
     targets.clear();

@@ -88,7 +88,8 @@ struct WorldView {
   template <class T, class EntityOrCell>
   [[nodiscard]] T* find(const Storage& storage, EntityOrCell entity) const noexcept {
     if constexpr (Kept<T>) {
-      return static_cast<T*>(const_cast<void*>(storage.kept_value(cell_of(entity))));
+      void* const value = const_cast<void*>(storage.kept_value(cell_of(entity)));
+      return static_cast<T*>(value);
     } else if constexpr (Sparse<T>) {
       return reinterpret_cast<T*>(storage.sparse_value(cell_of(entity), IsTag<T> ? 0 : sizeof(T)));
     } else {
