@@ -2,6 +2,7 @@ tock_add_layer(tock_commands
   src/applier.cpp
   src/arena.cpp
   src/bound_system.cpp
+  src/buffer_streams.cpp
   src/channel.cpp
   src/chrome_trace.cpp
   src/command_buffer.cpp
@@ -17,6 +18,29 @@ tock_add_layer(tock_commands
   src/order_graph.cpp
   src/parallel.cpp
   src/rejection_handler.cpp
+  src/replay/chronicle.cpp
+  src/replay/compare_logs.cpp
+  src/replay/contents.cpp
+  src/replay/decoder.cpp
+  src/replay/delta.cpp
+  src/replay/entry.cpp
+  src/replay/explain.cpp
+  src/replay/file.cpp
+  src/replay/frame.cpp
+  src/replay/frame_writer.cpp
+  src/replay/input_replay.cpp
+  src/replay/layout.cpp
+  src/replay/load_entities.cpp
+  src/replay/load_systems.cpp
+  src/replay/loader.cpp
+  src/replay/log_reader.cpp
+  src/replay/log_sink.cpp
+  src/replay/playback.cpp
+  src/replay/recording.cpp
+  src/replay/save.cpp
+  src/replay/saved_value.cpp
+  src/replay/type_map.cpp
+  src/replay/verify.cpp
   src/schedule.cpp
   src/source.cpp
   src/stage_runner.cpp
@@ -27,14 +51,16 @@ tock_add_layer(tock_commands
   src/tick_plan.cpp)
 
 # Only this layer sees the engine. relations/ makes do with the public headers, as a user's library would.
-target_include_directories(tock_commands PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
+target_include_directories(tock_commands PRIVATE src ${PROJECT_SOURCE_DIR}/core/src)
 
 find_path(TOCK_CONCURRENTQUEUE_INCLUDE_DIR concurrentqueue.h REQUIRED
   PATH_SUFFIXES concurrentqueue concurrentqueue/moodycamel moodycamel)
 target_include_directories(tock_commands SYSTEM PRIVATE ${TOCK_CONCURRENTQUEUE_INCLUDE_DIR})
 
 find_package(Threads REQUIRED)
-set(libraries Threads::Threads)
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/tools/cmake)
+find_package(TockZstd REQUIRED)
+set(libraries Threads::Threads TockZstd::zstd)
 target_compile_definitions(tock_commands PRIVATE TOCK_WITH_TBB=$<BOOL:${TOCK_WITH_TBB}>)
 if(TOCK_WITH_TBB)
   find_package(TBB 2021 REQUIRED)

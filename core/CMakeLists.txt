@@ -1,5 +1,6 @@
 tock_add_layer(tock_core
   src/bundle.cpp
+  src/capture.cpp
   src/change_log.cpp
   src/checksum.cpp
   src/column.cpp
@@ -9,13 +10,18 @@ tock_add_layer(tock_core
   src/engine.cpp
   src/error.cpp
   src/event_queue.cpp
+  src/hash.cpp
+  src/image.cpp
+  src/install.cpp
   src/match.cpp
   src/memory.cpp
   src/plan.cpp
   src/random.cpp
   src/registry.cpp
+  src/relink.cpp
   src/remove.cpp
   src/runtime_type.cpp
+  src/snapshot.cpp
   src/sparse_set.cpp
   src/streams.cpp
   src/table.cpp

@@ -1,6 +1,7 @@
 tock_add_layer(tock_relations
   src/clone.cpp
   src/index.cpp
+  src/link_table.cpp
   src/operations.cpp
   src/parent_first.cpp
   src/relation.cpp

@@ -2,6 +2,7 @@ find_package(Catch2 REQUIRED)
 find_package(Threads REQUIRED)
 
 add_executable(tock_tests
+  commands/between_ticks_test.cpp
   commands/buffer_test.cpp
   commands/change_test.cpp
   commands/conditional_test.cpp
@@ -36,7 +37,12 @@ add_executable(tock_tests
   relations/relation_test.cpp
   relations/scale_test.cpp
   relations/transform_test.cpp
-  relations/traversal_test.cpp)
+  relations/traversal_test.cpp
+  replay/damage_test.cpp
+  replay/log_test.cpp
+  replay/save_test.cpp
+  replay/snapshot_test.cpp
+  replay/verify_test.cpp)
 tock_set_own_flags(tock_tests)
 # Most of a test file's time goes on its headers.
 set_target_properties(tock_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)

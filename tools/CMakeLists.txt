@@ -14,7 +14,18 @@ add_library(tock_script STATIC
   script/values.cpp)
 target_link_libraries(tock_script PUBLIC tock::tock fmt::fmt nlohmann_json::nlohmann_json)
 
-add_executable(tock_program program/apply.cpp program/demo.cpp program/main.cpp program/progress.cpp)
+add_executable(tock_program
+  program/apply.cpp
+  program/demo.cpp
+  program/inspect.cpp
+  program/log_walk.cpp
+  program/main.cpp
+  program/progress.cpp
+  program/replay.cpp
+  program/report.cpp
+  program/why.cpp)
+# The subcommands for logs use the library's own reader.
+target_include_directories(tock_program PRIVATE ../core/src ../commands/src)
 target_link_libraries(tock_program PRIVATE tock_battle tock_script CLI11::CLI11)
 # Optimising CLI11 takes longer than it could ever save.
 set_source_files_properties(program/main.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O0>)

@@ -37,14 +37,14 @@ Applier::~Applier() = default;
 
 Applier& Applier::of(World& world) {
   Engine& engine = Engine::of(world);
-  if (!engine.hook_queue) engine.hook_queue = std::make_unique<Applier>(engine);
-  return static_cast<Applier&>(*engine.hook_queue);
+  if (!engine.command_layer) engine.command_layer = std::make_unique<Applier>(engine);
+  return static_cast<Applier&>(*engine.command_layer);
 }
 
 TickReport Applier::refusal(World& world, Error error) {
   if (!Engine::of(world).locked() && of(world).handler_) {
     const PhaseScope scope{Engine::of(world), Phase::applying};
-    of(world).handler_->handle(error);
+    of(world).handler_(error);
   }
   TickReport report;
   report.rejected_.push_back(std::move(error));
@@ -68,8 +68,8 @@ void Applier::count(const Run& run, std::size_t commands) noexcept {
 
 void Applier::apply(RunList runs, std::string_view system) {
   const PhaseScope scope{*engine_, Phase::applying};
-  system_ = system;
-  const ScopeExit leave{[this] { system_ = {}; }};
+  const Override origin{engine_->provenance, engine_->provenance};
+  engine_->provenance.system = system;
   for (GroupReader groups; !runs.empty();) {
     Run& run = runs.pop();
     if (pass_over(run, groups)) continue;
@@ -82,14 +82,21 @@ void Applier::apply(RunList runs, std::string_view system) {
   }
 }
 
-void Applier::step(Batch& batch, const Run& run) {
-  if (Rejection rejection = engine_->step(batch)) report(std::move(*rejection), run);
+void Applier::apply_input(RunList runs, std::string_view source) {
+  const Override origin{engine_->provenance, {.system = source, .is_input = true}};
+  if (engine_->journal != nullptr) engine_->journal->note({Deed::input});
+  apply(std::move(runs), source);
 }
 
-void Applier::report(Error error, const Run& run) {
-  error.system = system_;
-  error.where = {run.file, run.line};
-  error.from_hook = draining_;
+void Applier::step(Batch& batch, const Run& run) {
+  engine_->provenance.where = {run.file, run.line};
+  if (Rejection rejection = engine_->step(batch)) report(std::move(*rejection));
+}
+
+void Applier::report(Error error) {
+  error.system = engine_->provenance.system;
+  error.where = engine_->provenance.where;
+  error.from_hook = engine_->provenance.from_hook;
   list(std::move(error));
 }
 
@@ -99,7 +106,8 @@ void Applier::reject(Error error) {
 }
 
 void Applier::list(Error error) {
-  if (handler_) handler_->handle(error);
+  if (engine_->journal != nullptr) engine_->journal->note_rejection(error);
+  if (handler_) handler_(error);
   constexpr std::size_t longest_backlog = 1024;
   if (report_ != nullptr) {
     report_->rejected_.push_back(std::move(error));
@@ -121,7 +129,8 @@ Commands& Applier::hook_commands() noexcept {
 void Applier::drain(std::size_t living) {
   const ScopeExit reset{[this] { abandon(); }};
   if (queue_.tape().size() == 0) return;
-  draining_ = true;
+  const Override origin{engine_->provenance, engine_->provenance};
+  engine_->provenance.from_hook = true;
   // A cascade has more entities before it and a spawn has more after it. Either may need commands in proportion.
   budget_ = budget_for(engine_->options, std::max(living, engine_->directory.size()));
 
@@ -133,24 +142,32 @@ void Applier::drain(std::size_t living) {
     queue_.tape().use(queue_arenas_[recording_arena_]);
     for (GroupReader groups; !generation.empty();) {
       Run& run = generation.pop();
-      if (!pass_over(run, groups) && !run_queued(run)) return;
+      if (GroupReader::is_marker(run)) {
+        groups.read_marker(run, Structure{*engine_});
+      } else if (!run_queued(run, groups.skipping())) {
+        return;
+      }
     }
   }
 }
 
-bool Applier::run_queued(Run& run) {
+bool Applier::run_queued(Run& run, bool is_skipped) {
   Batch batch = batch_of(run);
   Batch allowed = batch.split(static_cast<std::uint32_t>(std::min<std::size_t>(budget_, batch.size())));
   budget_ -= allowed.size();
-  count(run, allowed.size());
-  while (!allowed.empty()) step(allowed, run);
+  if (!is_skipped) {
+    count(run, allowed.size());
+    while (!allowed.empty()) step(allowed, run);
+  } else if (report_ != nullptr) {
+    report_->skipped_ += allowed.size();
+  }
   if (batch.empty()) return true;
 
+  engine_->provenance.where = {run.file, run.line};
   report({.code = ErrorCode::hook_overflow,
           .entity = batch.entity(),
           .component = run.shape->parts.empty() ? "" : std::string{run.shape->parts.front().type->name},
-          .detail = "hooks kept recording commands past their budget; this one and the rest were dropped"},
-         run);
+          .detail = "hooks kept recording commands past their budget; this one and the rest were dropped"});
   return false;
 }
 
@@ -160,13 +177,14 @@ void Applier::abandon() noexcept {
   queue_arenas_[recording_arena_].recycle();
   surplus_arena_.recycle();
   budget_ = unlimited;
-  draining_ = false;
   engine_->hooks_recorded = false;
 }
 
 void Applier::shrink() noexcept {
   pool_.free_spares();
   spare_cut = {};
+  // Schedules let go of their outboxes when they next run.
+  ++engine_->binding_version;
 }
 
 void Applier::run_passes(Executor& executor) {
@@ -183,6 +201,7 @@ Intake& Applier::intake() {
 }
 
 void Applier::add_pass(std::string_view name, Pass pass) {
+  engine_->outlines["pass " + std::string{name}] = {.position = SystemOutline::after_all, .writes_anything = true};
   const auto found = std::ranges::find(passes_, name, &NamedPass::name);
   if (found != passes_.end()) {
     found->run = pass;
@@ -196,22 +215,35 @@ std::deque<Arena>& Applier::lane_arenas(std::size_t threads) {
   return lane_arenas_;
 }
 
-std::shared_ptr<BufferIds> Applier::lease_buffer_ids() {
-  auto vacant = std::ranges::find_if(buffer_ids_, [](const auto& ids) { return ids.use_count() == 1; });
-  if (vacant == buffer_ids_.end()) {
-    const auto stream = static_cast<std::uint32_t>(buffer_streams.first + buffer_ids_.size());
-    if (stream == buffer_streams.end()) return std::make_shared<BufferIds>();
-    vacant = buffer_ids_.insert(vacant, std::make_shared<BufferIds>(stream));
-  }
-  (*vacant)->refresh(*engine_);
-  return *vacant;
+void Applier::save_buffers(Bytes& out) const {
+  buffer_streams_.save(*engine_, out);
+  if (intake_) intake_->save(out);
 }
 
-Reporting::Reporting(Applier& applier) noexcept : applier_{&applier}, outer_{std::exchange(applier.report_, &report_)} {
-  report_.rejected_.swap(applier.backlog_);
+bool Applier::stage_buffers(std::string_view saved) {
+  buffer_streams_.start_staging();
+  if (intake_) intake_->start_staging();
+  ByteReader reader{saved};
+  while (!reader.rest().empty()) {
+    const std::uint32_t stream = reader.get<std::uint16_t>();
+    stream < outside_streams.first ? buffer_streams_.stage(stream, reader) : intake().stage(stream, reader);
+  }
+  return reader.finished();
+}
+
+void Applier::restore_buffers() noexcept {
+  buffer_streams_.restore();
+  if (intake_) intake_->restore();
+}
+
+Reporting::Reporting(Applier& applier, bool takes_backlog) noexcept
+    : applier_{&applier}, outer_{std::exchange(applier.report_, &report_)}, takes_backlog_{takes_backlog} {
+  if (takes_backlog) report_.rejected_.swap(applier.backlog_);
 }
 
 TickReport Reporting::finish() {
+  report_.ran_ = true;
+  if (!takes_backlog_) return std::move(report_);
   const auto warn = [this](std::string cause) {
     report_.warnings_.push_back({.code = ErrorCode::limit_exceeded, .detail = std::move(cause)});
   };
@@ -221,7 +253,9 @@ TickReport Reporting::finish() {
   if (applier_->engine_->epoch.take_wrap()) {
     warn("the epoch has wrapped, so an id that was dead for a whole cycle may be issued again");
   }
-  report_.ran_ = true;
+  if (Journal* const journal = applier_->engine_->journal) {
+    if (std::optional<Error> failure = journal->take_failure()) report_.warnings_.push_back(std::move(*failure));
+  }
   return std::move(report_);
 }
 

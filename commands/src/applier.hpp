@@ -5,6 +5,7 @@
 #include <tock/commands/tick_report.hpp>
 
 #include "arena.hpp"
+#include "buffer_streams.hpp"
 #include "clock.hpp"
 #include "engine.hpp"
 #include "group.hpp"
@@ -25,7 +26,7 @@ namespace tock::detail {
 class Intake;
 
 /// What a world needs to apply recorded commands: the hook queue, the report in the making, and memory for lanes.
-class Applier final : public HookQueue {
+class Applier final : public CommandLayer {
  public:
   /// Made on first use, on the thread that drives the world.
   static Applier& of(World& world);
@@ -38,6 +39,8 @@ class Applier final : public HookQueue {
 
   /// Applies commands in order, each followed by its hooks' commands. There must be a `Reporting`.
   void apply(RunList runs, std::string_view system);
+  /// The same for commands from outside the game, which a log keeps as inputs.
+  void apply_input(RunList runs, std::string_view source);
 
   /// Lists a rejection and tells the handler, outside an apply.
   void reject(Error error);
@@ -53,19 +56,21 @@ class Applier final : public HookQueue {
   /// For loops outside a schedule's plan, so that they need not allocate. Move it out, and back when done.
   LaneCut spare_cut;
 
-  void set_handler(std::unique_ptr<RejectionHandler> handler) noexcept { handler_ = std::move(handler); }
+  void set_handler(Callback<const Error&> handler) noexcept { handler_ = std::move(handler); }
   void add_pass(std::string_view name, Pass pass);
 
   /// One arena for each thread, all empty.
   [[nodiscard]] std::deque<Arena>& lane_arenas(std::size_t threads);
 
-  /// The ids of the lowest stream that no other buffer holds.
-  [[nodiscard]] std::shared_ptr<BufferIds> lease_buffer_ids();
+  [[nodiscard]] BufferStreams& buffer_streams() noexcept { return buffer_streams_; }
 
   [[nodiscard]] Commands& hook_commands() noexcept;
   void drain(std::size_t living) override;
   void abandon() noexcept override;
   void shrink() noexcept override;
+  void save_buffers(Bytes& out) const override;
+  [[nodiscard]] bool stage_buffers(std::string_view saved) override;
+  void restore_buffers() noexcept override;
 
  private:
   friend class Reporting;
@@ -76,22 +81,21 @@ class Applier final : public HookQueue {
   };
 
   void step(Batch& batch, const Run& run);
-  void report(Error error, const Run& run);
+  void report(Error error);
   void list(Error error);
   /// Deals with a run that is no command or is to be skipped, and returns whether it was one.
   [[nodiscard]] bool pass_over(Run& run, GroupReader& groups) noexcept;
   void count(const Run& run, std::size_t commands) noexcept;
-  /// False if the budget ran out.
-  [[nodiscard]] bool run_queued(Run& run);
+  /// False if the budget ran out. Skipped commands count against it, since they take memory too.
+  [[nodiscard]] bool run_queued(Run& run, bool is_skipped);
 
   Engine* engine_;
   TickReport* report_ = nullptr;  ///< Without one, rejections come from direct calls, and wait in the backlog.
   std::vector<Error> backlog_;
   std::uint64_t dropped_from_backlog_ = 0;
-  std::unique_ptr<RejectionHandler> handler_;
-  std::string_view system_;
+  Callback<const Error&> handler_;
   std::vector<NamedPass> passes_;
-  std::vector<std::shared_ptr<BufferIds>> buffer_ids_;
+  BufferStreams buffer_streams_;
 
   std::unique_ptr<Intake> intake_;
   BlockPool pool_{engine_->foundation->commands};
@@ -101,7 +105,6 @@ class Applier final : public HookQueue {
   std::array<Arena, 2> queue_arenas_{Arena{pool_}, Arena{pool_}};
   Arena surplus_arena_{pool_};
   std::size_t recording_arena_ = 0;
-  bool draining_ = false;
   std::size_t budget_ = std::numeric_limits<std::size_t>::max();
   HookIds hook_ids_{*engine_};
   Recorder queue_{queue_arenas_[0], hook_ids_};
@@ -111,8 +114,9 @@ class Applier final : public HookQueue {
 /// Collects the report of one schedule or buffer. They nest, since an exclusive system may run others.
 class Reporting {
  public:
-  /// Starts with the rejections from direct calls since the last report.
-  explicit Reporting(Applier& applier) noexcept;
+  /// With `takes_backlog` it also reports what has happened since the last that did, such as rejected hook commands of
+  /// direct calls.
+  Reporting(Applier& applier, bool takes_backlog) noexcept;
   Reporting(const Reporting&) = delete;
   Reporting& operator=(const Reporting&) = delete;
   ~Reporting() { applier_->report_ = outer_; }
@@ -127,6 +131,7 @@ class Reporting {
   Applier* applier_;
   TickReport report_;
   TickReport* outer_;
+  bool takes_backlog_;
   Stopwatch stopwatch_;
 };
 

@@ -30,29 +30,38 @@ Result<void> register_types(const SystemBody::Traits& traits, Engine& engine) {
   for (const Access& access : traits.accesses) {
     if (access.reach == Reach::local) continue;
     if (Result<void> known = register_type(access.type, engine); !known) return known;
-    if (!watches_changes(access) || engine.registry.find(*access.type)->changes) continue;
-    engine.plans.clear();
-    engine.registry.track(*engine.registry.find(*access.type));
   }
   return {};
 }
 
-}  // namespace
-
-Result<std::unique_ptr<BoundSystem>> BoundSystem::make(const Step& step, std::size_t position, std::string key,
-                                                       Engine& engine) {
-  Result<void> known = register_types(step.body->traits(), engine);
-  if (known) return std::make_unique<BoundSystem>(step, position, std::move(key), engine);
-  Error error = std::move(known).error();
-  error.system = step.entry->name;
-  return error;
+std::string key_of(const Step& step, const ScheduleOptions& options) {
+  return options.name.empty() ? step.entry->name : options.name + '/' + step.entry->name;
 }
 
-BoundSystem::BoundSystem(const Step& step, std::size_t position, std::string key, Engine& engine)
+}  // namespace
+
+Result<void> declare_steps(std::span<const Step> steps, const ScheduleOptions& options, Engine& engine) {
+  for (std::size_t position = 0; position < steps.size(); ++position) {
+    const Step& step = steps[position];
+    if (step.body == nullptr) continue;
+    const SystemBody::Traits& traits = step.body->traits();
+    if (Result<void> known = register_types(traits, engine); !known) {
+      Error error = std::move(known).error();
+      error.system = step.entry->name;
+      return error;
+    }
+    if (step.role == Role::condition || options.local) continue;
+    engine.outlines[key_of(step, options)] = {
+        position, {traits.accesses.begin(), traits.accesses.end()}, step.role == Role::exclusive};
+  }
+  return {};
+}
+
+BoundSystem::BoundSystem(const Step& step, std::size_t position, const ScheduleOptions& options, Engine& engine)
     : engine_{&engine},
       step_{&step},
       position_{position},
-      key_{std::move(key)},
+      key_{key_of(step, options)},
       name_hash_{stable_hash(key_)},
       match_{engine, traits().terms} {
   const std::span<const Access> accesses = traits().accesses;
@@ -60,9 +69,19 @@ BoundSystem::BoundSystem(const Step& step, std::size_t position, std::string key
     if (access.reach == Reach::resource || access.reach == Reach::reduction)
       resources_.push_back(engine.registry.find(*access.type));
   }
-  if (at_startup() || std::ranges::any_of(accesses, needs_state)) state_ = &engine.systems[key_];
-  if (state_ == nullptr || has_started()) return;
-  for (const Access& access : accesses) channels_.push_back(Channel::make(access, engine, key_));
+  if (!at_startup() && std::ranges::none_of(accesses, needs_state)) return;
+  state_ = &engine.systems[key_];
+  state_->local = options.local;
+  if (has_started()) return;
+  for (const Access& access : accesses) {
+    if (watches_changes(access)) watch(*engine.registry.find(*access.type), access.reach != Reach::removed);
+    channels_.push_back(Channel::make(access, engine, key_));
+  }
+}
+
+void BoundSystem::watch(Component& component, bool reads_stamps) {
+  engine_->track(component);
+  if (reads_stamps && std::ranges::count(state_->watched, &component) == 0) state_->watched.push_back(&component);
 }
 
 void BoundSystem::cut_lanes(bool tables_are_new) {
@@ -75,7 +94,10 @@ void BoundSystem::mark_started() {
   state_->started = true;
   channels_.clear();
   state_->locals.clear();
+  state_->watched.clear();
   for (EventQueue* queue : engine_->registry.queues()) queue->next_to_read.erase(key_);
+  // Another schedule may have a system of this name.
+  ++engine_->binding_version;
 }
 
 std::optional<Error> BoundSystem::missing_resource() const {

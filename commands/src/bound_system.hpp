@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tock/commands/detail/tape.hpp>
+#include <tock/commands/schedule.hpp>
 
 #include "channel.hpp"
 #include "lane_cut.hpp"
@@ -13,15 +14,14 @@
 
 namespace tock::detail {
 
+/// Makes systems and their types known to a world, and changes none of its state.
+[[nodiscard]] Result<void> declare_steps(std::span<const Step> steps, const ScheduleOptions& options, Engine& engine);
+
 /// A system or a condition, tied to one world: its lanes, and its state there.
 class BoundSystem {
  public:
-  /// `key` is the name by which the world keeps its state.
-  [[nodiscard]] static Result<std::unique_ptr<BoundSystem>> make(const Step& step, std::size_t position,
-                                                                 std::string key, Engine& engine);
-
-  /// Its types must be registered.
-  BoundSystem(const Step& step, std::size_t position, std::string key, Engine& engine);
+  /// It must have been declared.
+  BoundSystem(const Step& step, std::size_t position, const ScheduleOptions& options, Engine& engine);
 
   [[nodiscard]] const Step& step() const noexcept { return *step_; }
   [[nodiscard]] const std::string& name() const noexcept { return step_->entry->name; }
@@ -63,10 +63,12 @@ class BoundSystem {
   bool idle = false;    ///< Whether it does, and has no rows.
 
  private:
+  void watch(Component& component, bool reads_stamps);
+
   Engine* engine_;
   const Step* step_;
   std::size_t position_;
-  std::string key_;
+  std::string key_;  ///< The name by which the world keeps its state.
   std::uint64_t name_hash_;
   Match match_;
   LaneCut cut_;

@@ -12,7 +12,7 @@ class detail::Lease {
       : foundation{Engine::of(world).foundation},
         // Systems may be running, and then the order of leases would depend on timing.
         ids{Engine::of(world).phase == Phase::systems ? std::make_shared<BufferIds>()
-                                                      : Applier::of(world).lease_buffer_ids()} {}
+                                                      : Applier::of(world).buffer_streams().lease(Engine::of(world))} {}
 
   std::shared_ptr<Foundation> foundation;
   std::shared_ptr<BufferIds> ids;
@@ -52,9 +52,12 @@ TickReport CommandBuffer::apply(World& world, Executor& executor) {
     return Applier::refusal(world, {.code = ErrorCode::wrong_world, .detail = "the buffer was made for another world"});
   }
   if (engine.locked()) return Applier::refusal(world, {.code = ErrorCode::world_locked});
+  if (lease->ids->is_stale()) return Applier::refusal(world, {.code = ErrorCode::stale_buffer});
+  // A hook may throw.
+  lease->ids->checkpoint();
 
   Applier& applier = Applier::of(world);
-  Reporting reporting{applier};
+  Reporting reporting{applier, true};
   {
     Arena& arena = lease->arenas[lease->recording];
     const ScopeExit end_epoch{[&] {
@@ -68,6 +71,7 @@ TickReport CommandBuffer::apply(World& world, Executor& executor) {
   }
   // Spawns that are waiting hold slots that look vacant.
   if (empty()) lease->ids->refresh(engine);
+  lease->ids->checkpoint();
   applier.run_passes(executor);
   reporting.applied();
   return reporting.finish();

@@ -1,6 +1,6 @@
 #pragma once
 
-#if defined(__x86_64__) || defined(_M_X64)
+#if defined(__x86_64__) && defined(__GNUC__)
 #include <xmmintrin.h>
 #else
 #include <cfenv>
@@ -11,17 +11,25 @@ namespace tock::detail {
 /// A thread's rounding mode and its handling of denormals.
 class FloatSettings {
  public:
-#if defined(__x86_64__) || defined(_M_X64)
-  // <cfenv> also saves the x87 unit, which takes as long as a short lane does.
-  FloatSettings() noexcept : control_{_mm_getcsr()} {}
+#if defined(__x86_64__) && defined(__GNUC__)
+  // <cfenv> saves all of the x87 unit, which takes as long as a short lane does. `long double` needs its control word.
+  FloatSettings() noexcept : control_{_mm_getcsr()}, x87_control_{x87_control()} {}
 
   void install() const noexcept {
     constexpr unsigned exception_flags = 0x3f;
     if (((_mm_getcsr() ^ control_) & ~exception_flags) != 0) _mm_setcsr(control_);
+    if (x87_control() != x87_control_) __asm__ __volatile__("fldcw %0" : : "m"(x87_control_));
   }
 
  private:
+  static unsigned short x87_control() noexcept {
+    unsigned short word = 0;
+    __asm__ __volatile__("fnstcw %0" : "=m"(word));
+    return word;
+  }
+
   unsigned control_;
+  unsigned short x87_control_;
 #else
   FloatSettings() noexcept { std::fegetenv(&environment_); }
   void install() const noexcept { std::fesetenv(&environment_); }

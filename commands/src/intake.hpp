@@ -2,20 +2,35 @@
 
 #include <tock/commands/command_buffer.hpp>
 
+#include "arena.hpp"
+#include "buffer_streams.hpp"
 #include "engine.hpp"
+#include "recorder.hpp"
 
 #include <atomic>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <optional>
+#include <utility>
+#include <vector>
 
 namespace tock::detail {
 
 class Source;
 
+/// Stands in for all that comes from outside, while a log is verified.
+class LoggedInputs {
+ public:
+  /// Applies those of this tick, and returns whether there were any.
+  virtual bool apply() = 0;
+
+ protected:
+  ~LoggedInputs() = default;
+};
+
 struct PromiseState {
-  enum class Status : std::uint32_t { open, kept, broken };
+  enum class Status : std::uint32_t { open, kept, broken, stale };
 
   struct Buffer : CommandBuffer {
     using CommandBuffer::CommandBuffer;
@@ -28,7 +43,8 @@ struct PromiseState {
   std::atomic<Status> status{Status::open};
 };
 
-/// What reaches a world from outside threads. Only the world's thread uses it.
+/// What reaches a world from outside the game: players' inputs, and other threads' commands. Only the world's thread
+/// uses it.
 class Intake {
  public:
   explicit Intake(Engine& engine) noexcept : engine_{&engine} {}
@@ -41,14 +57,31 @@ class Intake {
     promises_.emplace(tick, std::move(promise));
   }
   [[nodiscard]] bool would_wait() const noexcept;
+  /// Whether the next tick may start with commands from other threads.
+  [[nodiscard]] bool has_due() const noexcept;
 
-  /// Applies what is promised for this tick, and then what has been submitted. Returns whether there was any.
+  [[nodiscard]] Commands& inputs() noexcept { return inputs_; }
+
+  /// Applies the inputs, what is promised for this tick, and what has been submitted. Returns whether there was any.
   bool apply_due(Applier& applier);
+
+  // These are a part of `CommandLayer`'s functions.
+  void save(Bytes& out) const;
+  void start_staging() noexcept { staged_.clear(); }
+  void stage(std::uint32_t stream, ByteReader& saved);
+  void restore() noexcept;
+
+  LoggedInputs* logged = nullptr;
 
  private:
   Engine* engine_;
   std::map<std::uint32_t, std::shared_ptr<Source>> sources_;
   std::multimap<std::uint64_t, std::shared_ptr<PromiseState>> promises_;
+  std::vector<std::pair<Source*, std::uint64_t>> staged_;
+  BlockPool pool_{engine_->foundation->commands};
+  Arena arena_{pool_};
+  BufferIds no_ids_;
+  Recorder inputs_{arena_, no_ids_};
 };
 
 }  // namespace tock::detail

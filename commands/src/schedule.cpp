@@ -35,12 +35,12 @@ struct ScheduleState {
     if (edited || !plan || !plan->is_for(engine)) {
       Result<std::vector<Step>> steps = put_in_order(entries);
       if (!steps) return std::move(steps).error();
-      Result<std::unique_ptr<TickPlan>> made = TickPlan::make(std::move(*steps), options.name, engine);
+      Result<std::unique_ptr<TickPlan>> made = TickPlan::make(std::move(*steps), options, engine);
       if (!made) return std::move(made).error();
       plan = std::move(*made);
       edited = false;
     }
-    return check_start(*plan, engine);
+    return check_start(*plan, engine, options.counts_as_tick && !options.local);
   }
 };
 
@@ -109,6 +109,14 @@ Result<std::string> Schedule::graphviz() const {
   return detail::put_in_order(state_->entries).transform(&detail::to_graphviz);
 }
 
+Result<void> Schedule::declare(World& world) const {
+  detail::Engine& engine = detail::Engine::of(world);
+  if (engine.locked()) return Error{.code = ErrorCode::world_locked};
+  return detail::put_in_order(state_->entries).and_then([&](const std::vector<detail::Step>& steps) {
+    return detail::declare_steps(steps, state_->options, engine);
+  });
+}
+
 void Schedule::profile(Profiler* profiler) noexcept { state_->profiler = profiler; }
 
 TickReport Schedule::run(World& world) {
@@ -125,7 +133,7 @@ TickReport Schedule::run(World& world, Executor& executor) {
   std::deque<Arena>& arenas = applier.lane_arenas(executor.thread_count());
   state_->running = true;
   const ScopeExit stop{[this] { state_->running = false; }};
-  return run_tick({world, engine, applier, executor, *state_->plan, state_->profiler, arenas},
+  return run_tick({world, engine, applier, executor, *state_->plan, state_->profiler, arenas, state_->options.local},
                   state_->options.counts_as_tick);
 }
 

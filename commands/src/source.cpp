@@ -6,25 +6,28 @@
 #include "intake.hpp"
 #include "streams.hpp"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
 namespace tock {
 namespace detail {
 
-namespace {
-constexpr std::uint32_t streams_per_source = outside_streams.count / OutsideBuffer::max_sources;
-}
+static_assert(Source::stream_count * OutsideBuffer::max_sources == outside_streams.count);
 
-Source::Source(std::shared_ptr<Foundation> foundation, std::uint32_t number, std::uint64_t ids_used)
-    : foundation_{std::move(foundation)},
-      first_stream_{outside_streams.first + number * streams_per_source},
-      ids_used_{ids_used} {}
+Source::Source(std::shared_ptr<Foundation> foundation, std::uint32_t number)
+    : foundation_{std::move(foundation)}, first_stream_{outside_streams.first + number * stream_count} {}
+
+void Source::skip_ids(std::uint64_t count) noexcept {
+  ids_seen_ = std::max(ids_seen_, count);
+  for (std::uint64_t used = ids_used_.load(); used < count && !ids_used_.compare_exchange_weak(used, count);) {
+  }
+}
 
 /// It cannot look at the world, so it goes through its places in a circle, with a new epoch for each lap.
 IdSource::Word Source::next_word() noexcept {
-  constexpr std::uint64_t places = streams_per_source * slots_per_stream;
-  const std::uint64_t used = std::exchange(ids_used_, ids_used_ + 64);
+  constexpr std::uint64_t places = stream_count * slots_per_stream;
+  const std::uint64_t used = ids_used_.fetch_add(64);
   const auto epoch = static_cast<std::uint32_t>(1 + used / places % epoch_mask);
   return {make_entity(start_of_stream(first_stream_) + used % places, epoch), ~std::uint64_t{0}};
 }
@@ -60,6 +63,7 @@ Result<void> Source::submit(Tape& tape, bool wait) {
   }
   // The world's thread does not look at it before it is counted.
   parcel.commands = tape.take();
+  parcel.ids_used = ids_used_.load();
   filling_ = std::move(next);
   tape.use(filling_->arena);
   ++submitted_;
@@ -69,6 +73,7 @@ Result<void> Source::submit(Tape& tape, bool wait) {
 std::unique_ptr<Parcel> Source::take() {
   std::unique_ptr<Parcel> parcel;
   queue_.try_dequeue_from_producer(producer_, parcel);
+  ids_seen_ = std::max(ids_seen_, parcel->ids_used);
   ++taken_;
   wake();
   return parcel;

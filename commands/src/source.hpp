@@ -21,6 +21,7 @@ struct Parcel {
   BlockPool pool;
   Arena arena{pool};
   RunList commands;
+  std::uint64_t ids_used = 0;  ///< By its source, up to here.
 };
 
 /// The way from one outside thread to the world's, and the ids that the former may spawn.
@@ -29,7 +30,9 @@ struct Parcel {
 /// ThreadSanitizer can follow.
 class Source final : public IdSource {
  public:
-  Source(std::shared_ptr<Foundation> foundation, std::uint32_t number, std::uint64_t ids_used);
+  static constexpr std::uint32_t stream_count = 8;
+
+  Source(std::shared_ptr<Foundation> foundation, std::uint32_t number);
 
   // For the world's thread.
 
@@ -38,6 +41,10 @@ class Source final : public IdSource {
   [[nodiscard]] std::uint32_t waiting() const noexcept { return submitted_.load() - taken_.load(); }
   /// Requires that one is waiting.
   [[nodiscard]] std::unique_ptr<Parcel> take();
+  /// How many ids the world may have seen. Unlike those that are being recorded, it does not depend on timing.
+  [[nodiscard]] std::uint64_t ids_seen() const noexcept { return ids_seen_; }
+  /// Leaves out the ids that a loaded world may have seen.
+  void skip_ids(std::uint64_t count) noexcept;
   /// Says that the world is gone.
   void abandon() noexcept;
 
@@ -53,7 +60,8 @@ class Source final : public IdSource {
 
   std::shared_ptr<Foundation> foundation_;
   std::uint32_t first_stream_;
-  std::uint64_t ids_used_;
+  std::atomic<std::uint64_t> ids_used_{0};
+  std::uint64_t ids_seen_ = 0;
   std::uint32_t capacity_ = 0;
   std::unique_ptr<Parcel> filling_;
   moodycamel::ConcurrentQueue<std::unique_ptr<Parcel>> queue_{0};

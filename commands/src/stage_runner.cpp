@@ -94,7 +94,9 @@ void StageRunner::run_lane(Lane& lane, std::size_t thread) noexcept {
 
 void StageRunner::record_lane(Lane& lane, std::size_t thread, Context context) const {
   const BoundSystem& system = *lane.system;
-  LaneIds ids{setting_.engine, lane.stream, stage_->streams};
+  // A spawn would have to end the epoch, and shift the ids of the game.
+  const std::uint32_t stream = setting_.local ? lane_streams.end() : lane.stream;
+  LaneIds ids{setting_.engine, stream, stage_->streams};
   Recorder recorder{setting_.arenas[thread], ids};
   context.recorder = static_cast<Commands*>(&recorder);
   if (system.traits().has_lanes) {
@@ -104,7 +106,7 @@ void StageRunner::record_lane(Lane& lane, std::size_t thread, Context context) c
                         context,
                         recorder,
                         lane.commands,
-                        lane.stream,
+                        stream,
                         stage_->streams,
                         setting_.profiler,
                         {Profiler::Work::system, system.name(), setting_.engine.tick, 0, 0}}};

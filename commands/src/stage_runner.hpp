@@ -21,6 +21,7 @@ struct TickSetting {
   TickPlan& plan;
   Profiler* profiler;
   std::deque<Arena>& arenas;  ///< One for each thread.
+  bool local;
 };
 
 /// Runs the systems of one stage, wave by wave, and leaves their commands in its lanes.

@@ -17,26 +17,34 @@ class Tick {
   Tick(const TickSetting& setting, bool counts_as_tick) noexcept
       : setting_{setting},
         engine_{setting.engine},
-        counts_{counts_as_tick && !engine_.in_tick},
-        reporting_{setting.applier} {}
+        counts_{counts_as_tick && !setting.local && !engine_.in_tick},
+        reporting_{setting.applier, counts_} {}
 
   TickReport run() {
     {
-      ++engine_.running_schedules;
-      engine_.in_tick = engine_.in_tick || counts_;
+      const Override unheard{engine_.provenance.is_local, setting_.local || engine_.provenance.is_local};
       // Also after a throw.
-      const ScopeExit end{[this] { end_tick(); }};
-      if (counts_ && setting_.applier.has_intake()) take_from_outside();
-      for (Stage& stage : setting_.plan.stages()) {
-        if (!stage.is_spent()) run_stage(stage);
-      }
+      const ScopeExit tell_journal{[this] {
+        if (counts_ && engine_.journal != nullptr) engine_.journal->tick_ended();
+      }};
+      run_stages();
+      if (counts_ || passes_are_due_) run_passes();
+      reporting_.applied();
     }
-    if (counts_ || passes_are_due_) run_passes();
-    reporting_.applied();
     return reporting_.finish();
   }
 
  private:
+  void run_stages() {
+    ++engine_.running_schedules;
+    engine_.in_tick = engine_.in_tick || counts_;
+    const ScopeExit end{[this] { end_tick(); }};
+    if (counts_ && setting_.applier.has_intake()) take_from_outside();
+    for (Stage& stage : setting_.plan.stages()) {
+      if (!stage.is_spent()) run_stage(stage);
+    }
+  }
+
   void take_from_outside() {
     const ProfileScope zone = profile(Profiler::Work::apply, "apply");
     passes_are_due_ = setting_.applier.intake().apply_due(setting_.applier);
@@ -49,14 +57,18 @@ class Tick {
     }
     if (Result<void> cut = stage.update(engine_); !cut) return setting_.applier.reject(std::move(cut).error());
     // No command may leak into a later tick, and no id may be issued again.
+    bool only_looked = false;
     const ScopeExit end_phase{[&] {
       if (stage.streams == 0) return;
       for (Lane& lane : stage.lanes) lane.commands = {};
       for (Arena& arena : setting_.arenas) arena.recycle();
+      if (setting_.local || only_looked) return;
       engine_.epoch.advance();
       epoch_advanced_ = true;
     }};
     for (Error& error : StageRunner{setting_, stage}.run()) setting_.applier.reject(std::move(error));
+    // How often a schedule runs between ticks must not shift the game's ids.
+    only_looked = !counts_ && std::ranges::all_of(stage.lanes, [](const Lane& lane) { return lane.commands.empty(); });
     if (stage.exclusive != nullptr && stage.exclusive->active) run_exclusive(*stage.exclusive);
     for (BoundSystem* member : stage.at_startup ? stage.members : std::span<BoundSystem*>{}) {
       if (member->active && member->at_startup()) member->mark_started();
@@ -67,6 +79,7 @@ class Tick {
 
   void run_exclusive(const BoundSystem& system) {
     const ProfileScope zone = profile(Profiler::Work::system, system.name());
+    const Override<std::string_view> origin{engine_.provenance.system, system.name()};
     const std::uint64_t version = engine_.structure_version;
     system.run(0, system.context(0));
     passes_are_due_ = passes_are_due_ || engine_.structure_version != version;
@@ -84,7 +97,7 @@ class Tick {
 
   void run_passes() {
     passes_are_due_ = false;
-    if (!setting_.applier.has_passes()) return;
+    if (setting_.local || !setting_.applier.has_passes()) return;
     const ProfileScope zone = profile(Profiler::Work::passes, "passes");
     setting_.applier.run_passes(setting_.executor);
   }
@@ -113,9 +126,13 @@ class Tick {
 
 }  // namespace
 
-Result<void> check_start(TickPlan& plan, const Engine& engine) {
+Result<void> check_start(TickPlan& plan, Engine& engine, bool counts_as_tick) {
   // The last stage is never spent.
   Stage& stage = *std::ranges::find_if_not(plan.stages(), &Stage::is_spent);
+  // Commands from outside may bring the resource.
+  Applier& applier = Applier::of(*engine.owner);
+  if (counts_as_tick && !engine.in_tick && applier.has_intake() && applier.intake().has_due())
+    return stage.update(engine);
   for (const BoundSystem* member : stage.members) {
     if (!member->takes_resources() || !member->step().conditions.empty() || member->has_started()) continue;
     if (std::optional<Error> missing = member->missing_resource()) return std::move(*missing);

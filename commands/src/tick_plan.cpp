@@ -8,8 +8,9 @@
 
 namespace tock::detail {
 
-Result<std::unique_ptr<TickPlan>> TickPlan::make(std::vector<Step> steps, const std::string& schedule_name,
+Result<std::unique_ptr<TickPlan>> TickPlan::make(std::vector<Step> steps, const ScheduleOptions& options,
                                                  Engine& engine) {
+  if (Result<void> declared = declare_steps(steps, options, engine); !declared) return std::move(declared).error();
   auto plan = std::make_unique<TickPlan>();
   plan->world_ = engine.owner;
   plan->foundation_ = engine.foundation;
@@ -22,10 +23,8 @@ Result<std::unique_ptr<TickPlan>> TickPlan::make(std::vector<Step> steps, const 
   for (std::size_t position = 0; position < plan->steps_.size(); ++position) {
     const Step& step = plan->steps_[position];
     if (step.body != nullptr) {
-      const std::string key = schedule_name.empty() ? step.entry->name : schedule_name + '/' + step.entry->name;
-      Result<std::unique_ptr<BoundSystem>> bound = BoundSystem::make(step, position, key, engine);
-      if (!bound) return std::move(bound).error();
-      BoundSystem& system = *(plan->systems_[position] = std::move(*bound));
+      BoundSystem& system =
+          *(plan->systems_[position] = std::make_unique<BoundSystem>(step, position, options, engine));
       Stage& stage = plan->stages_.back();
       if (step.role == Role::exclusive) {
         stage.exclusive = &system;

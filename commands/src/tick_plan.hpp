@@ -57,7 +57,7 @@ struct Stage {
 /// A schedule worked out for one world: its stages, which systems may overlap, and how their rows are cut into lanes.
 class TickPlan {
  public:
-  [[nodiscard]] static Result<std::unique_ptr<TickPlan>> make(std::vector<Step> steps, const std::string& schedule_name,
+  [[nodiscard]] static Result<std::unique_ptr<TickPlan>> make(std::vector<Step> steps, const ScheduleOptions& options,
                                                               Engine& engine);
 
   [[nodiscard]] bool is_for(const Engine& engine) const noexcept {

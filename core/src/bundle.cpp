@@ -44,7 +44,7 @@ Result<void*> Bundle::emplace(const ComponentType& type, const void* original, c
   const detail::Lifetime& lifetime = type.lifetime;
   if (!permits.may_add_remove(type)) return detail::forbidden_to_add_remove(type);
   if (original == nullptr && lifetime.construct == nullptr) return invalid(type, "the component has no default value");
-  if (original != nullptr && lifetime.copy == nullptr) return invalid(type, "the component cannot be copied");
+  if (original != nullptr && lifetime.copy == nullptr) return detail::uncopyable(type);
   if (std::ranges::any_of(values_, [&](const auto& value) { return value.get_deleter().type == &type; })) {
     return invalid(type, "the bundle has the component already");
   }

@@ -6,10 +6,6 @@
 
 namespace tock::detail {
 
-namespace {
-constexpr ComponentType no_value{.name = "removal"};
-}
-
 ChangeLog::ChangeLog(Storage& storage, Allocator& allocator) noexcept
     : storage_{&storage}, stamps_{allocator}, removals_{no_value, allocator} {}
 
@@ -18,6 +14,16 @@ void ChangeLog::grow(Cell cell) {
   reserve_for(stamps_, size);
   stamps_.resize(size);
   storage_->stamps = stamps_.data();
+}
+
+void ChangeLog::make_room_for(std::size_t cell_count) {
+  if (cell_count > stamps_.size()) grow(static_cast<Cell>(cell_count - 1));
+}
+
+void ChangeLog::assign(std::span<const Stamps> stamps, std::size_t holders, Stamp now) noexcept {
+  if (stamps.empty()) std::ranges::fill(stamps_, Stamps{now, now});
+  std::ranges::copy(stamps.first(std::min(stamps.size(), stamps_.size())), stamps_.begin());
+  holders_ = holders;
 }
 
 void ChangeLog::shrink(std::size_t cell_count) {

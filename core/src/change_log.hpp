@@ -11,6 +11,9 @@ namespace tock::detail {
 /// What change detection keeps for one component. It exists only once a system watches that.
 class ChangeLog {
  public:
+  static constexpr ComponentType no_value{.name = "removal",
+                                          .lifetime = {.copy = [](const ComponentType&, void*, const void*) {}}};
+
   ChangeLog(Storage& storage, Allocator& allocator) noexcept;
 
   /// Its events have no value, and are addressed to the entities that lost the component.
@@ -34,6 +37,14 @@ class ChangeLog {
     --holders_;
     if (lists_removals()) static_cast<void>(removals_.list.append_in_room(entity));
   }
+
+  /// By cell.
+  [[nodiscard]] std::span<const Stamps> stamps() const noexcept { return stamps_; }
+
+  /// Reserves what `assign` will need.
+  void make_room_for(std::size_t cell_count);
+  /// Takes these stamps, or if there are none, counts every holder as just added.
+  void assign(std::span<const Stamps> stamps, std::size_t holders, Stamp now) noexcept;
 
   void shrink(std::size_t cell_count);
 

@@ -107,6 +107,10 @@ void Column::destroy_all(Row used) noexcept {
 }
 
 void Column::take(Row first, Row count, Strided values) noexcept {
+  if (values.stride == size_ && type_->lifetime.relocate == nullptr && count != 0) {
+    std::memmove(at(first), values.first, count * size_);
+    return;
+  }
   with_values(*type_, [to = at(first), count, values](auto ops) {
     for (std::size_t i = 0; i < count; ++i) ops.relocate(to + i * ops.size, values.first + i * values.stride);
   });

@@ -53,6 +53,7 @@ Rejection Despawner::despawn(Batch& batch) {
         reprieve(first);
         break;
       }
+      if (engine_->journal != nullptr) engine_->journal->note_despawn(std::span{doomed_}.subspan(first));
     }
     batch.advance(1);
   }
@@ -124,6 +125,7 @@ void Despawner::reprieve(std::size_t first) noexcept {
 Rejection Despawner::despawn_with_care(Batch& batch) {
   if (std::optional<Error> error = plan_moves()) return reject(batch, std::move(*error));
   run_hooks();
+  if (engine_->journal != nullptr) engine_->journal->note_despawn(doomed_);
   for (const Move& move : moves_) remove_silently(*engine_, *move.transition, move.cell);
   free_doomed();
   batch.advance(1);

@@ -34,14 +34,36 @@ void Directory::shrink() {
   shrink_to(page_places_, pages);
 }
 
-void Directory::add_page() {
-  const std::size_t pages = page_places_.size() + 1;
+void Directory::make_room_for(const Directory& other) {
+  reserve_pages(other.page_places_.size());
+  reserve_for(spare_lists_, other.streams_.size());
+  streams_.resize(std::max(streams_.size(), other.streams_.size()));
+  for (std::size_t i = 0; i < other.streams_.size(); ++i) streams_[i].pages.reserve(other.streams_[i].pages.size());
+}
+
+void Directory::assign(const Directory& other) noexcept {
+  streams_.resize(other.streams_.size());
+  std::ranges::copy(other.streams_, streams_.begin());
+  records_ = other.records_;
+  occupied_ = other.occupied_;
+  doomed_ = other.doomed_;
+  page_places_ = other.page_places_;
+  spare_pages_ = other.spare_pages_;
+  spare_lists_.clear();
+  size_ = other.size_;
+}
+
+void Directory::reserve_pages(std::size_t pages) {
   reserve_for(records_, pages * page_size);
   reserve_for(occupied_, pages * words_per_page);
   reserve_for(doomed_, pages * words_per_page);
   reserve_for(page_places_, pages);
   reserve_for(spare_pages_, pages);
+}
 
+void Directory::add_page() {
+  const std::size_t pages = page_places_.size() + 1;
+  reserve_pages(pages);
   spare_pages_.push_back(static_cast<std::uint32_t>(records_.size()));
   records_.resize(pages * page_size);
   occupied_.resize(pages * words_per_page);

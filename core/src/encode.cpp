@@ -1,15 +1,13 @@
 #include "encode.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <iterator>
 #include <string>
 
 namespace tock::detail {
 
 namespace {
-
-constexpr bool little_endian = std::endian::native == std::endian::little;
 
 void encode_scalar(const void* value, std::size_t size, Bytes& out) {
   const auto* const bytes = static_cast<const char*>(value);
@@ -22,10 +20,60 @@ void encode_scalar(const void* value, std::size_t size, Bytes& out) {
 
 }  // namespace
 
-void encode(std::uint64_t number, Bytes& out) { encode_scalar(&number, sizeof number, out); }
+std::string_view name_of(Kind kind) noexcept {
+  constexpr std::array<std::string_view, 17> names{"bool",   "i8",    "u8",   "i16",    "u16",  "i32",
+                                                   "u32",    "i64",   "u64",  "f32",    "f64",  "entity",
+                                                   "string", "array", "list", "record", "coded"};
+  return names[static_cast<std::size_t>(kind)];
+}
 
-// Both functions recurse as deep as the C++ type is nested, whatever the values.
+// These functions recurse as deep as the C++ type is nested, whatever the values.
 // NOLINTBEGIN(misc-no-recursion)
+
+std::optional<std::size_t> fixed_size(const ValueType& type) noexcept {
+  if (type.kind == Kind::string || type.kind == Kind::list) return std::nullopt;
+  if (type.kind == Kind::coded) return fixed_size(*type.element);
+  if (type.kind == Kind::array) {
+    const std::optional<std::size_t> each = fixed_size(*type.element);
+    return each ? *each * type.count : each;
+  }
+  if (type.kind != Kind::record) return type.size;
+  std::size_t sum = 0;
+  for (const Field& field : type.fields) {
+    const std::optional<std::size_t> size = fixed_size(*field.type);
+    if (!size) return size;
+    sum += *size;
+  }
+  return sum;
+}
+
+void encode_layout(const ValueType& type, Bytes& out) {
+  if (type.kind == Kind::coded) return encode_layout(*type.element, out);
+  put(out, static_cast<std::uint8_t>(type.kind));
+  if (type.kind == Kind::array) put_varint(out, type.count);
+  if (type.element != nullptr) encode_layout(*type.element, out);
+  if (type.kind != Kind::record) return;
+  put_varint(out, type.fields.size());
+  for (const Field& field : type.fields) {
+    put_text(out, field.name);
+    encode_layout(*field.type, out);
+  }
+}
+
+namespace {
+
+std::string portable_name(const ValueType& type) {
+  if (type.kind == Kind::record) return std::string{type.name};
+  const std::string name{name_of(type.kind)};
+  return type.element != nullptr ? name + '<' + portable_name(*type.element) + '>' : name;
+}
+
+}  // namespace
+
+std::string portable_name(const ComponentType& local) {
+  return local.name != local.identity.spelling || local.value == nullptr ? std::string{local.name}
+                                                                         : portable_name(*local.value);
+}
 
 void encode(const ValueType& type, const void* value, Bytes& out) {
   switch (type.kind) {
@@ -35,19 +83,21 @@ void encode(const ValueType& type, const void* value, Bytes& out) {
       return;
     case Kind::string: {
       const std::string& text = *static_cast<const std::string*>(value);
-      encode(text.size(), out);
+      put<std::uint64_t>(out, text.size());
       out += text;
       return;
     }
     case Kind::array:
     case Kind::list: {
       const Elements elements = type.kind == Kind::list ? type.elements_of(value) : Elements{value, type.count};
-      if (type.kind == Kind::list) encode(elements.count, out);
+      if (type.kind == Kind::list) put<std::uint64_t>(out, elements.count);
       for (std::size_t i = 0; i < elements.count; ++i) {
         encode(*type.element, static_cast<const std::byte*>(elements.data) + i * type.element->size, out);
       }
       return;
     }
+    case Kind::coded:
+      return type.read_stored(value, StoredVisitor{[&](const void* stored) { encode(*type.element, stored, out); }});
     default: return encode_scalar(value, type.size, out);
   }
 }
@@ -55,7 +105,8 @@ void encode(const ValueType& type, const void* value, Bytes& out) {
 bool append_pieces(const ValueType& type, std::size_t offset, std::vector<Piece>& pieces) {
   switch (type.kind) {
     case Kind::string:
-    case Kind::list: return false;
+    case Kind::list:
+    case Kind::coded: return false;
     case Kind::record:
       return std::ranges::all_of(
           type.fields, [&](const Field& field) { return append_pieces(*field.type, offset + field.offset, pieces); });

@@ -1,9 +1,12 @@
 #pragma once
 
-#include <tock/core/value_type.hpp>
+#include <tock/core/component_type.hpp>
+
+#include "bytes.hpp"
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,11 +14,18 @@
 // a list after its length as 64 bits.
 namespace tock::detail {
 
-/// A string, so that short values need no allocation.
-using Bytes = std::string;
-
 void encode(const ValueType& type, const void* value, Bytes& out);
-void encode(std::uint64_t number, Bytes& out);
+
+/// The size of every encoding of this type, if they all have the same.
+[[nodiscard]] std::optional<std::size_t> fixed_size(const ValueType& type) noexcept;
+
+/// Appends what a reader needs to know to take such an encoding apart.
+void encode_layout(const ValueType& type, Bytes& out);
+
+/// What a system's local goes by, such as `i32` or `list<Order>`. The compiler's spelling is not portable.
+[[nodiscard]] std::string portable_name(const ComponentType& local);
+
+[[nodiscard]] std::string_view name_of(Kind kind) noexcept;
 
 /// A stretch of a value's memory that is its own encoding.
 struct Piece {

@@ -12,9 +12,14 @@ namespace {
 Rejection operate(Engine& engine, Batch& batch) {
   const Batch current = batch.split(1);
   const Shape& shape = current.shape();
+  if (engine.journal != nullptr)
+    engine.journal->note(
+        {.deed = Deed::operation, .entity = current.entity(), .label = shape.parts.front().type->name});
   const PhaseScope scope{engine, Phase::operation};
+  const Override nested{engine.provenance.is_nested, true};
   Result<void> outcome =
       shape.operate(*engine.owner, current.entity(), current.values(shape.parts.front().offset).first);
+  if (engine.journal != nullptr) engine.journal->settle_edits();
   if (outcome) return {};
   Rejection rejection = rejection_of(std::move(outcome).error());
   if (!rejection->entity) rejection->entity = current.entity();
@@ -33,12 +38,19 @@ Engine::Engine(const WorldOptions& world_options)
 
 Rejection Engine::step(Batch& batch) {
   ++structure_version;
+  if (journal != nullptr) journal->settle_edits();
   const Verb verb = batch.shape().verb;
   if (verb == Verb::despawn) return despawner.despawn(batch);
   if (verb == Verb::operation) return operate(*this, batch);
   Plan& plan = plans.obtain(batch.shape(), registry);
   if (plan.fault()) return reject(batch, *plan.fault());
   return verb == Verb::remove ? remove(*this, plan, batch, Cause::command) : write(*this, plan, batch);
+}
+
+void Engine::note(Deed deed, Entity entity, const ComponentType& type, const void* value,
+                  std::span<const Entity> related) const noexcept {
+  const Part part{&type};
+  if (journal != nullptr) journal->note({deed, entity, {&part, 1}, value, related});
 }
 
 void Engine::fire(Hook event, std::span<Component* const> components, Cell cell, Cause cause) {

@@ -4,7 +4,9 @@
 #include <tock/core/world.hpp>
 
 #include "batch.hpp"
+#include "bytes.hpp"
 #include "despawn.hpp"
+#include "journal.hpp"
 #include "plan.hpp"
 #include "registry.hpp"
 #include "streams.hpp"
@@ -19,20 +21,28 @@
 
 namespace tock::detail {
 
-/// The queue of commands that hooks recorded. Recording belongs to the layer above, which installs it.
-class HookQueue {
+/// What the engine needs of the layer above, which records commands and installs this.
+class CommandLayer {
  public:
-  HookQueue() = default;
-  HookQueue(const HookQueue&) = delete;
-  HookQueue& operator=(const HookQueue&) = delete;
-  virtual ~HookQueue() = default;
+  CommandLayer() = default;
+  CommandLayer(const CommandLayer&) = delete;
+  CommandLayer& operator=(const CommandLayer&) = delete;
+  virtual ~CommandLayer() = default;
 
-  /// Runs the queue until it is empty. `living` is the number of entities before the command that set it off.
+  /// Runs the hooks' commands until there are none. `living` is the number of entities before the command that set it
+  /// off.
   virtual void drain(std::size_t living) = 0;
-  /// Drops the queue, after a hook threw.
+  /// Drops them, after a hook threw.
   virtual void abandon() noexcept = 0;
   /// Frees the spare memory for commands.
   virtual void shrink() noexcept = 0;
+
+  /// Where the ids of buffers stand, as portable bytes.
+  virtual void save_buffers(Bytes& out) const = 0;
+  /// Reads those, and changes nothing yet. False if they make no sense.
+  [[nodiscard]] virtual bool stage_buffers(std::string_view saved) = 0;
+  /// Makes every buffer and promise stale, and goes on from what was staged.
+  virtual void restore_buffers() noexcept = 0;
 };
 
 enum class Phase : std::uint8_t {
@@ -63,6 +73,31 @@ struct Engine : EngineFoundation, WorldView {
     return (phase != Phase::idle && phase != Phase::operation) || iterations.load(std::memory_order_relaxed) != 0;
   }
 
+  [[nodiscard]] bool between_ticks() const noexcept { return !locked() && running_schedules == 0; }
+
+  [[nodiscard]] bool is_local_system(std::string_view name) const noexcept {
+    const auto found = systems.find(name);
+    return found != systems.end() && found->second.local;
+  }
+
+  /// Starts change detection for a component, unless that is on.
+  void track(Component& component) {
+    if (component.changes) return;
+    plans.clear();
+    registry.track(component);
+  }
+
+  // The calls behind the world's typed ones. They take no tokens, and the caller has checked the lock.
+
+  /// Removes it if `value` is null.
+  void set_resource(Component& component, void* value, MoveErased move);
+  void send(Component& component, Entity target, void* event, MoveErased move);
+  [[nodiscard]] bool reorder(const Component& relation, Entity source, Entity next) noexcept;
+
+  /// Tells the journal, if there is one, of something done to one type.
+  void note(Deed deed, Entity entity, const ComponentType& type, const void* value,
+            std::span<const Entity> related = {}) const noexcept;
+
   /// Applies at least one of the batch's commands. It stops after one that is rejected or runs a hook, so that the
   /// caller can report it or drain the hook queue. The phase must be `applying`.
   [[nodiscard]] Rejection step(Batch& batch);
@@ -78,10 +113,15 @@ struct Engine : EngineFoundation, WorldView {
   Registry registry{*this, *foundation};
   TableSet tables{foundation->components};
   SystemStates systems;
+  SystemOutlines outlines;
   PlanCache plans;
   Despawner despawner{*this};
-  std::unique_ptr<HookQueue> hook_queue;
+  std::unique_ptr<CommandLayer> command_layer;
   bool hooks_recorded = false;  ///< Whether the hook queue may hold something.
+
+  std::vector<Callback<World&>> restore_listeners;
+  Journal* journal = nullptr;
+  Provenance provenance;
 
   Epoch epoch;
   std::uint64_t structure_version = 0;  ///< Changes whenever a table's size may have.
@@ -93,6 +133,20 @@ struct Engine : EngineFoundation, WorldView {
   mutable std::atomic<std::size_t> iterations{0};
 };
 
+/// Gives a variable another value for one scope.
+template <class T>
+class Override {
+ public:
+  Override(T& variable, T value) noexcept : variable_{&variable}, outer_{std::exchange(variable, value)} {}
+  Override(const Override&) = delete;
+  Override& operator=(const Override&) = delete;
+  ~Override() { *variable_ = outer_; }
+
+ private:
+  T* variable_;
+  T outer_;
+};
+
 /// Puts the world in a phase for one scope.
 class PhaseScope {
  public:
@@ -100,7 +154,7 @@ class PhaseScope {
   PhaseScope(const PhaseScope&) = delete;
   PhaseScope& operator=(const PhaseScope&) = delete;
   ~PhaseScope() {
-    if (outermost() && engine_->hooks_recorded) engine_->hook_queue->abandon();
+    if (outermost() && engine_->hooks_recorded) engine_->command_layer->abandon();
     engine_->phase = outer_;
   }
 

@@ -34,6 +34,12 @@ std::string_view to_string(ErrorCode code) noexcept {
     case ErrorCode::wrong_world: return "wrong_world";
     case ErrorCode::broken_promise: return "broken_promise";
     case ErrorCode::limit_exceeded: return "limit_exceeded";
+    case ErrorCode::uncopyable_component: return "uncopyable_component";
+    case ErrorCode::stale_buffer: return "stale_buffer";
+    case ErrorCode::io_failure: return "io_failure";
+    case ErrorCode::damaged_file: return "damaged_file";
+    case ErrorCode::incompatible_file: return "incompatible_file";
+    case ErrorCode::schema_mismatch: return "schema_mismatch";
   }
   return "unknown";
 }
@@ -50,6 +56,7 @@ std::string_view usual_cause(ErrorCode code) noexcept {
     case ErrorCode::cycle: return "the target is the entity or below it";
     case ErrorCode::hierarchy_broken: return "the entity has only one of Transform and GlobalTransform";
     case ErrorCode::world_locked: return "not allowed during iteration, a system or a hook; record a command instead";
+    case ErrorCode::stale_buffer: return "the buffer or promise was made before a restore; make it again";
     default: return "refused";
   }
 }

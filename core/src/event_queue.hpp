@@ -15,6 +15,7 @@ namespace tock::detail {
 /// An event is kept until the end of the tick after its own, and beyond that until every reader has read it.
 struct EventQueue {
   using Number = std::uint64_t;
+  using Cursors = std::map<std::string, Number, std::less<>>;  ///< By system name.
 
   EventQueue(const ComponentType& type, Allocator& allocator) noexcept : list{type, allocator} {}
 
@@ -36,7 +37,7 @@ struct EventQueue {
   Number first = 0;
   Number last_tick = 0;  ///< The first event of the tick that ended last.
   Number this_tick = 0;
-  std::map<std::string, Number, std::less<>> next_to_read;  ///< By system name.
+  Cursors next_to_read;
 };
 
 }  // namespace tock::detail

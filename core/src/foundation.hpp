@@ -30,13 +30,19 @@ class Account final : public Allocator {
 /// the same, so it also tells which world they belong to.
 struct Foundation {
   explicit Foundation(Allocator* source) noexcept
-      : components{source}, entities{source}, side_storage{source}, events{source}, commands{source} {}
+      : components{source},
+        entities{source},
+        side_storage{source},
+        events{source},
+        commands{source},
+        snapshots{source} {}
 
   Account components;
   Account entities;
   Account side_storage;
   Account events;
   Account commands;
+  Account snapshots;
   std::vector<std::unique_ptr<RuntimeType>> runtime_types;
 };
 

@@ -32,7 +32,7 @@ void detail::Account::deallocate(void* memory, std::size_t size, std::size_t ali
 MemoryUse World::memory() const noexcept {
   const detail::Foundation& accounts = *engine_->foundation;
   return {accounts.components.bytes(), accounts.entities.bytes(), accounts.side_storage.bytes(),
-          accounts.events.bytes(), accounts.commands.bytes()};
+          accounts.events.bytes(),     accounts.commands.bytes(), accounts.snapshots.bytes()};
 }
 
 Result<void> World::shrink() {
@@ -44,7 +44,7 @@ Result<void> World::shrink() {
   for (detail::Table* table : engine.tables.in_order()) table->shrink();
   for (const auto& component : engine.registry.components()) component->shrink(engine.directory.cell_count());
   engine.despawner = detail::Despawner{engine};
-  if (engine.hook_queue) engine.hook_queue->shrink();
+  if (engine.command_layer) engine.command_layer->shrink();
   return {};
 }
 

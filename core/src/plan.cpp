@@ -70,6 +70,7 @@ class Planner {
     Table* const from = transition_->from;
     Table& to = *transition_->to;
     for (const auto& [component, effect, offset] : steps_) {
+      if (effect != Effect::defaulted) transition_->named.push_back({&component->type, offset});
       if (component->sparse || component->changes) {
         transition_->asides.push_back({component->sparse.get(), component->changes.get(), effect, offset});
       }

@@ -72,6 +72,7 @@ struct Transition {
   std::vector<Written> written;
   std::vector<Column*> defaulted;
 
+  std::vector<Part> named;  ///< What the command itself writes or removes, for a journal.
   std::vector<Aside> asides;
   std::vector<Part> unused;  ///< Values of an insert-if-absent that stay in the payload, and need destroying.
 

@@ -12,6 +12,25 @@ inline Error invalid(const ComponentType& type, const char* cause) {
   return {.code = ErrorCode::invalid_argument, .component = std::string{type.name}, .detail = cause};
 }
 
+inline Error uncopyable(const ComponentType& type) {
+  return {.code = ErrorCode::uncopyable_component,
+          .component = std::string{type.name},
+          .detail =
+              "the type cannot be copied. If it has a copy constructor, give it a field list or declare static "
+              "constexpr bool copyable = true"};
+}
+
+inline Error undescribed(const ComponentType& type) {
+  return {.code = ErrorCode::undescribed_component,
+          .component = std::string{type.name},
+          .detail = "checksums and files need TOCK_COMPONENT, a codec, TOCK_OPAQUE_COMPONENT or TOCK_LOCAL_COMPONENT"};
+}
+
+inline Error not_between_ticks() {
+  return {.code = ErrorCode::world_locked,
+          .detail = "the world's state is whole only between ticks, outside iteration and hooks"};
+}
+
 inline Error query_in_hook() { return {.code = ErrorCode::world_locked, .detail = "a hook may not run queries"}; }
 
 inline Error forbidden_to_add_remove(const ComponentType& type) {

@@ -38,6 +38,17 @@ std::vector<Cell> Component::holders(const Directory& directory) const {
   return cells;
 }
 
+std::size_t Component::holder_count() const noexcept {
+  std::size_t count = sparse ? sparse->cells().size() : 0;
+  for (const Table* table : tables) count += table->size();
+  return count;
+}
+
+Keeper* Component::mirror() const noexcept {
+  const auto found = std::ranges::find_if(keepers, [](const auto& each) { return !each->options().kept_name.empty(); });
+  return found != keepers.end() ? found->get() : nullptr;
+}
+
 void Component::shrink(std::size_t cell_count) {
   if (sparse) sparse->shrink(cell_count);
   if (changes) changes->shrink(cell_count);
@@ -60,6 +71,11 @@ Component* Registry::find(const ComponentType& type) const noexcept {
   if (&storage == &view_->types.absent()) return nullptr;
   // The type table hands out as const what this class owns.
   return const_cast<Component*>(static_cast<const Component*>(&storage));
+}
+
+Component* Registry::find(std::string_view name) const noexcept {
+  const auto found = stable_names_.find(name);
+  return found != stable_names_.end() && found->second->name == name ? find(*found->second) : nullptr;
 }
 
 Result<void> Registry::check_usable(const ComponentType& type) const {
@@ -104,6 +120,7 @@ Result<const ComponentType&> Registry::define(const ComponentSpec& spec, std::un
 Component& Registry::add(const ComponentType& type, std::unique_ptr<Keeper> keeper) {
   reserve_for(sparse_, sparse_.size() + 1);
   Component& component = *components_.emplace_back(std::make_unique<Component>(type, foundation_->components));
+  component.index = components_.size() - 1;
   if (type.sparse) sparse_.insert(std::ranges::upper_bound(sparse_, &component, NameOrder{}), &component);
   if (type.value != nullptr) stable_names_.emplace(type.name, &type);
   if (keeper) add_keeper(component, std::move(keeper));

@@ -38,6 +38,11 @@ struct Component : Storage {
   /// The cells of the entities that have it, in iteration order.
   [[nodiscard]] std::vector<Cell> holders(const Directory& directory) const;
 
+  [[nodiscard]] std::size_t holder_count() const noexcept;
+
+  /// The keeper of its mirror, or null.
+  [[nodiscard]] Keeper* mirror() const noexcept;
+
   void shrink(std::size_t cell_count);
 
   void clear_resource() noexcept;
@@ -54,6 +59,7 @@ struct Component : Storage {
   }
 
   const ComponentType& type;
+  std::size_t index = 0;       ///< Among the registry's components.
   std::vector<Table*> tables;  ///< Those that have it, in iteration order.
   std::vector<Component*> required;
   bool is_required = false;
@@ -86,6 +92,9 @@ class Registry {
 
   /// Null if the world has not met the type.
   [[nodiscard]] Component* find(const ComponentType& type) const noexcept;
+
+  /// The same by a stable name.
+  [[nodiscard]] Component* find(std::string_view name) const noexcept;
 
   /// Why an unknown type could never be registered here, if there is a reason.
   [[nodiscard]] Result<void> check_usable(const ComponentType& type) const;

@@ -10,7 +10,7 @@ namespace tock::detail {
 namespace {
 
 /// Stops before the first entity that is dead or has another origin.
-void remove_rows(Engine& engine, const Transition& transition, Batch& batch, Row limit) noexcept {
+void remove_rows(Engine& engine, const Transition& transition, Batch& batch, Row limit, Cause cause) noexcept {
   const Directory& directory = engine.directory;
   std::array<Cell, batch_rows> cells;
   RowMover mover{engine, transition, batch};
@@ -21,6 +21,10 @@ void remove_rows(Engine& engine, const Transition& transition, Batch& batch, Row
     mover.move(entity, cells[index]);
   }
   for (const Transition::Guard& guard : transition.guards) guard.keeper->unlink({cells.data(), mover.count()});
+  for (Row index = 0; engine.journal != nullptr && index < mover.count(); ++index) {
+    engine.journal->note(
+        {.deed = Deed::remove, .entity = batch.entity(index), .parts = transition.named, .cause = cause});
+  }
 }
 
 Plan& removal_plan(Engine& engine, std::span<const Part> components) {
@@ -45,7 +49,7 @@ Rejection remove(Engine& engine, Plan& plan, Batch& batch, Cause cause) {
     engine.fire(Hook::replace, transition->on_replace, cell, cause);
     engine.fire(Hook::remove, transition->on_remove, cell, cause);
   }
-  remove_rows(engine, *transition, batch, limit);
+  remove_rows(engine, *transition, batch, limit, cause);
   return {};
 }
 
@@ -56,7 +60,7 @@ const Transition* removal_from(Engine& engine, Cell cell, std::span<const Part> 
 void remove_silently(Engine& engine, const Transition& transition, Cell cell) noexcept {
   Entity entity = engine.directory.entity_at(cell);
   Batch batch{id_only, &entity, 1};
-  remove_rows(engine, transition, batch, 1);
+  remove_rows(engine, transition, batch, 1, Cause::dead_target);
 }
 
 Rejection displace(Engine& engine, Cell cell, const Component& component) {

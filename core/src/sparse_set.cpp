@@ -20,6 +20,23 @@ void SparseSet::grow_index(Cell cell) {
   storage_->sparse_rows = rows_;
 }
 
+std::vector<Entity> SparseSet::entities(const Directory& directory) const {
+  std::vector<Entity> all(cells_.size());
+  std::ranges::transform(cells_, all.begin(), [&](Cell cell) { return directory.entity_at(cell); });
+  return all;
+}
+
+void SparseSet::make_room_for(Row holders, std::size_t cell_count) {
+  if (holders > size()) reserve(holders - size());
+  if (holders != 0) cover(static_cast<Cell>(cell_count - 1));
+}
+
+void SparseSet::assign(std::span<const Cell> cells, std::byte* values) noexcept {
+  clear();
+  for (const Cell cell : cells) add(cell);
+  take_values(size(), {values, values_.type().size()});
+}
+
 void SparseSet::forget(std::span<const Cell> doomed) noexcept {
   if (cells_.empty()) return;
   for (const Cell cell : doomed) {
@@ -30,8 +47,12 @@ void SparseSet::forget(std::span<const Cell> doomed) noexcept {
 }
 
 void SparseSet::clear() noexcept {
-  for (const Cell cell : cells_) rows_[index(cell)] = 0;
   values_.destroy_all(size());
+  release();
+}
+
+void SparseSet::release() noexcept {
+  for (const Cell cell : cells_) rows_[index(cell)] = 0;
   cells_.clear();
 }
 

@@ -29,6 +29,13 @@ class SparseSet {
   [[nodiscard]] std::span<const Cell> cells() const noexcept { return cells_; }
   [[nodiscard]] bool has(Cell cell) const noexcept { return index(cell) < rows_.size() && rows_[index(cell)] != 0; }
 
+  [[nodiscard]] std::vector<Entity> entities(const Directory& directory) const;
+
+  /// Reserves what `assign` will need for so many holders, with cells below `cell_count`.
+  void make_room_for(Row holders, std::size_t cell_count);
+  /// Replaces all that it has, and relocates the values.
+  void assign(std::span<const Cell> cells, std::byte* values) noexcept;
+
   /// Makes room for `count` more values.
   void reserve(Row count) {
     if (count > capacity_ - size()) reallocate(std::max(2 * capacity_, size() + count));
@@ -64,6 +71,8 @@ class SparseSet {
   /// Drops those of the cells that it has, with their values.
   void forget(std::span<const Cell> doomed) noexcept;
   void clear() noexcept;
+  /// Like `clear`, once the values have been relocated or destroyed.
+  void release() noexcept;
   void shrink(std::size_t cell_count);
 
  private:

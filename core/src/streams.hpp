@@ -23,7 +23,17 @@ inline constexpr StreamRange lane_streams{outside_streams.end(), (1U << stream_b
 /// The world's epoch, and the ids of direct spawns and hooks.
 class Epoch {
  public:
+  Epoch() noexcept = default;
+  Epoch(std::uint32_t number, Place cursor) noexcept : number_{number}, cursor_{cursor} {}
+
   [[nodiscard]] std::uint32_t number() const noexcept { return number_; }
+  [[nodiscard]] Place cursor() const noexcept { return cursor_; }
+
+  /// Goes on as if `next_id` had returned this id, if it is one of its own.
+  void pass(Entity entity) noexcept {
+    if (place_of(entity) < start_of_stream(direct_streams.end()) && place_of(entity) >= cursor_)
+      cursor_ = place_of(entity) + 1;
+  }
 
   /// Skips zero when it wraps, since that is the epoch of vacant records.
   void advance() noexcept {

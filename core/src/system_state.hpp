@@ -1,7 +1,7 @@
 #pragma once
 
+#include <tock/core/detail/parameter.hpp>
 #include <tock/core/detail/value_list.hpp>
-#include <tock/core/detail/world_view.hpp>
 
 #include <functional>
 #include <map>
@@ -10,13 +10,28 @@
 
 namespace tock::detail {
 
+struct Component;
+
 /// What a world remembers for one system. How far it has read is with each queue of events.
 struct SystemState {
-  Stamp last_run = 0;             ///< Zero if it has never run.
-  bool started = false;           ///< Whether it has run as a start-up system.
-  std::vector<ValueList> locals;  ///< Each holds one value, and no two have the same type.
+  Stamp last_run = 0;                       ///< Zero if it has never run.
+  bool started = false;                     ///< Whether it has run as a start-up system.
+  bool local = false;                       ///< Whether it is one machine's own, and no part of the game's state.
+  std::vector<ValueList> locals{};          ///< Each holds one value, and no two have the same type.
+  std::vector<const Component*> watched{};  ///< Those whose stamps it compares with `last_run`.
 };
 
 using SystemStates = std::map<std::string, SystemState, std::less<>>;
+
+/// What the program says about one of the game's systems or passes. No state: files are read and explained by it.
+struct SystemOutline {
+  static constexpr std::size_t after_all = 0xffffffff;
+
+  std::size_t position = 0;  ///< In its schedule, or `after_all` for a pass.
+  std::vector<Access> accesses{};
+  bool writes_anything = false;
+};
+
+using SystemOutlines = std::map<std::string, SystemOutline, std::less<>>;
 
 }  // namespace tock::detail

@@ -33,6 +33,12 @@ void Table::destroy_values() noexcept {
   size_ = 0;
 }
 
+void Table::assign_ids(std::span<const Entity> entities) noexcept {
+  for (Column& column : columns_) column.destroy_all(size_);
+  size_ = static_cast<Row>(entities.size());
+  std::ranges::copy(entities, ids());
+}
+
 Column* Table::column(const Component& component) noexcept {
   const auto found = std::ranges::find(components_, &component);
   return found != components_.end() ? &columns_[static_cast<std::size_t>(found - components_.begin())] : nullptr;

@@ -43,6 +43,9 @@ class Table {
 
   void shrink() { reallocate(size_); }
 
+  /// Replaces the ids, and destroys the values. There must be room, and the caller then fills the columns.
+  void assign_ids(std::span<const Entity> entities) noexcept;
+
   /// Appends a reserved row, and returns the entity's new record.
   [[nodiscard]] Record add_row(Entity entity) noexcept {
     ids()[size_] = entity;

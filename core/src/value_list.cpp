@@ -6,6 +6,14 @@
 
 namespace tock::detail {
 
+void ValueList::assign(const std::byte* values, Row count) {
+  clear();
+  make_room(count);
+  // Relocating a plain value leaves the original as it is.
+  if (type().lifetime.relocate == nullptr) return append(const_cast<std::byte*>(values), count);
+  for (; size_ < count; ++size_) type().lifetime.copy(type(), at(size_), values + size_ * type().size());
+}
+
 void ValueList::grow(std::size_t count) {
   constexpr std::size_t most = std::size_t{1} << 31U;
   if (count > most - size_) {

@@ -2,9 +2,13 @@
 
 #include "engine.hpp"
 #include "erased_command.hpp"
+#include "payloads.hpp"
+#include "refusals.hpp"
 #include "scope_exit.hpp"
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <memory>
 #include <new>
 #include <string>
@@ -14,29 +18,10 @@ namespace tock {
 
 using detail::Batch;
 using detail::Engine;
+using detail::Payloads;
 using detail::Shape;
 
 namespace {
-
-/// Room for payloads of a shape that is known only at run time.
-class Payloads {
- public:
-  Payloads(const Shape& shape, std::size_t count) : memory_(count * shape.size + shape.alignment) {
-    void* start = memory_.data();
-    std::size_t room = memory_.size();
-    data_ = static_cast<std::byte*>(std::align(shape.alignment, count * shape.size, start, room));
-  }
-
-  Payloads(detail::ErasedCommand& command, Entity entity) : Payloads{command.shape(), 1} {
-    command.write(data_, entity);
-  }
-
-  [[nodiscard]] std::byte* data() const noexcept { return data_; }
-
- private:
-  std::vector<std::byte> memory_;
-  std::byte* data_;
-};
 
 /// Applies a direct call's commands, each followed by its hooks' commands, up to the first that is rejected.
 detail::Rejection run_directly(Engine& engine, Batch& batch) {
@@ -45,7 +30,8 @@ detail::Rejection run_directly(Engine& engine, Batch& batch) {
   while (!rejection && !batch.empty()) {
     const std::size_t living = engine.directory.size();
     rejection = engine.step(batch);
-    if (engine.hooks_recorded && scope.outermost()) engine.hook_queue->drain(living);
+    if (rejection && engine.journal != nullptr && scope.outermost()) engine.journal->note_rejection(*rejection);
+    if (engine.hooks_recorded && scope.outermost()) engine.command_layer->drain(living);
   }
   return rejection;
 }
@@ -53,6 +39,7 @@ detail::Rejection run_directly(Engine& engine, Batch& batch) {
 /// Destroys the values while the world is whole, so that a destructor that calls back is refused as during an apply.
 void empty_out(Engine* engine) noexcept {
   if (engine == nullptr) return;
+  if (engine->journal != nullptr) engine->journal->world_ends();
   engine->phase = detail::Phase::applying;
   for (detail::Table* table : engine->tables.in_order()) table->destroy_values();
   for (const auto& component : engine->registry.components()) {
@@ -73,6 +60,10 @@ World::World(World&& other) noexcept : Structure{other} { *this = std::move(othe
 
 World& World::operator=(World&& other) noexcept {
   if (this == &other) return *this;
+  if ((engine_ && !engine_->between_ticks()) || (other.engine_ && !other.engine_->between_ticks())) {
+    std::fputs("tock: a world was moved or replaced in the middle of a tick, an iteration or a hook\n", stderr);
+    std::abort();
+  }
   empty_out(engine_.get());
   Structure::operator=(other);
   engine_ = std::move(other.engine_);
@@ -94,6 +85,8 @@ Result<void> World::execute(const Shape& shape, void* payload, SourceLocation wh
   if (engine.structure_locked())
     return Error{.code = ErrorCode::world_locked, .entity = batch.entity(), .where = where};
 
+  // An operation's calls keep the place of the command that ran it.
+  const detail::Override place{engine.provenance.where, engine.provenance.is_nested ? engine.provenance.where : where};
   detail::Rejection rejection = run_directly(engine, batch);
   if (!rejection) return {};
   rejection->where = where;
@@ -176,7 +169,33 @@ Result<void*> World::edit(Entity entity, const ComponentType& type, const Permit
   const void* const value = find(entity, type);
   if (value == nullptr) return why_absent(entity, type);
   engine_->touch(engine_->types.find(type), entity, engine_->clock);
+  note_edit(entity, type);
   return const_cast<void*>(value);
+}
+
+void World::note_edit(Entity entity, const ComponentType& type, bool seen) const noexcept {
+  if (engine_->phase == detail::Phase::operation && engine_->journal != nullptr)
+    engine_->journal->note_edit(entity, type, seen);
+}
+
+bool Engine::reorder(const detail::Component& relation, Entity source, Entity next) noexcept {
+  const auto holds = [&](Entity entity) { return relation.value_of(directory, directory.find(entity)) != nullptr; };
+  Keeper* const mirror = relation.mirror();
+  if (mirror == nullptr || !holds(source) || (next && !holds(next)) ||
+      !mirror->move_before(directory.find(source), directory.find(next))) {
+    return false;
+  }
+  ++structure_version;
+  note(detail::Deed::reorder, source, relation.type, nullptr, {&next, 1});
+  return true;
+}
+
+Result<void> World::reorder(Entity source, const ComponentType& relation, Entity next, const Permits& permits) {
+  if (engine_->structure_locked()) return Error{.code = ErrorCode::world_locked, .entity = source};
+  if (!permits.may_add_remove(relation)) return detail::forbidden_to_add_remove(relation);
+  if (find(source, relation) == nullptr) return why_absent(source, relation);
+  if (engine_->reorder(*engine_->registry.find(relation), source, next)) return {};
+  return detail::invalid(relation, "the two are not sources of one target");
 }
 
 Error World::why_absent(Entity entity, const ComponentType& type) const {

@@ -68,6 +68,15 @@ Result<const ComponentType&> World::define(const ComponentSpec& spec, std::uniqu
   return engine_->registry.define(spec, std::move(keeper));
 }
 
+Result<void> World::declare(std::span<const ComponentType* const> types) {
+  if (engine_->locked()) return locked();
+  for (const ComponentType* type : types) {
+    const Result<Component&> known = engine_->registry.obtain(type->kept_by != nullptr ? *type->kept_by : *type);
+    if (!known) return known.error();
+  }
+  return {};
+}
+
 Result<void> World::require(const ComponentType& type, std::span<const ComponentType* const> required,
                             const Permits& permits) {
   Result<Component&> component = open_rules(*engine_, type);
@@ -81,6 +90,7 @@ Result<void> World::require(const ComponentType& type, std::span<const Component
     if (!other->keepers.empty())
       return invalid(*each, "nothing may require a relation or another component with a keeper");
     if (!permits.may_add_remove(*each)) return detail::forbidden_to_add_remove(*each);
+    if (type.local && !each->local) return invalid(*each, "a local component can require only local ones");
     if (each->lifetime.construct == nullptr) return invalid(*each, "a required component needs a default value");
     if (std::ranges::count(all, &*other) == 0) all.push_back(&*other);
   }
@@ -105,6 +115,7 @@ Result<void> World::add_keeper(const ComponentType& type, std::unique_ptr<Keeper
   if (!keeper) return invalid(type, "the keeper is a null pointer");
   if (type.mutate_token == nullptr)
     return invalid(type, "a keeper would miss changes, since anyone may change the component in place");
+  if (type.local) return invalid(type, "a local component cannot have a keeper");
   if (component->is_required) return invalid(type, "a component that another requires cannot have a keeper");
   if (Result<void> named = engine_->registry.check_kept_name(type, keeper.get()); !named) return named;
   if (Result<void> shown = show_existing(*engine_, *component, *keeper); !shown) return shown;

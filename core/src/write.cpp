@@ -38,6 +38,11 @@ struct Command {
     for (const Transition::Guard& guard : transition.guards) guard.keeper->link(write_for(guard));
   }
 
+  void tell(Journal& journal) const noexcept {
+    journal.note(
+        {transition.from == nullptr ? Deed::spawn : Deed::insert, entity, transition.named, batch.value(index, 0)});
+  }
+
   static Rejection objection(const Keeper::Verdict& verdict, const Component& component) {
     return rejection_of(
         {.code = verdict.code, .target = verdict.target, .component = std::string{component.type.name}});
@@ -47,13 +52,15 @@ struct Command {
 Error out_of_ids() {
   return {.code = ErrorCode::limit_exceeded,
           .detail =
-              "the spawner has no vacant id left. A CommandBuffer has none if it was made inside a system, or while " +
+              "the spawner has no vacant id left. A local schedule has none, nor a CommandBuffer made inside a system "
+              "or while " +
               std::to_string(buffer_streams.count) + " others exist"};
 }
 
 Rejection spawn_rows(Engine& engine, const Transition& transition, Batch& batch, Row limit) {
   Directory& directory = engine.directory;
   Rejection rejection;
+  Journal* const journal = engine.journal;
   RowMover mover{engine, transition, batch};
   // A page that was mapped for a spawn that did not happen is given back, also if a keeper throws.
   Cell claimed = Cell::none;
@@ -73,6 +80,7 @@ Rejection spawn_rows(Engine& engine, const Transition& transition, Batch& batch,
     mover.spawn(entity, claimed);
     claimed = Cell::none;
     command.link();
+    if (journal != nullptr) command.tell(*journal);
   }
   return rejection;
 }
@@ -81,6 +89,7 @@ Rejection spawn_rows(Engine& engine, const Transition& transition, Batch& batch,
 Rejection insert_rows(Engine& engine, const Transition& transition, Batch& batch, Row limit) {
   const Directory& directory = engine.directory;
   Rejection rejection;
+  Journal* const journal = engine.journal;
   RowMover mover{engine, transition, batch};
   for (Row index = 0; index < limit; ++index) {
     const Entity entity = batch.entity(index);
@@ -89,6 +98,7 @@ Rejection insert_rows(Engine& engine, const Transition& transition, Batch& batch
     mover.prepare(command.cell);
     mover.move(entity, command.cell);
     command.link();
+    if (journal != nullptr) command.tell(*journal);
   }
   return rejection;
 }

@@ -14,16 +14,22 @@ namespace {
 
 using CopyOf = std::unordered_map<Entity, Entity>;
 
-/// Appends the address of each id inside a value. It recurses as deep as the C++ type is nested.
-// NOLINTNEXTLINE(misc-no-recursion)
-void find_ids(const ValueType& type, void* value, std::vector<Entity*>& ids) {
-  if (type.kind == Kind::entity) return ids.push_back(static_cast<Entity*>(value));
-  for (const Field& field : type.fields) find_ids(*field.type, static_cast<std::byte*>(value) + field.offset, ids);
-  if (type.element == nullptr) return;
-  const Elements elements = type.kind == Kind::list ? type.elements_of(value) : Elements{value, type.count};
-  auto* const first = static_cast<std::byte*>(const_cast<void*>(elements.data));
-  for (std::size_t i = 0; i < elements.count; ++i) find_ids(*type.element, first + i * type.element->size, ids);
+// It recurses as deep as the C++ type is nested.
+// NOLINTBEGIN(misc-no-recursion)
+void remap_ids(const ValueType& type, void* value, const CopyOf& copies) {
+  if (type.kind == Kind::entity) {
+    if (const auto found = copies.find(*static_cast<Entity*>(value)); found != copies.end())
+      *static_cast<Entity*>(value) = found->second;
+  } else if (type.kind == Kind::coded) {
+    type.edit_stored(value, StoredVisitor{[&](void* stored) { remap_ids(*type.element, stored, copies); }});
+  } else if (type.element != nullptr) {
+    const Elements elements = type.kind == Kind::list ? type.elements_of(value) : Elements{value, type.count};
+    auto* const first = static_cast<std::byte*>(const_cast<void*>(elements.data));
+    for (std::size_t i = 0; i < elements.count; ++i) remap_ids(*type.element, first + i * type.element->size, copies);
+  }
+  for (const Field& field : type.fields) remap_ids(*field.type, static_cast<std::byte*>(value) + field.offset, copies);
 }
+// NOLINTEND(misc-no-recursion)
 
 /// One clone. All that can be refused happens in `copy_values`, before the world changes.
 class Cloner {
@@ -50,6 +56,7 @@ class Cloner {
 
  private:
   [[nodiscard]] bool is_left_off(const ComponentType& type, Entity original) const {
+    if (type.local) return true;
     if (clone_->drops_prefab && type.name == type_of<Prefab>.name) return true;
     const RelationKeeper* const keeper = RelationKeeper::of(*world_, type);
     if (keeper == nullptr || !keeper->options().displaces) return false;
@@ -95,16 +102,14 @@ class Cloner {
                    .component = std::string{type.name},
                    .detail = "cloning needs TOCK_COMPONENT or TOCK_OPAQUE_COMPONENT, to know where the ids are"};
     }
-    return bundle.add_copy(type, world_->find(original, type), is_edge_end(type) ? edge_permits_ : clone_->permits)
-        .transform([&](void* copy) { note_ids(type, copy); });
+    return bundle.add_copy(type, world_->find(original, type), permits_for(type)).transform([&](void* copy) {
+      if (const ValueType* value = is_edge_end(type) ? type_of<EdgeEnd>.value : type.value)
+        values_.emplace_back(value, copy);
+    });
   }
 
-  void note_ids(const ComponentType& type, void* copy) {
-    if (type.value != nullptr && !type.value->fields.empty()) return find_ids(*type.value, copy, ids_);
-    // Even an opaque relation shows its target.
-    if (const RelationKeeper* const keeper = RelationKeeper::of(*world_, type)) {
-      ids_.push_back(reinterpret_cast<Entity*>(static_cast<std::byte*>(copy) + keeper->target_offset()));
-    }
+  [[nodiscard]] const Permits& permits_for(const ComponentType& type) const noexcept {
+    return is_edge_end(type) ? edge_permits_ : clone_->permits;
   }
 
   Result<void> spawn_copies() {
@@ -114,9 +119,7 @@ class Cloner {
       if (!copy) return copy.error();
       copies_[original] = *copy;
     }
-    for (Entity* id : ids_) {
-      if (const auto found = copies_.find(*id); found != copies_.end()) *id = found->second;
-    }
+    for (const auto& [type, value] : values_) remap_ids(*type, value, copies_);
     for (std::size_t i = 0; i < originals_.size(); ++i) {
       if (Result<void> inserted = world_->insert(copies_[originals_[i]], std::move(bundles_[i])); !inserted)
         return inserted;
@@ -127,11 +130,10 @@ class Cloner {
   /// With several relations, no one order of inserting gives every mirror its original's order.
   void restore_mirror_order() {
     for (const KnownRelation& relation : relations_) {
-      RelationKeeper& keeper = *RelationKeeper::edit(*world_, *relation.type);
       for (const Entity original : originals_) {
         for (const Entity source : sources(*world_, *relation.type, original)) {
           if (const auto copy = copies_.find(source); copy != copies_.end())
-            keeper.move_before(world_->cells().find(copy->second), Cell::none);
+            world_->reorder(copy->second, *relation.type, {}, permits_for(*relation.type)).value();
         }
       }
     }
@@ -144,7 +146,7 @@ class Cloner {
   std::vector<Entity> originals_;
   CopyOf copies_;
   std::vector<Bundle> bundles_;
-  std::vector<Entity*> ids_;
+  std::vector<std::pair<const ValueType*, void*>> values_;
 };
 
 }  // namespace

@@ -53,6 +53,12 @@ class IndexKeeper final : public Keeper {
 
   void forget(std::span<const Cell> doomed) noexcept override { unlink(doomed); }
 
+  void clear() noexcept override {
+    groups_.clear();
+    group_of_.clear();
+    next_group_ = nullptr;
+  }
+
  private:
   using Groups = std::unordered_map<std::string, std::set<Entity>>;
   using Group = Groups::value_type;
@@ -80,7 +86,8 @@ Error invalid_index(const ComponentType& type, const char* cause) {
 
 Result<void> add_index(World& world, const ComponentType& type) {
   if (world.keeper(type, IndexKeeper::kind) != nullptr) return {};
-  if (type.value->fields.empty()) return invalid_index(type, "an index needs a component with fields");
+  if (type.value->kind == Kind::record && type.value->fields.empty())
+    return invalid_index(type, "an index needs a component with fields");
   return world.add_keeper(type, std::make_unique<IndexKeeper>(world.cells(), *type.value));
 }
 

@@ -27,16 +27,12 @@ Result<Entity> target_for_placing(const World& world, const ComponentType& relat
   return world.cells().entity(links->target);
 }
 
-void place(World& world, const ComponentType& relation, Entity source, Placement placement, Entity sibling) {
-  RelationKeeper& keeper = *RelationKeeper::edit(world, relation);
-  const LinkTable& links = keeper.links();
-  const Cell cell = world.cells().find(source);
-  const Cell other = world.cells().find(sibling);
-  switch (placement) {
-    case Placement::first: return keeper.move_before(cell, links[links[cell].target].first_source);
-    case Placement::before: return keeper.move_before(cell, other);
-    case Placement::after: return keeper.move_before(cell, links[other].next);
-  }
+Result<void> place(World& world, const ComponentType& relation, Entity source, Placement placement, Entity sibling,
+                   const Permits& permits) {
+  Entity next =
+      placement == Placement::first ? sources(world, relation, target(world, relation, source)).front() : sibling;
+  if (placement == Placement::after) RelationKeeper::of(world, relation)->next_sources({&sibling, 1}, {&next, 1});
+  return world.reorder(source, relation, next, permits);
 }
 
 Result<void> despawn_sources_of(World& world, const ComponentType& relation, Entity target) {

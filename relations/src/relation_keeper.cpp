@@ -1,41 +1,8 @@
 #include "relation_keeper.hpp"
 
-#include <tock/core/hash.hpp>
-
-#include <algorithm>
-#include <array>
-#include <new>
 #include <utility>
 
 namespace tock::detail {
-
-LinkTable::~LinkTable() {
-  for (Page*& page : pages_) free_page(page);
-}
-
-void LinkTable::free_page(Page*& page) noexcept {
-  if (page != nullptr) cells_.allocator().deallocate(std::exchange(page, nullptr), sizeof(Page), alignof(Page));
-}
-
-void LinkTable::shrink() {
-  const auto takes_part = [](const Links& links) {
-    return links.target != Cell::none || links.first_source != Cell::none;
-  };
-  for (Page*& page : pages_) {
-    if (page != nullptr && std::ranges::none_of(page->links, takes_part)) free_page(page);
-  }
-  while (!pages_.empty() && pages_.back() == nullptr) pages_.pop_back();
-  pages_.shrink_to_fit();
-}
-
-Links& LinkTable::add_page(Cell cell) {
-  static_assert(page_size <= 256, "index_in_page has eight bits");
-  if (page_of(cell) >= pages_.size()) pages_.resize(page_of(cell) + 1);
-  Page& page = *(pages_[page_of(cell)] = ::new (cells_.allocator().allocate(sizeof(Page), alignof(Page))) Page);
-  page.owner = this;
-  for (std::size_t i = 0; i < page_size; ++i) page.links[i].index_in_page = static_cast<std::uint8_t>(i);
-  return page.links[index_of(cell)];
-}
 
 RelationKeeper::RelationKeeper(Cells cells, const Relation& options, std::size_t target_offset)
     : LinkKeeper{{.kind = kind,
@@ -44,7 +11,6 @@ RelationKeeper::RelationKeeper(Cells cells, const Relation& options, std::size_t
                   .displaces = options.one_to_one},
                  cells},
       target_offset_{target_offset},
-      seed_{stable_hash(options.mirror)},
       exclusive_{options.exclusive},
       acyclic_{options.acyclic} {}
 
@@ -100,20 +66,22 @@ inline void RelationKeeper::append(Cell cell, Links& source, Links& target) noex
   ++target.source_count;
 }
 
-void RelationKeeper::move_before(Cell cell, Cell sibling) noexcept {
-  if (cell == sibling) return;
+bool RelationKeeper::move_before(Cell cell, Cell sibling) noexcept {
+  if (cell == sibling) return true;
   Links& source = links_[cell];
+  if (sibling != Cell::none && links_[sibling].target != source.target) return false;
   const Cell target_cell = source.target;
   Links& target = links_[target_cell];
   detach(cell, source);
   source.target = target_cell;
-  if (sibling == Cell::none) return append(cell, source, target);
+  if (sibling == Cell::none) return append(cell, source, target), true;
 
   Links& next = links_[sibling];
   (target.first_source == sibling ? target.first_source : links_[next.previous].next) = cell;
   source.previous = std::exchange(next.previous, cell);
   source.next = sibling;
   ++target.source_count;
+  return true;
 }
 
 void RelationKeeper::detach(Cell cell, Links& links) noexcept {
@@ -151,17 +119,9 @@ const void* RelationKeeper::kept_value(Cell cell) const noexcept {
   return links != nullptr && links->first_source != Cell::none ? links : nullptr;
 }
 
-/// The values already say who each source's target is. Each source adds who comes after it.
-std::uint64_t RelationKeeper::checksum() const {
+void RelationKeeper::next_sources(std::span<const Entity> sources, std::span<Entity> next) const noexcept {
   const Cells cells = links_.cells();
-  std::uint64_t sum = 0;
-  for (std::size_t page = 0; page < links_.page_count(); ++page) {
-    links_.for_each_in_page(page, [&](Cell cell, const Links& links) {
-      if (links.target != Cell::none)
-        sum += stable_hash(std::array{cells.entity(cell), cells.entity(links.next)}, seed_);
-    });
-  }
-  return sum;
+  for (std::size_t i = 0; i < sources.size(); ++i) next[i] = cells.entity(links_[cells.find(sources[i])].next);
 }
 
 }  // namespace tock::detail

@@ -12,25 +12,12 @@ namespace tock::detail {
 /// Keeps one relation's mirrors in step with it, and enforces its options.
 class RelationKeeper final : public LinkKeeper {
  public:
-  static constexpr std::string_view kind = "tock.relation";
-
   RelationKeeper(Cells cells, const Relation& options, std::size_t target_offset);
 
   /// Null if the type is no relation, or the world has not met it.
   [[nodiscard]] static const RelationKeeper* of(Structure world, const ComponentType& relation) noexcept {
     return static_cast<const RelationKeeper*>(world.keeper(relation, kind));
   }
-
-  /// The same for an operation.
-  [[nodiscard]] static RelationKeeper* edit(World& world, const ComponentType& relation) noexcept {
-    return world.edit_keeper<RelationKeeper>(relation);
-  }
-
-  /// Where the target is in the relation's value.
-  [[nodiscard]] std::size_t target_offset() const noexcept { return target_offset_; }
-
-  /// Moves a source to just before a sibling, or to the end if that is none.
-  void move_before(Cell cell, Cell sibling) noexcept;
 
   [[nodiscard]] Verdict check(const Write& write) override;
   [[nodiscard]] Cell displaced(const Write& write) const noexcept override;
@@ -39,10 +26,17 @@ class RelationKeeper final : public LinkKeeper {
   void forget(std::span<const Cell> doomed) noexcept override;
   void append_sources(Cell target, std::vector<Cell>& sources) const override;
   [[nodiscard]] const void* kept_value(Cell cell) const noexcept override;
-  [[nodiscard]] std::uint64_t checksum() const override;
+  void next_sources(std::span<const Entity> sources, std::span<Entity> next) const noexcept override;
+  [[nodiscard]] bool move_before(Cell cell, Cell sibling) noexcept override;
+  void clear() noexcept override { links_.clear(); }
+  [[nodiscard]] bool copy_to(RawCopy& copy) const override { return links_.copy_to(copy), true; }
+  void make_room_for(const RawCopy& copy) override { links_.make_room_for(copy); }
+  void copy_from(const RawCopy& copy) noexcept override { links_.copy_from(copy); }
   void shrink() override { links_.shrink(); }
 
  private:
+  static constexpr std::string_view kind = "tock.relation";
+
   /// What `check` found out, for `displaced` and `link`.
   struct Checked {
     Links* source = nullptr;
@@ -56,7 +50,6 @@ class RelationKeeper final : public LinkKeeper {
 
   Checked checked_;
   std::size_t target_offset_;
-  std::uint64_t seed_;
   bool exclusive_;
   bool acyclic_;
 };

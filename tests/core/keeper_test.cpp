@@ -29,6 +29,7 @@ class SeatKeeper final : public tock::Keeper {
     for (const tock::Cell cell : cells) taken_.erase(cell);
   }
   void forget(std::span<const tock::Cell> doomed) noexcept override { unlink(doomed); }
+  void clear() noexcept override { taken_.clear(); }
 
  private:
   static int number_of(const Write& write) { return static_cast<const Seat*>(write.value)->number; }

@@ -61,7 +61,8 @@ TEST_CASE("the type-erased interface answers forbidden") {
   CHECK(static_cast<const Gold*>(world.find(entity, tock::type_of<Gold>))->amount == 1);
 
   bundle.add(tock::type_of<Gold>, tock::Permits{Bank::token()}).value();
-  CHECK(world.spawn(std::move(bundle)));
+  const Entity minted = world.spawn(std::move(bundle)).value();
+  CHECK(world.has<Gold>(minted));
 }
 
 TEST_CASE("despawning needs no token, and the owner's hook sees it") {

@@ -127,6 +127,8 @@ void on_a_schedule(tock::Schedule& schedule) {
   schedule.each("e", [](Position&, tock::Resource<Handle>) {});
 #elif defined(LANES_SHARE_LOCAL)  // Only a whole system has a Local
   schedule.each("e", [](Position&, tock::Local<int>) {});
+#elif defined(TWO_INBOXES)        // a system takes one Inbox
+  schedule.each("e", [](tock::Inbox<Position>, tock::Inbox<Handle>) {});
 #elif defined(LANES_NEST)         // only a whole system can take Parallel
   schedule.each("e", [](Position&, tock::Parallel) {});
 #else

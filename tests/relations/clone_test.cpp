@@ -81,7 +81,7 @@ TEST_CASE("a clone that cannot be made is rejected whole") {
   }
   SECTION("of what cannot be copied") {
     world.insert(part, Owner{}).value();
-    expected = ErrorCode::invalid_argument;
+    expected = ErrorCode::uncopyable_component;
   }
   SECTION("of an edge without its ends") {
     const Entity other = world.spawn().value();

@@ -30,6 +30,7 @@ constexpr float patrol_reach = 20;
 constexpr float fleet_distance = 60;
 constexpr float missile_speed = 8;
 constexpr std::int32_t reload_ticks = 40;
+constexpr std::int32_t barrage_damage = 60;
 
 /// Fleets fight in pairs.
 std::size_t fleet_count(const Rules& rules) {
@@ -87,6 +88,15 @@ void home_in(Entity self, const Missile& missile, const AimsAt& aim, const Trans
   }
   hits.send_to(aim.target, {missile.shooter, missile.damage});
   commands.despawn(self);
+}
+
+void shell(Entity self, tock::With<Ship> /*ships*/, const GlobalTransform& place, tock::EventReader<Barrage> barrages,
+           tock::EventWriter<Hit> hits) {
+  for (const Barrage& barrage : barrages) {
+    const float dx = place.translation().x - barrage.x;
+    const float dy = place.translation().y - barrage.y;
+    if (dx * dx + dy * dy <= barrage.radius * barrage.radius) hits.send_to(self, {Entity{}, barrage_damage});
+  }
 }
 
 void drift(std::span<Transform> places, std::span<const Velocity> velocities) {
@@ -157,10 +167,19 @@ void leave_debris(Entity self, const tock::World& world, Commands& commands) {
 
 void set_up(tock::World& world, std::uint32_t population) {
   tock::use_transforms(world).value();
+  // Loading needs these, and no system names them.
+  world.declare<Debris, Fights>().value();
   world.on<Ship>(tock::Hook::despawn, &leave_debris).value();
   world.on<Turret>(tock::Hook::despawn, &leave_debris).value();
   world.insert_resource(Rules{population}).value();
   world.insert_resource(Loot{}).value();
+}
+
+void give_orders(tock::World& world) {
+  if (world.tick() % 25 != 10) return;
+  Random random{world, "player"};
+  tock::input(world, Barrage{random.uniform(0, fleet_distance), random.uniform(0, fleet_distance), patrol_reach})
+      .value();
 }
 
 tock::Schedule make_schedule() {
@@ -172,6 +191,7 @@ tock::Schedule make_schedule() {
   schedule.each("home in", &home_in).in_set("steer");
   schedule.each("drift", &drift);
 
+  schedule.each("shell", &shell);
   schedule.each("take hits", &take_hits);
   schedule.each("fire", &fire).run_if(&not_crowded);
   schedule.each("expire", &expire);

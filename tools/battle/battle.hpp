@@ -12,4 +12,7 @@ void set_up(tock::World& world, std::uint32_t population);
 
 [[nodiscard]] tock::Schedule make_schedule();
 
+/// Stands in for a player, before a tick.
+void give_orders(tock::World& world);
+
 }  // namespace battle

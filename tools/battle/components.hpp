@@ -52,6 +52,14 @@ struct Hit {
 };
 TOCK_COMPONENT(Hit, shooter, damage);
 
+/// An input: the player has every ship shelled that is near a point.
+struct Barrage {
+  float x;
+  float y;
+  float radius;
+};
+TOCK_COMPONENT(Barrage, x, y, radius);
+
 struct Debris {};
 TOCK_COMPONENT(Debris);
 

@@ -9,7 +9,7 @@ configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/tock-config.cmake.in toc
   INSTALL_DESTINATION ${tock_package_dir})
 write_basic_package_version_file(tock-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/tock-config.cmake ${PROJECT_BINARY_DIR}/tock-config-version.cmake
-  DESTINATION ${tock_package_dir})
+  ${CMAKE_CURRENT_LIST_DIR}/FindTockZstd.cmake DESTINATION ${tock_package_dir})
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
 
 if(TOCK_BUILD_TOOLS)

@@ -1,10 +1,12 @@
 #include "battle/battle.hpp"
 #include "progress.hpp"
+#include "report.hpp"
 #include "subcommands.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <iostream>
 #include <map>
 
@@ -31,20 +33,40 @@ struct Totals {
   }
 };
 
-Totals play(const DemoOptions& options, World& world, Executor& executor) {
+Result<Totals> play(const DemoOptions& options, World& world, Executor& executor) {
+  std::optional<Recording> recording;
+  if (options.record) {
+    Result<Recording> started = Recording::to_file(world, *options.record, {.inputs_only = options.inputs_only});
+    if (!started) return started.error();
+    recording = std::move(*started);
+  }
   Progress progress;
   progress.show("launching the fleets");
-  battle::set_up(world, options.entities);
   Schedule schedule = battle::make_schedule();
   Totals totals;
   while (world.tick() < options.ticks) {
-    totals.add(schedule.run(world, executor));
+    battle::give_orders(world);
+    const TickReport tick = schedule.run(world, executor);
+    if (std::ranges::count(tick.warnings(), ErrorCode::io_failure, &Error::code) != 0) break;
+    totals.add(tick);
     progress.show(fmt::format("tick {} of {}, {} entities", world.tick(), options.ticks, world.size()));
   }
+  if (const Result<void> written = recording ? recording->finish() : Result<void>{}; !written) return written.error();
   return totals;
 }
 
-std::string checksum_of(const World& world) { return fmt::format("{:016x}", world.checksum().value()); }
+/// The log has the seed, the population and the player's orders.
+Result<Comparison> play_again(const std::string& log, World& world, Executor& executor) {
+  Progress progress;
+  Schedule schedule = battle::make_schedule();
+  schedule.declare(world).value();
+  return verify(world, log, [&](World& /*world*/) {
+    schedule.run(world, executor);
+    progress.show(fmt::format("tick {}, {} entities", world.tick(), world.size()));
+  });
+}
+
+std::string checksum_of(const World& world) { return hex(world.checksum().value()); }
 
 void print_json(const World& world, std::size_t threads, const Totals& totals) {
   const auto& [spawn, insert, remove, despawn, operation] = totals.commands;
@@ -85,8 +107,14 @@ void print_text(const World& world, std::size_t threads, const Totals& totals) {
 int demo(const DemoOptions& options) {
   Executor executor = options.threads == 0 ? Executor{} : Executor{options.threads};
   World world{{.seed = options.seed}};
-  const Totals totals = play(options, world, executor);
-  (options.json ? print_json : print_text)(world, executor.thread_count(), totals);
+  battle::set_up(world, options.entities);
+  if (options.verify) {
+    const Result<Comparison> comparison = play_again(*options.verify, world, executor);
+    return report(comparison, options.json, {{"checksum", checksum_of(world)}});
+  }
+  const Result<Totals> totals = play(options, world, executor);
+  if (!totals) return refuse(totals.error());
+  (options.json ? print_json : print_text)(world, executor.thread_count(), *totals);
   return success;
 }
 

@@ -50,7 +50,36 @@ int run(int argc, char** argv) {
   add_number("--threads", demo_options.threads, "One for each core, unless given",
              whole_number(1, Executor::max_threads));
   add_number("--seed", demo_options.seed, "The world's seed", whole_number(0))->capture_default_str();
+  CLI::Option* const record =
+      demo_command->add_option("--record", demo_options.record, "Write a log of the battle")->type_name("FILE");
+  demo_command->add_flag("--inputs-only", demo_options.inputs_only, "Keep only inputs and hashes in that log")
+      ->needs(record);
+  demo_command
+      ->add_option("--verify", demo_options.verify, "Play a log's battle again, and stop at the first difference")
+      ->type_name("FILE")
+      ->excludes(record);
   demo_command->add_flag("--json", demo_options.json, "Print the result as JSON");
+
+  LogOptions log;
+  const auto add_log_command = [&](const char* name, const char* meaning, const char* file) {
+    CLI::App* const command = app.add_subcommand(name, meaning);
+    command->add_option(file, log.file, "A log or a saved world")->required();
+    command->add_flag("--json", log.json, "Print the result as JSON");
+    return command;
+  };
+  CLI::App* const replay_command = add_log_command("replay", "Play a log back, and check every tick", "FILE");
+  replay_command->add_option("--to", log.tick, "Go to this tick from the nearest key frame")
+      ->transform(whole_number(0))
+      ->type_name("TICK");
+  CLI::App* const inspect_command =
+      add_log_command("inspect", "Print a log's schema and totals, or one tick's commands", "FILE");
+  inspect_command->add_option("--tick", log.tick, "List what led to this tick's state")
+      ->transform(whole_number(0))
+      ->type_name("TICK");
+  CLI::App* const diff_command = add_log_command("diff", "Find the first difference between two logs", "A");
+  diff_command->add_option("B", log.other_file, "The one to compare it with")->required();
+  CLI::App* const why_command = add_log_command("why", "Print an entity's history", "FILE");
+  why_command->add_option("ENTITY", log.entity, "Its id, such as 2048:17@5")->required();
 
   try {
     app.parse(argc, argv);
@@ -59,6 +88,10 @@ int run(int argc, char** argv) {
   }
   if (apply_command->parsed()) return apply(apply_options);
   if (demo_command->parsed()) return demo(demo_options);
+  if (replay_command->parsed()) return replay(log);
+  if (inspect_command->parsed()) return inspect(log);
+  if (diff_command->parsed()) return diff(log);
+  if (why_command->parsed()) return why(log);
   std::cerr << app.help();
   return unusable;
 }

@@ -5,7 +5,7 @@
 # shellcheck disable=SC2034 # The scripts that source this file use them.
 program_needs=("g++=${CXX:-c++}" make=make cmake=cmake 'libtbb-dev=<oneapi/tbb/version.h>' 'libxxhash-dev=<xxhash.h>'
   'libconcurrentqueue-dev=<concurrentqueue/concurrentqueue.h>,<concurrentqueue/moodycamel/concurrentqueue.h>'
-  'libcli11-dev=<CLI/CLI.hpp>' 'libfmt-dev=<fmt/format.h>' 'nlohmann-json3-dev=<nlohmann/json.hpp>')
+  'libzstd-dev=<zstd.h>' 'libcli11-dev=<CLI/CLI.hpp>' 'libfmt-dev=<fmt/format.h>' 'nlohmann-json3-dev=<nlohmann/json.hpp>')
 
 has_header() {
   printf '#if !__has_include(%s)\n#error\n#endif\n' "$1" | "${CXX:-c++}" -std=c++20 -E -x c++ - >/dev/null 2>&1

@@ -31,6 +31,8 @@ struct BufferStorage {
 /// Make, apply and destroy it on the thread that drives its world, and not inside a system: which ids it gets depends
 /// on which other buffers exist. Recording touches only the buffer, so any one thread may do that at any time. It may
 /// outlive its world. Commands that were not applied are dropped with it.
+///
+/// A restore makes it stale. Buffers that are made again, in their old order, go on with the ids of the restored state.
 class CommandBuffer : private detail::BufferStorage, public Commands {
  public:
   explicit CommandBuffer(World& world);
@@ -46,8 +48,9 @@ class CommandBuffer : private detail::BufferStorage, public Commands {
   /// Drops the waiting commands. The ids of their spawns never come alive.
   void clear() noexcept;
 
-  /// Applies the commands in order, and leaves the buffer empty and ready for more. If the world is locked or is not
-  /// the buffer's own, the report says so and the commands stay. The executor runs the passes after the apply.
+  /// Applies the commands in order, and leaves the buffer empty and ready for more. If the world is locked, is not
+  /// the buffer's own or has been restored, the report says so and the commands stay. The executor runs the passes
+  /// after the apply.
   TickReport apply(World& world, Executor& executor);
   TickReport apply(World& world);
 };

@@ -22,7 +22,8 @@ class EventWriter {
   explicit EventWriter(detail::EventList& list) noexcept : list_{&list} {}
 
   void send(E event) const { send_to({}, std::move(event)); }
-  /// Addresses it to an entity's `Inbox`. An `EventReader` sees it too.
+  /// Addresses it to an entity's `Inbox`. An `EventReader` sees it too. For an entity that is still to be spawned, use
+  /// `Commands::send_to`.
   void send_to(Entity target, E event) const { detail::move_into(list_->append(target), event); }
 
  private:

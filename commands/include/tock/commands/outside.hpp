@@ -80,8 +80,8 @@ class Promise {
   /// Not after `keep`.
   [[nodiscard]] Commands& commands() const noexcept;
 
-  /// Hands the commands over. A second call does nothing.
-  void keep() noexcept;
+  /// Hands the commands over. A second call does nothing. `stale_buffer` if a restore has dropped the promise.
+  Result<void> keep() noexcept;
 
  private:
   explicit Promise(std::shared_ptr<detail::PromiseState> state) noexcept;

@@ -63,8 +63,9 @@ class Parallel {
   }
 
   /// Like `query.each(function)`, in lanes. The function may also take a `Random`, and `Commands&` of its own, which
-  /// are applied in row order at this point among the system's. It must not change what it captures, nor use the
-  /// system's `Commands` or `EventWriter`.
+  /// are applied in row order at this point among the system's. It may capture the system's `Resource`s and `Lookup`s
+  /// to read what the loop does not write. It must change nothing that it captures: send events through its own
+  /// `Commands`, and add up in scratch.
   template <class... Terms, class Function>
   void each(const Query<Terms...>& query, Function function) const {
     detail::check_lane_safety<Function, void>();

@@ -8,7 +8,8 @@ namespace tock {
 
 /// One lane's share of a sum, a maximum or the like. Each lane's starts as `T{}`. When the system is done, the resource
 /// `T` is set to `T{}` and takes in the shares through `merge(const T&)`, in lane order. So even a floating-point sum
-/// is the same at any thread count. Valid during the call that was handed it.
+/// is the same at any thread count. Two systems need a type each, or the later replaces the earlier's result. Valid
+/// during the call that was handed it.
 ///
 ///     struct Mass {
 ///       double total = 0;

@@ -3,23 +3,14 @@
 #include <tock/core/world.hpp>
 
 #include <cstdint>
-#include <memory>
+#include <string>
 #include <utility>
 
 namespace tock {
 
 namespace detail {
 
-class RejectionHandler {
- public:
-  RejectionHandler() = default;
-  RejectionHandler(const RejectionHandler&) = delete;
-  RejectionHandler& operator=(const RejectionHandler&) = delete;
-  virtual ~RejectionHandler() = default;
-  virtual void handle(const Error& error) = 0;
-};
-
-Result<void> set_rejection_handler(World& world, std::unique_ptr<RejectionHandler> handler);
+Result<void> set_rejection_handler(World& world, Callback<const Error&> handler);
 
 }  // namespace detail
 
@@ -28,15 +19,7 @@ Result<void> set_rejection_handler(World& world, std::unique_ptr<RejectionHandle
 /// world as a hook may, and replaces the handler before it.
 template <class Function>
 [[nodiscard]] Result<void> on_rejection(World& world, Function handler) {
-  class Typed final : public detail::RejectionHandler {
-   public:
-    explicit Typed(Function&& function) : function_{std::move(function)} {}
-    void handle(const Error& error) override { function_(error); }
-
-   private:
-    Function function_;
-  };
-  return detail::set_rejection_handler(world, std::unique_ptr<detail::RejectionHandler>{new Typed{std::move(handler)}});
+  return detail::set_rejection_handler(world, detail::Callback<const Error&>{std::move(handler)});
 }
 
 // Ready handlers.

@@ -30,6 +30,9 @@ struct ScheduleOptions {
   /// Whether a run advances `World::tick`, takes in outside buffers and ages events. Turn it off for a schedule that
   /// runs at the screen's pace: as long as that only reads, the game's result does not depend on it.
   bool counts_as_tick = true;
+  /// Whether it is one machine's own, like a local component. Then it does not count as a tick, cannot spawn, and its
+  /// systems' state is in no snapshot, hash or file. After a restore they see every component as just added.
+  bool local = false;
 };
 
 /// Adjusts the system, set or barrier that was just added. Names may be added later. Valid as long as its schedule.
@@ -120,6 +123,9 @@ class Schedule {
 
   /// What waits for what, and why, in Graphviz's DOT language. Edges that others imply are left out.
   [[nodiscard]] Result<std::string> graphviz() const;
+
+  /// Makes its systems and their types known to a world, as loading a file needs. Running it does that too.
+  [[nodiscard]] Result<void> declare(World& world) const;
 
   /// Tells the profiler of later runs, until it is replaced or this is given null. It is not owned.
   void profile(Profiler* profiler) noexcept;

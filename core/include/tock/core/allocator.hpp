@@ -8,7 +8,8 @@ namespace tock {
 
 /// Where a world gets the memory that grows with the game. Implement it to put Tock on an engine's own heap.
 ///
-/// It is called from several threads at once, and must outlive the world and its buffers.
+/// It is called from several threads at once, and must outlive the world, its buffers and snapshots, and the schedules
+/// that have run it.
 class Allocator {
  public:
   Allocator() = default;
@@ -22,15 +23,18 @@ class Allocator {
   virtual void deallocate(void* memory, std::size_t size, std::size_t alignment) noexcept = 0;
 };
 
-/// The bytes that a world and its buffers hold from their allocator, spare capacity included.
+/// The bytes that a world, its buffers and its snapshots hold from their allocator, spare capacity included.
 struct MemoryUse {
   std::size_t components = 0;    ///< Tables, sparse storage, resources and system locals.
   std::size_t entities = 0;      ///< The records that lead from an id to its row.
   std::size_t side_storage = 0;  ///< Relations, other keepers, and change detection.
   std::size_t events = 0;
   std::size_t commands = 0;
+  std::size_t snapshots = 0;
 
-  [[nodiscard]] std::size_t total() const noexcept { return components + entities + side_storage + events + commands; }
+  [[nodiscard]] std::size_t total() const noexcept {
+    return components + entities + side_storage + events + commands + snapshots;
+  }
 };
 
 /// A world's allocator in the form that standard containers take.

@@ -49,7 +49,7 @@ void copy_value(const ComponentType&, void* to, const void* from) {
 template <class T>
 constexpr bool is_surely_copyable() {
   if constexpr (Described<T>) {
-    if (!description_of<T>.opaque) return std::is_copy_constructible_v<T>;
+    if (description_of<T>.mark == Mark::none) return std::is_copy_constructible_v<T>;
   } else if constexpr (is_reflected<T>) {
     return std::is_copy_constructible_v<T>;
   }
@@ -94,7 +94,10 @@ constexpr ComponentType make_component_type() {
   ComponentType type{.name = type_name<T>(),
 
                      .hides_entity = HidesEntity<T>,
-                     .sparse = Sparse<T>};
+                     .sparse = Sparse<T>,
+                     .opaque = Marked<T, Mark::opaque>,
+                     .local = Marked<T, Mark::local>};
+  static_assert(!(HasKeeper<T> && Marked<T, Mark::local>), "tock: a relation cannot be local");
   static_assert(!(HidesEntity<T> && Sparse<T>), "tock: a component that hides its entity cannot be sparse");
   static_assert(
       is_token_or_void<MutateToken<T>> && is_token_or_void<AddRemoveToken<T>> && is_token_or_void<UnseenToken<T>>,
@@ -114,6 +117,7 @@ constexpr ComponentType make_component_type() {
     type.name = description_of<T>.name;
     type.value = &value_type_of<T>;
   }
+  if constexpr (Marked<T, Mark::opaque> && requires { Traits::shown_if_opaque; }) type.value = &Traits::shown_if_opaque;
   if constexpr (HasKeeper<T>) type.make_keeper = &Traits::make_keeper;
   type.identity = {name_hash(type.name), type_name<T>(), &this_module};
   return type;
@@ -122,7 +126,10 @@ constexpr ComponentType make_component_type() {
 /// The descriptor of a system's local, which may also be a number or a container.
 template <class T>
 inline constexpr ComponentType value_descriptor = [] {
-  ComponentType type{.name = type_name<T>(), .lifetime = lifetime_of<T>()};
+  ComponentType type{.name = type_name<T>(),
+                     .opaque = Marked<T, Mark::opaque>,
+                     .local = Marked<T, Mark::local>,
+                     .lifetime = lifetime_of<T>()};
   if constexpr (Described<T>) type.name = description_of<T>.name;
   if constexpr (is_reflected<T>) type.value = &value_type_of<T>;
   type.identity = {name_hash(type.name), type_name<T>(), &this_module};

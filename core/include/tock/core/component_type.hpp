@@ -50,6 +50,10 @@ struct ComponentType {
   bool hides_entity = false;
   /// Whether it is stored outside the tables.
   bool sparse = false;
+  /// Whether checksums and files hold only its presence.
+  bool opaque = false;
+  /// Whether it is one machine's own, and no part of the game's state.
+  bool local = false;
   /// The token for changing it in place, or null if anyone may.
   const ComponentType* mutate_token = nullptr;
   /// The token for inserting and removing it, or null if anyone may.

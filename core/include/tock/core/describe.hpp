@@ -9,30 +9,46 @@
 /// Gives `Type` a stable name (as written here) and a field list, which checksums need. Write it after the type, in
 /// the type's namespace or the global one. Leaving out a field of an aggregate does not compile.
 ///
-/// A field is a number, `bool`, enum, `Entity`, `std::string`, a struct with a field list of its own, or an array,
+/// A field is a number, `bool`, enum, `Entity`, `std::string`, a type with a field list or a `Codec`, or an array,
 /// `std::vector` or `std::optional` of those.
 #define TOCK_COMPONENT(Type, ...) TOCK_NAMED_COMPONENT(Type, #Type, __VA_ARGS__)
 
 /// `TOCK_COMPONENT` with the stable name spelled out.
-#define TOCK_NAMED_COMPONENT(Type, name, ...)                                                                    \
-  TOCK_DETAIL_ALLOW_OFFSETOF                                                                                     \
-  [[maybe_unused]] constexpr auto tock_describe(::tock::detail::Tag<Type>, ::TockGlobalScope) {                  \
-    using TockDescribed = Type;                                                                                  \
-    static_assert(__VA_OPT__(true ||) std::is_empty_v<TockDescribed>,                                            \
-                  "tock: TOCK_COMPONENT must list every field of " #Type);                                       \
-    __VA_OPT__(TOCK_DETAIL_CHECK_FIELD_COUNT(__VA_ARGS__))                                                       \
-    return ::tock::detail::describe(name, false __VA_OPT__(, ) TOCK_DETAIL_MAP(TOCK_DETAIL_FIELD, __VA_ARGS__)); \
-  }                                                                                                              \
-  TOCK_DETAIL_RESTORE_WARNINGS                                                                                   \
+#define TOCK_NAMED_COMPONENT(Type, name, ...)                                                             \
+  TOCK_DETAIL_ALLOW_OFFSETOF                                                                              \
+  [[maybe_unused]] constexpr auto tock_describe(::tock::detail::Tag<Type>, ::TockGlobalScope) {           \
+    using TockDescribed = Type;                                                                           \
+    static_assert(__VA_OPT__(true ||) std::is_empty_v<TockDescribed>,                                     \
+                  "tock: TOCK_COMPONENT must list every field of " #Type);                                \
+    __VA_OPT__(TOCK_DETAIL_CHECK_FIELD_COUNT(__VA_ARGS__))                                                \
+    return ::tock::detail::describe(                                                                      \
+        name, ::tock::detail::Mark::none __VA_OPT__(, ) TOCK_DETAIL_MAP(TOCK_DETAIL_FIELD, __VA_ARGS__)); \
+  }                                                                                                       \
+  TOCK_DETAIL_RESTORE_WARNINGS                                                                            \
   static_assert(sizeof(name) > 1, "tock: a component's name must be a string literal that is not empty")
 
-/// Gives `Type` a stable name, and keeps its value out of checksums: only its presence counts. For handles into state
-/// that Tock cannot see, such as a physics body.
-#define TOCK_OPAQUE_COMPONENT(Type)                                                             \
-  [[maybe_unused]] constexpr auto tock_describe(::tock::detail::Tag<Type>, ::TockGlobalScope) { \
-    return ::tock::detail::describe(#Type, true);                                               \
-  }                                                                                             \
+/// Gives `Type` a stable name, where its `tock::Codec` stands in for a field list.
+#define TOCK_CODED_COMPONENT(Type)           \
+  TOCK_DETAIL_NAME(Type, none)               \
+  static_assert(::tock::detail::Coded<Type>, \
+                "tock: specialise tock::Codec<" #Type "> above this line, with encode and decode")
+
+/// Gives `Type` a stable name, and keeps its value out of checksums and files: only its presence counts. Snapshots hold
+/// it. For handles into state that Tock cannot see, such as a physics body.
+#define TOCK_OPAQUE_COMPONENT(Type) \
+  TOCK_DETAIL_NAME(Type, opaque)    \
   static_assert(std::is_class_v<Type>, "tock: a component must be a struct or a class")
+
+/// Marks `Type` as one machine's own, such as a selection highlight. It is stored sparsely, so it never moves a row,
+/// and is in no snapshot, checksum or file. The game must not depend on it.
+#define TOCK_LOCAL_COMPONENT(Type) \
+  TOCK_DETAIL_NAME(Type, local)    \
+  static_assert(std::is_class_v<Type>, "tock: a component must be a struct or a class")
+
+#define TOCK_DETAIL_NAME(Type, mark)                                                            \
+  [[maybe_unused]] constexpr auto tock_describe(::tock::detail::Tag<Type>, ::TockGlobalScope) { \
+    return ::tock::detail::describe(#Type, ::tock::detail::Mark::mark);                         \
+  }
 
 #define TOCK_DETAIL_FIELD(field)                                                                           \
   ::tock::Field {                                                                                          \

@@ -22,12 +22,18 @@ enum class ErrorCode : std::uint8_t {
   world_locked,           ///< The call is not allowed during iteration, a system or a hook.
   forbidden,              ///< The component is guarded against this change.
   name_clash,             ///< Two component types have one name.
-  undescribed_component,  ///< A checksum met a component without a field list or a mark.
+  undescribed_component,  ///< A checksum or a file needs a field list, a codec or a mark that the type lacks.
   invalid_schedule,       ///< A system name is repeated or unknown, or the order has a loop.
   invalid_argument,       ///< A definition or a bundle makes no sense.
   wrong_world,            ///< A buffer or a run-time component belongs to another world.
   broken_promise,         ///< A promise was dropped before it was kept.
   limit_exceeded,         ///< One of the limits in `docs/limits.md` was reached.
+  uncopyable_component,   ///< A snapshot or a clone met a type that cannot be copied.
+  stale_buffer,           ///< The buffer or promise was made before a restore.
+  io_failure,             ///< A file could not be opened, read or written.
+  damaged_file,           ///< A file is cut short or corrupt.
+  incompatible_file,      ///< A file is of another kind, a newer format or another simulation version.
+  schema_mismatch,        ///< What a file holds does not fit the game's types.
 };
 
 /// The enumerator's name, such as `"dead_target"`.

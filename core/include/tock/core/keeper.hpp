@@ -69,14 +69,38 @@ class Keeper {
   /// These entities are despawned, whether or not they have the component. Their surviving sources are unlinked by now.
   virtual void forget(std::span<const Cell> doomed) noexcept = 0;
 
+  /// Forgets every entity, before a restore links them again.
+  virtual void clear() noexcept = 0;
+
+  // For a keeper with a mirror. Linking a target's sources one by one must list them in that order.
+
   /// Appends the entities whose component names `target`, in order.
   virtual void append_sources(Cell /*target*/, std::vector<Cell>& /*sources*/) const {}
 
   /// The entity's value of the component that is `kept_by` this keeper's, or null. `cell` may be none.
   [[nodiscard]] virtual const void* kept_value(Cell /*cell*/) const noexcept { return nullptr; }
 
-  /// What the world's checksum gains from state that the component's values do not imply. Zero if there is none.
-  [[nodiscard]] virtual std::uint64_t checksum() const { return 0; }
+  /// Gives, for each entity that has the component, the one after it in its mirror, or the null entity.
+  virtual void next_sources(std::span<const Entity> /*sources*/, std::span<Entity> /*next*/) const noexcept {}
+
+  /// Moves a source to just before `next`, or to the end if that is none. False if `next` has another target.
+  [[nodiscard]] virtual bool move_before(Cell /*source*/, Cell /*next*/) noexcept { return false; }
+
+  // For state that neither the component's values nor the mirror's order imply.
+
+  /// The same on every platform, and without cells. It goes into snapshots, checksums and files.
+  [[nodiscard]] virtual std::string save() const { return {}; }
+  /// Takes that back, once all entities are linked. False if it makes no sense, as from a damaged file.
+  [[nodiscard]] virtual bool load(std::string_view saved) { return saved.empty(); }
+
+  // A quicker way through a snapshot than linking anew. Cells are as they were when the copy was made.
+
+  using RawCopy = std::vector<std::byte, StdAllocator<std::byte>>;
+  /// False if the keeper has no such way.
+  [[nodiscard]] virtual bool copy_to(RawCopy& /*copy*/) const { return false; }
+  /// Reserves what `copy_from` will need, and changes nothing that can be seen.
+  virtual void make_room_for(const RawCopy& /*copy*/) {}
+  virtual void copy_from(const RawCopy& /*copy*/) noexcept {}
 
   /// Gives back the memory that it can spare. Nothing that can be seen may change.
   virtual void shrink() {}

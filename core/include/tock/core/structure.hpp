@@ -36,6 +36,9 @@ class Structure {
 
   /// How many ticks the world has finished.
   [[nodiscard]] std::uint64_t tick() const noexcept { return world_->tick; }
+  /// Whether this tick has run before, and a restore has undone it. It is for sounds and the like: the game's state
+  /// must not depend on it.
+  [[nodiscard]] bool is_rerun() const noexcept { return world_->tick < world_->furthest_tick; }
   /// The seconds of game time that one tick stands for.
   [[nodiscard]] float time_step() const noexcept { return world_->time_step; }
   [[nodiscard]] std::uint64_t seed() const noexcept { return world_->seed; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tock/core/detail/reflect.hpp>
 #include <tock/core/token.hpp>
 
 #include <type_traits>
@@ -12,7 +13,8 @@ namespace tock {
 /// - `mutate_token`, `add_remove_token`, `unseen_token`: see `Token`.
 /// - `static constexpr bool hides_entity = true;`: queries skip its entities unless they name it, as with `Disabled`.
 /// - `static constexpr bool sparse = true;`: it is stored outside the tables, so adding and removing it moves no row.
-/// - `static constexpr bool copyable`: whether cloning may copy it. It may, unless it is opaque and owns something.
+/// - `static constexpr bool copyable`: whether snapshots and clones may copy it. They may if it has a field list or a
+///   codec, or owns nothing.
 template <class T>
 struct ComponentTraits {};
 
@@ -22,6 +24,7 @@ struct ComponentTraits {};
 /// - `mutate_token` takes the place of the component's own.
 /// - `using kept_by = Other;` says that `Other`'s keeper holds its values, which can then only be read.
 /// - `static constexpr std::string_view name` and `using fields_of = Base;` stand in for `TOCK_COMPONENT`.
+/// - `static constexpr ValueType shown_if_opaque` lists the fields that count even in an opaque component.
 template <class T>
 struct KeeperTraits {};
 
@@ -90,7 +93,8 @@ template <class T>
 concept HidesEntity = requires { requires ComponentTraits<T>::hides_entity; } || requires { requires T::hides_entity; };
 
 template <class T>
-concept Sparse = requires { requires ComponentTraits<T>::sparse; } || requires { requires T::sparse; };
+concept Sparse =
+    requires { requires ComponentTraits<T>::sparse; } || requires { requires T::sparse; } || Marked<T, Mark::local>;
 
 /// Whether each row must be asked on its own if it has `T`.
 template <class T>

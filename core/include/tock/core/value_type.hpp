@@ -7,7 +7,7 @@
 
 namespace tock {
 
-/// What a field holds. An enum counts as its underlying integer, and `char` as `u8`.
+/// What a field holds. An enum counts as its underlying integer, and `char` as `u8`. Files store these numbers.
 enum class Kind : std::uint8_t {
   boolean,
   i8,
@@ -25,6 +25,7 @@ enum class Kind : std::uint8_t {
   array,   ///< A C array or `std::array`.
   list,    ///< `std::vector`, or `std::optional` as a list of at most one.
   record,  ///< A struct with a field list.
+  coded,   ///< A type with a `Codec`. Files hold its stored form instead.
 };
 
 struct ValueType;
@@ -42,14 +43,48 @@ struct Elements {
   std::size_t count = 0;
 };
 
+/// A reference to a function of a codec's stored form.
+class StoredVisitor {
+ public:
+  template <class Function>
+  explicit StoredVisitor(const Function& function) noexcept
+      : function_{&function},
+        call_{[](const void* erased, void* stored) { (*static_cast<const Function*>(erased))(stored); }} {}
+
+  void operator()(void* stored) const { call_(function_, stored); }
+
+ private:
+  const void* function_;
+  void (*call_)(const void*, void*);
+};
+
 /// The layout of a value, for code that does not know its C++ type. Constant, so any thread may read it.
 struct ValueType {
   Kind kind = Kind::record;
   std::size_t size = 0;
-  std::span<const Field> fields{};                          ///< Of a record.
-  const ValueType* element = nullptr;                       ///< Of an array or a list.
-  std::size_t count = 0;                                    ///< Of an array.
+  std::span<const Field> fields{};     ///< Of a record.
+  std::string_view name{};             ///< Of a record.
+  const ValueType* element = nullptr;  ///< Of an array or a list, or the stored form of a coded type.
+  std::size_t count = 0;               ///< Of an array.
   Elements (*elements_of)(const void* list) noexcept = {};  ///< Of a list.
+  /// Gives a list `count` default elements. False if they have no default, or it cannot hold that many.
+  bool (*refill)(void* list, std::size_t count) = {};
+  /// Shows the visitor the stored form of a coded value.
+  void (*read_stored)(const void* value, StoredVisitor visit) = {};
+  /// The same, and then makes the value anew from what the visitor left.
+  void (*edit_stored)(void* value, StoredVisitor visit) = {};
 };
+
+/// Specialise it for a type that a field list cannot describe, such as a map or a class that derives some of its state.
+/// It converts to and from a type that could be a field, which also shows Tock the entity ids inside.
+///
+///     template <>
+///     struct tock::Codec<Squad> {
+///       static std::vector<tock::Entity> encode(const Squad& squad);  // equal values must give equal results
+///       static Squad decode(std::vector<tock::Entity> members);
+///     };
+///     TOCK_CODED_COMPONENT(Squad);  // only for a component, a resource or an event
+template <class T>
+struct Codec {};
 
 }  // namespace tock

@@ -4,6 +4,7 @@
 #include <tock/core/bundle.hpp>
 #include <tock/core/cells.hpp>
 #include <tock/core/component.hpp>
+#include <tock/core/detail/callback.hpp>
 #include <tock/core/detail/row_loop.hpp>
 #include <tock/core/detail/shape.hpp>
 #include <tock/core/detail/world_view.hpp>
@@ -13,6 +14,7 @@
 #include <tock/core/lookup.hpp>
 #include <tock/core/operation.hpp>
 #include <tock/core/result.hpp>
+#include <tock/core/snapshot.hpp>
 #include <tock/core/source_location.hpp>
 #include <tock/core/structure.hpp>
 
@@ -51,7 +53,7 @@ class World : public Structure {
  public:
   World() : World{WorldOptions{}} {}
   explicit World(const WorldOptions& options);
-  /// Not while `other` is locked. It can then only be assigned to or destroyed.
+  /// `other` can then only be assigned to or destroyed. Both must be between ticks, or the program ends.
   World(World&& other) noexcept;
   World& operator=(World&& other) noexcept;
   /// Destroys every component and runs no hooks.
@@ -133,14 +135,14 @@ class World : public Structure {
   /// Like `get`, for changing the value in place. That runs no hook.
   template <class T, IsToken... Tokens>
   [[nodiscard]] Result<T&> edit(Entity entity, Tokens... tokens) {
-    if (T* value = lookup<T>().edit(entity, tokens...)) return *value;
+    if (T* value = lookup<T>().edit(entity, tokens...)) return note_edit(entity, type_of<T>), *value;
     return why_absent(entity, type_of<T>);
   }
 
   /// Like `edit`, and change detection does not see it.
   template <class T, IsToken... Tokens>
   [[nodiscard]] Result<T&> edit_unseen(Entity entity, Tokens... tokens) {
-    if (T* value = lookup<T>().edit_unseen(entity, tokens...)) return *value;
+    if (T* value = lookup<T>().edit_unseen(entity, tokens...)) return note_edit(entity, type_of<T>, false), *value;
     return why_absent(entity, type_of<T>);
   }
 
@@ -179,17 +181,14 @@ class World : public Structure {
   template <class T, IsToken... Tokens>
   [[nodiscard]] Result<void> insert_resource(T value, Tokens... /*tokens*/) {
     static_assert(detail::check_add_remove<T, Tokens...>());
-    Result<void*> room = clear_resource(type_of<T>, true);
-    if (!room) return std::move(room).error();
-    detail::move_into(static_cast<std::byte*>(*room), value);
-    return {};
+    return set_resource(type_of<T>, &value, &detail::move_erased<T>);
   }
 
   /// One that the world lacks is passed over.
   template <class T, IsToken... Tokens>
   [[nodiscard]] Result<void> remove_resource(Tokens... /*tokens*/) {
     static_assert(detail::check_add_remove<T, Tokens...>());
-    return clear_resource(type_of<T>, false).transform([](void* /*room*/) {});
+    return set_resource(type_of<T>, nullptr, nullptr);
   }
 
   /// `missing_resource` if the world lacks it.
@@ -202,7 +201,7 @@ class World : public Structure {
   template <class T, IsToken... Tokens>
   [[nodiscard]] Result<T&> edit_resource(Tokens... /*tokens*/) {
     static_assert(detail::check_mutate<T, Tokens...>());
-    if (void* value = view().types.find(type_of<T>).resource) return *static_cast<T*>(value);
+    if (void* value = view().types.find(type_of<T>).resource) return note_edit({}, type_of<T>), *static_cast<T*>(value);
     return missing_resource(type_of<T>);
   }
 
@@ -217,13 +216,39 @@ class World : public Structure {
   /// The same, addressed to an entity's `Inbox`.
   template <class E>
   [[nodiscard]] Result<void> send_to(Entity target, E event) {
-    return append_event(type_of<E>, target).transform([&](std::byte* room) { detail::move_into(room, event); });
+    return append_event(type_of<E>, target, &event, &detail::move_erased<E>);
   }
 
   /// The events of the tick that ended last, and those sent since. They hold until the next is sent or a tick runs.
   template <class E>
   [[nodiscard]] Events<E> events() const noexcept {
     return Events<E>{recent_events(type_of<E>)};
+  }
+
+  // Going back in time. All but `declare` answer `world_locked` unless the world is between ticks.
+
+  /// Fills a snapshot, and reuses its memory. `uncopyable_component` leaves it empty.
+  [[nodiscard]] Result<void> snapshot(Snapshot& into) const;
+  [[nodiscard]] Result<Snapshot> snapshot() const;
+
+  /// Goes back to one of this world's snapshots, and runs no hooks. Running on then equals the run that was never
+  /// interrupted. Every `CommandBuffer` and `Promise` becomes stale. If it fails or throws, the world stays as it was.
+  [[nodiscard]] Result<void> restore(const Snapshot& snapshot);
+
+  /// Has `listener(World&)` called after each restore or load, for state outside the world. It may make direct calls.
+  template <class Function>
+  [[nodiscard]] Result<void> on_restore(Function listener) {
+    return add_restore_listener(detail::Callback<World&>{std::move(listener)});
+  }
+
+  /// Like `checksum`, and also covers row order, the next ids, locals, change cursors and unread events. It holds
+  /// within one `simulation_version`.
+  [[nodiscard]] Result<std::uint64_t> strict_hash() const;
+
+  /// Makes types known by name, as loading a file needs. Using a type in any other way does that too.
+  template <class... Types>
+  [[nodiscard]] Result<void> declare() {
+    return declare(std::array<const ComponentType*, sizeof...(Types)>{&type_of<Types>...});
   }
 
   // Housekeeping.
@@ -297,6 +322,11 @@ class World : public Structure {
   /// anyone may change the component in place, or another requires it.
   [[nodiscard]] Result<void> add_keeper(const ComponentType& type, std::unique_ptr<Keeper> keeper);
 
+  /// Moves a source to just before `next` in its mirror, or to the end if that is null, and runs no hook. It needs the
+  /// right to add and remove the relation. `invalid_argument` unless both are sources of one target.
+  [[nodiscard]] Result<void> reorder(Entity source, const ComponentType& relation, Entity next,
+                                     const Permits& permits = Permits{});
+
   /// The component's keeper of the kind `Own::kind`, for an operation that changes side storage. Keep that class
   /// private to its library. Null if there is none, or while the structure is locked.
   template <std::derived_from<Keeper> Own>
@@ -333,10 +363,13 @@ class World : public Structure {
                                              void (*fill)(void* maker, BulkBlock& block));
   Result<Entity> execute_spawn(const detail::Shape& shape, void* payload);
   Result<void> execute(const detail::Shape& shape, void* payload, SourceLocation where);
-  /// Destroys the old value, and returns room that the caller must fill if it asked for some.
-  Result<void*> clear_resource(const ComponentType& type, bool make_room);
-  /// Returns room that the caller must fill.
-  Result<std::byte*> append_event(const ComponentType& type, Entity target);
+  /// Removes it if `value` is null.
+  Result<void> set_resource(const ComponentType& type, void* value, detail::MoveErased move);
+  Result<void> append_event(const ComponentType& type, Entity target, void* event, detail::MoveErased move);
+  /// Tells a log of a change in place, to a resource if the entity is null.
+  void note_edit(Entity entity, const ComponentType& type, bool seen = true) const noexcept;
+  Result<void> declare(std::span<const ComponentType* const> types);
+  Result<void> add_restore_listener(detail::Callback<World&> listener);
   [[nodiscard]] detail::EventSpan recent_events(const ComponentType& type) const noexcept;
   [[nodiscard]] static Error missing_resource(const ComponentType& type);
   [[nodiscard]] Keeper* unlocked_keeper(const ComponentType& type, std::string_view kind) noexcept;

@@ -51,7 +51,7 @@ auto clone_into(To& to, SourceLocation where, const Clone& clone) {
 ///
 /// It is rejected whole, and the id never comes alive, with `stale_entity` if the original is dead, `forbidden` for a
 /// component whose `add_remove_token` is not given, `undescribed_component` for one without a field list or a mark,
-/// `invalid_argument` for one that cannot be copied, and `already_present` for an edge without either of its ends.
+/// `uncopyable_component` for one that cannot be copied, and `already_present` for an edge without either of its ends.
 template <WorldOrCommands To, IsToken... Tokens>
 auto clone(To& to, Subject original, Tokens... tokens) {
   return detail::clone_into(to, original.where, {original.entity, false, Permits{tokens...}});

@@ -24,7 +24,8 @@ enum class Placement : std::uint8_t { first, before, after };
 /// The target that `source` must have to stand there, or why it cannot.
 Result<Entity> target_for_placing(const World& world, const ComponentType& relation, Entity source, Placement placement,
                                   Entity sibling);
-void place(World& world, const ComponentType& relation, Entity source, Placement placement, Entity sibling);
+Result<void> place(World& world, const ComponentType& relation, Entity source, Placement placement, Entity sibling,
+                   const Permits& permits);
 
 Result<void> despawn_sources_of(World& world, const ComponentType& relation, Entity target);
 
@@ -91,8 +92,7 @@ struct PlaceSource {
     if (target<R>(world, source) != *wanted) {
       if (Result<void> moved = retarget<R>(world, source, *wanted, tokens); !moved) return moved;
     }
-    place(world, type_of<R>, source, placement, sibling);
-    return {};
+    return place(world, type_of<R>, source, placement, sibling, Permits{std::get<Tokens>(tokens)...});
   }
 };
 

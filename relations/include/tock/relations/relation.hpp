@@ -70,15 +70,13 @@ struct detail::RelationTraits {
 
   using mutate_token = Token<EdgeAccess>;
 
+  TOCK_DETAIL_ALLOW_OFFSETOF
+  static constexpr Field target_field{"target", offsetof(R, target), &value_type_of<Entity>};
+  TOCK_DETAIL_RESTORE_WARNINGS
+  static constexpr ValueType shown_if_opaque{Kind::record, sizeof(R), {&target_field, 1}};
+
   static std::unique_ptr<Keeper> make_keeper(Cells cells) {
-#if defined(__GNUC__)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Winvalid-offsetof"  // It is exact unless a base is virtual.
-#endif
-    return detail::make_relation_keeper(cells, R::relation, offsetof(R, target));
-#if defined(__GNUC__)
-#pragma GCC diagnostic pop
-#endif
+    return make_relation_keeper(cells, R::relation, target_field.offset);
   }
 };
 

@@ -37,6 +37,7 @@ class IdSource {
 
   /// Has at least one bit set.
   [[nodiscard]] virtual Word next_word() noexcept = 0;
+  [[nodiscard]] Word current_word() const noexcept { return word_; }
   void forget_word() noexcept { word_ = {}; }
 
  private:

@@ -35,6 +35,8 @@ constexpr void check_uses_in_lanes(TypeList<Uses...> /*uses*/) {
   static_assert(!((Uses::writes && Uses::reach == Reach::resource) || ...),
                 "tock: lanes would race. A per-entity system takes only Resource<const T>, or Reduce<T>");
   static_assert(!((Uses::reach == Reach::local) || ...), "tock: lanes would race. Only a whole system has a Local");
+  static_assert((0 + ... + int{Uses::reach == Reach::inbox}) <= 1,
+                "tock: a system takes one Inbox. Add a system for each");
   constexpr bool writes_others = ((Uses::writes && Uses::reach == Reach::any_entity) || ...);
   static_assert(
       !writes_others,

@@ -76,6 +76,11 @@ class Directory {
   /// Frees the spare pages at the end.
   void shrink();
 
+  /// Reserves what `assign` will need, and changes nothing that can be seen.
+  void make_room_for(const Directory& other);
+  /// Becomes a copy, with the same cells.
+  void assign(const Directory& other) noexcept;
+
   /// The entity's cell, or none if it is dead.
   [[nodiscard]] Cell find(Entity entity) const noexcept {
     const std::uint32_t cell = cell_at(place_of(entity));
@@ -175,6 +180,7 @@ class Directory {
   }
 
   std::uint32_t map_page(Place place);
+  void reserve_pages(std::size_t pages);
   void add_page();
   void note_full(Cell cell) noexcept;
   void note_vacancy(Cell cell) noexcept;

@@ -6,10 +6,13 @@
 #include <array>
 #include <bit>
 #include <cstddef>
+#include <cstdint>
+#include <new>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 /// Makes argument-dependent lookup search the global namespace, where `TOCK_COMPONENT(game::Ship)` may stand.
@@ -20,17 +23,19 @@ namespace tock::detail {
 template <class T>
 struct Tag {};
 
+enum class Mark : std::uint8_t { none, opaque, local };
+
 /// What `TOCK_COMPONENT` says about a type.
 template <std::size_t Count>
 struct Description {
   std::string_view name;
-  bool opaque = false;
+  Mark mark = Mark::none;
   std::array<Field, Count> fields;
 };
 
 template <class... Fields>
-constexpr Description<sizeof...(Fields)> describe(std::string_view name, bool opaque, Fields... fields) {
-  return {name, opaque, {fields...}};
+constexpr Description<sizeof...(Fields)> describe(std::string_view name, Mark mark, Fields... fields) {
+  return {name, mark, {fields...}};
 }
 
 template <class T>
@@ -39,10 +44,17 @@ concept Described = requires { tock_describe(Tag<T>{}, TockGlobalScope{}); };
 template <Described T>
 inline constexpr auto description_of = tock_describe(Tag<T>{}, TockGlobalScope{});
 
+template <class T, Mark M>
+concept Marked = Described<T> && description_of<T>.mark == M;
+
+template <class T>
+concept Coded = requires(const T& value) { Codec<T>::decode(Codec<T>::encode(value)); };
+
 /// Whether `T` could be a field.
 template <class T>
-inline constexpr bool is_reflected = std::is_enum_v<T> || (std::is_arithmetic_v<T> && sizeof(T) <= 8) ||
-                                     std::is_same_v<T, Entity> || std::is_same_v<T, std::string> || Described<T>;
+inline constexpr bool is_reflected =
+    std::is_enum_v<T> || (std::is_arithmetic_v<T> && sizeof(T) <= 8) || std::is_same_v<T, Entity> ||
+    std::is_same_v<T, std::string> || Described<T> || Coded<T>;
 template <class T, std::size_t Count>
 inline constexpr bool is_reflected<std::array<T, Count>> = is_reflected<T>;
 template <class T, class Allocator>
@@ -74,8 +86,31 @@ constexpr Kind integer_kind() {
 }
 
 template <class T>
+constexpr ValueType reflect_coded() {
+  using Stored = decltype(Codec<T>::encode(std::declval<const T&>()));
+  const auto read = [](const void* value, StoredVisitor visit) {
+    Stored stored = Codec<T>::encode(*static_cast<const T*>(value));
+    visit(&stored);
+  };
+  const auto edit = [](void* value, StoredVisitor visit) {
+    Stored stored = Codec<T>::encode(*static_cast<const T*>(value));
+    visit(&stored);
+    T decoded = Codec<T>::decode(std::move(stored));
+    static_cast<T*>(value)->~T();
+    ::new (value) T(std::move(decoded));
+  };
+  return {.kind = Kind::coded,
+          .size = sizeof(T),
+          .element = &value_type_of<Stored>,
+          .read_stored = read,
+          .edit_stored = edit};
+}
+
+template <class T>
 constexpr ValueType reflect(Tag<T>) {
-  if constexpr (std::is_same_v<T, bool>) {
+  if constexpr (Coded<T>) {
+    return reflect_coded<T>();
+  } else if constexpr (std::is_same_v<T, bool>) {
     return {Kind::boolean, sizeof(T)};
   } else if constexpr (std::is_enum_v<T>) {
     return value_type_of<std::underlying_type_t<T>>;
@@ -90,11 +125,11 @@ constexpr ValueType reflect(Tag<T>) {
   } else if constexpr (std::is_same_v<T, std::string>) {
     return {Kind::string, sizeof(T)};
   } else if constexpr (Described<T>) {
-    return {Kind::record, sizeof(T), description_of<T>.fields};
+    return {Kind::record, sizeof(T), description_of<T>.fields, description_of<T>.name};
   } else {
     static_assert(Described<T>,
                   "tock: this field's type has no field list. Give it one with TOCK_COMPONENT, above this line, "
-                  "or mark the whole component with TOCK_OPAQUE_COMPONENT");
+                  "or a tock::Codec, or mark the whole component with TOCK_OPAQUE_COMPONENT");
     return {};
   }
 }
@@ -120,11 +155,28 @@ Elements elements_of(const void* value) noexcept {
 }
 
 template <class List>
+bool refill_list(void* value, std::size_t count) {
+  using Element = typename List::value_type;
+  List& list = *static_cast<List*>(value);
+  if constexpr (requires { list.has_value(); }) {
+    list.reset();
+    if constexpr (std::is_default_constructible_v<Element>) {
+      if (count == 1) list.emplace();
+    }
+  } else {
+    list.clear();
+    if constexpr (std::is_default_constructible_v<Element>) list.resize(count);
+  }
+  return elements_of<List>(value).count == count;
+}
+
+template <class List>
 constexpr ValueType reflect_list() {
   return {.kind = Kind::list,
           .size = sizeof(List),
           .element = &value_type_of<typename List::value_type>,
-          .elements_of = &elements_of<List>};
+          .elements_of = &elements_of<List>,
+          .refill = &refill_list<List>};
 }
 
 template <class T, class Allocator>

@@ -18,6 +18,14 @@ constexpr bool any_writes(TypeList<Uses...> /*uses*/) {
   return (Uses::writes || ...);
 }
 
+template <class... Uses>
+constexpr bool any_reads_stamps(TypeList<Uses...> /*uses*/) {
+  return ((Uses::reach == Reach::added || Uses::reach == Reach::changed) || ...);
+}
+
+template <class P>
+inline constexpr bool reads_stamps = any_reads_stamps(typename Parameter<P>::Uses{});
+
 template <class U, class... Uses>
 constexpr bool is_repeated() {
   return (U::reach == Reach::own_row || U::reach == Reach::local || U::reach == Reach::reduction) &&
@@ -68,11 +76,17 @@ struct RowLoop<TypeList<P...>, TypeList<F...>> {
   template <class Function>
   static void loop(Function& function, std::size_t begin, std::size_t end, Parameter<P>... parameters,
                    Parameter<F>... filters) {
+    // Stamps are read last: another system may be writing those of the rows that a filter keeps this one from.
     const auto matches = [&]([[maybe_unused]] std::size_t row) {
-      return (parameters.matches(row) && ...) && (filters.matches(row) && ...);
+      return ((reads_stamps<P> || parameters.matches(row)) && ...) &&
+             ((reads_stamps<F> || filters.matches(row)) && ...) &&
+             ((!reads_stamps<P> || parameters.matches(row)) && ...) &&
+             ((!reads_stamps<F> || filters.matches(row)) && ...);
     };
-    // A loop of its own, so that the one below is the same whether or not anybody watches.
-    if constexpr (any_writes(Uses{})) {
+    // The function can make a later row match a change filter, so such rows are stamped in their turn. The others get
+    // a loop of their own, so that the one below is the same whether or not anybody watches.
+    constexpr bool stamps_in_turn = (reads_stamps<P> || ...) || (reads_stamps<F> || ...);
+    if constexpr (any_writes(Uses{}) && !stamps_in_turn) {
       if ((parameters.is_watched() || ...)) [[unlikely]] {
         for (std::size_t row = begin; row < end; ++row) {
           if (matches(row)) (parameters.touch(row), ...);
@@ -83,9 +97,14 @@ struct RowLoop<TypeList<P...>, TypeList<F...>> {
       if (!matches(row)) continue;
       if constexpr (by_spans) {
         const std::size_t first = row;
-        while (row < end && matches(row)) ++row;
+        for (; row < end && matches(row); ++row) {
+          if constexpr (stamps_in_turn) (parameters.touch(row), ...);
+        }
         function(span_or_value(parameters, first, row - first)...);
+        // The row that ended the span may match by now.
+        if constexpr (stamps_in_turn) --row;
       } else {
+        if constexpr (stamps_in_turn) (parameters.touch(row), ...);
         function(parameters.get(row)...);
       }
     }

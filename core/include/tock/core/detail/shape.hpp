@@ -89,6 +89,13 @@ void move_into(std::byte* at, T& value) noexcept {
   if constexpr (!IsTag<T>) ::new (at) T(std::move(value));
 }
 
+using MoveErased = void (*)(std::byte* at, void* value) noexcept;
+
+template <class T>
+void move_erased(std::byte* at, void* value) noexcept {
+  move_into(at, *static_cast<T*>(value));
+}
+
 /// `Arguments` are a command's components, and the tokens that it was shown.
 template <Verb V, class... Arguments>
 struct TypedShape {

@@ -27,16 +27,24 @@ class ValueList {
     if (count > capacity_ - size_) grow(count);
   }
 
+  /// Replaces its values with copies of these. The type must be copyable, unless there are none.
+  void assign(const std::byte* values, Row count);
+
+  /// Forgets values that have been relocated.
+  void release() noexcept { size_ = 0; }
+
   // These need room.
 
   /// The caller puts a value there.
   [[nodiscard]] std::byte* append() noexcept { return values_.at(size_++); }
   void append_default() noexcept { values_.construct(size_++, 1); }
-  /// Takes all of `other`'s values.
-  void append(ValueList& other) noexcept {
-    values_.take(size_, other.size_, {other.at(0), type().size()});
-    size_ += std::exchange(other.size_, 0);
+  /// Relocates values.
+  void append(std::byte* values, Row count) noexcept {
+    values_.take(size_, count, {values, type().size()});
+    size_ += count;
   }
+  /// Takes all of `other`'s values.
+  void append(ValueList& other) noexcept { append(other.at(0), std::exchange(other.size_, 0)); }
 
   void clear() noexcept { values_.destroy_all(std::exchange(size_, 0)); }
   void drop_front(Row count) noexcept { values_.drop_front(count, std::exchange(size_, size_ - count)); }

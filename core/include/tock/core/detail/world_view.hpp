@@ -116,6 +116,7 @@ struct WorldView {
   Stamp clock = 1;  ///< For changes outside systems: later than every system's last run.
   float time_step = 0;
   std::uint64_t tick = 0;
+  std::uint64_t furthest_tick = 0;  ///< The highest that a restore has gone back from.
   std::uint64_t seed = 0;
 };
 

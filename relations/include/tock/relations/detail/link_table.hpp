@@ -60,6 +60,12 @@ class LinkTable {
   /// Frees the pages in which no entity takes part.
   void shrink();
 
+  // These are the keeper's functions of the same names.
+  void clear() noexcept;
+  void copy_to(Keeper::RawCopy& copy) const;
+  void make_room_for(const Keeper::RawCopy& copy);
+  void copy_from(const Keeper::RawCopy& copy) noexcept;
+
   /// Calls `visit(cell, links)` for each cell of a page, if the page exists.
   template <class Visit>
   void for_each_in_page(std::size_t page, Visit visit) const {
@@ -78,6 +84,7 @@ class LinkTable {
 
   Links& add_page(Cell cell);
   void free_page(Page*& page) noexcept;
+  static void clear_page(Page* page) noexcept;
 
   Cells cells_;
   std::vector<Page*, StdAllocator<Page*>> pages_;

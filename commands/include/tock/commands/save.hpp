@@ -1,0 +1,27 @@
+#pragma once
+
+#include <tock/commands/migrations.hpp>
+#include <tock/core/world.hpp>
+
+#include <string>
+#include <string_view>
+
+// A snapshot's state in a portable file. Call these on the thread that drives the world, between ticks. Paths are
+// UTF-8.
+namespace tock {
+
+/// Writes beside `path`, and replaces it only when all is on the disk: a crash or an error leaves the last save whole.
+/// `undescribed_component` for a type without a field list, a codec or a mark.
+[[nodiscard]] Result<void> save(const World& world, const std::string& path);
+
+/// Replaces the world's state, as a restore does, or else leaves it as it was. The world keeps its hooks and rules, and
+/// must know the file's types and systems: see `World::declare` and `Schedule::declare`. An opaque component comes back
+/// with its default value.
+[[nodiscard]] Result<LoadReport> load(World& world, const std::string& path, const Migrations& migrations = {});
+
+// The same bytes in memory, for a network or an engine's own files.
+[[nodiscard]] Result<std::string> save_to_bytes(const World& world);
+[[nodiscard]] Result<LoadReport> load_from_bytes(World& world, std::string_view bytes,
+                                                 const Migrations& migrations = {});
+
+}  // namespace tock

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <tock/core/world.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace tock {
+
+/// Where two runs first part. Members that do not apply are null or empty.
+struct Difference {
+  std::uint64_t tick = 0;  ///< `World::tick` after the tick that differs.
+  std::string what{};      ///< In words, such as "a value changed in place differs".
+  Entity entity{};
+  std::string component{};
+  std::string field{};     ///< A path, such as `translation.x` or `route[3]`.
+  std::string expected{};  ///< In the log, or the first of two. A value is in JSON.
+  std::string actual{};
+  /// The one that recorded the command, or those that can write the component.
+  std::vector<std::string> systems{};
+
+  /// One line for people, with everything above.
+  [[nodiscard]] std::string message() const;
+};
+
+/// What came of comparing two runs.
+struct Comparison {
+  std::uint64_t ticks = 0;  ///< How many agree.
+  std::optional<Difference> difference{};
+  std::optional<Error> damage{};  ///< Why a log ended early, if that came first.
+
+  [[nodiscard]] bool all_agree() const noexcept { return !difference && !damage; }
+};
+
+namespace detail {
+Result<Comparison> verify(World& world, const std::string& path, const Callback<World&>& step);
+Result<Comparison> compare_logs(const std::string& first, const std::string& second,
+                                const Callback<std::uint64_t>& progress);
+}  // namespace detail
+
+/// Runs a game again on a log's inputs, and stops at the first difference. The world must be set up as for `load`, with
+/// the game's hooks, and is given the log's starting state.
+///
+/// `step(World&)` makes the direct calls that the game makes before a tick, and runs that one tick. The log's inputs
+/// take the place of any others, and its restores are repeated. `incompatible_file` if it has another
+/// `simulation_version`.
+template <class Step>
+[[nodiscard]] Result<Comparison> verify(World& world, const std::string& path, Step step) {
+  return detail::verify(world, path, detail::Callback<World&>{std::move(step)});
+}
+
+/// Compares the ticks that two logs have in common, without the game's code. Ticks that a restore undid are left out.
+/// If one log goes on for longer, that is a difference too.
+[[nodiscard]] inline Result<Comparison> compare_logs(const std::string& first, const std::string& second) {
+  return detail::compare_logs(first, second, {});
+}
+
+}  // namespace tock

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <tock/core/value_type.hpp>
+
+#include "bytes.hpp"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tock::detail {
+
+/// How a file's values of one type are put together.
+struct Layout {
+  Kind kind = Kind::record;
+  std::string name;                 ///< As a record's field.
+  std::size_t count = 0;            ///< Of an array.
+  std::vector<Layout> parts;        ///< A record's fields, or the one element of an array or a list.
+  std::optional<std::size_t> size;  ///< Of every value, if they all have the same.
+};
+
+struct SavedType {
+  bool sparse = false;
+  bool opaque = false;
+  std::string mirror;
+  Layout layout;
+};
+
+/// Null if it is malformed or past the limits.
+[[nodiscard]] std::optional<SavedType> parse_type(std::string_view bytes);
+
+/// Reads the length of an array or a list. It cannot promise more than is there.
+[[nodiscard]] std::size_t take_length(const Layout& layout, ByteReader& reader) noexcept;
+
+/// Reads one whole value.
+std::string_view take_value(const Layout& layout, ByteReader& reader) noexcept;
+
+/// Such as `{x: f32, tags: list<string>}`.
+[[nodiscard]] std::string to_string(const Layout& layout);
+
+}  // namespace tock::detail

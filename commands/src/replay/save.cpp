@@ -1,0 +1,55 @@
+#include <tock/commands/save.hpp>
+
+#include "capture.hpp"
+#include "frame_writer.hpp"
+#include "loader.hpp"
+#include "log_reader.hpp"
+#include "refusals.hpp"
+
+#include <array>
+
+namespace tock {
+
+namespace {
+
+Result<LoadReport> load_saved(World& world, const Result<std::unique_ptr<detail::LogReader>>& opened,
+                              const Migrations& migrations) {
+  if (!opened) return opened.error();
+  detail::LogReader& reader = **opened;
+  if (reader.file().kind != detail::FileKind::save) {
+    return Error{.code = ErrorCode::incompatible_file,
+                 .detail = reader.source().name() + ": this is a log. Open it as a Playback, and load a tick of that"};
+  }
+  if (!reader.head().is_last() || reader.head().end() != reader.source().size()) {
+    return detail::damaged_at(reader.source(), reader.head().end(), "a saved world is one record, and nothing else");
+  }
+  return detail::load_contents(world, *reader.contents(), migrations.rules());
+}
+
+}  // namespace
+
+Result<std::string> save_to_bytes(const World& world) {
+  using namespace detail;
+  if (!Engine::of(world).between_ticks()) return not_between_ticks();
+  Moment moment;
+  moment.kind = FrameKind::save;
+  Bytes frame;
+  return capture(Engine::of(world), moment.image)
+      .and_then([&] { return FrameWriter{false, 0}.write(moment, frame); })
+      .transform([&](const FrameHead& /*head*/) { return encode_file_head(FileKind::save) + frame; });
+}
+
+Result<void> save(const World& world, const std::string& path) {
+  return save_to_bytes(world).and_then(
+      [&](std::string_view bytes) { return detail::replace_file(path, std::array{bytes}); });
+}
+
+Result<LoadReport> load(World& world, const std::string& path, const Migrations& migrations) {
+  return load_saved(world, detail::LogReader::open(path), migrations);
+}
+
+Result<LoadReport> load_from_bytes(World& world, std::string_view bytes, const Migrations& migrations) {
+  return load_saved(world, detail::LogReader::open(detail::ByteSource{bytes}), migrations);
+}
+
+}  // namespace tock

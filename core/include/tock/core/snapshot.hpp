@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+namespace tock {
+
+namespace detail {
+struct State;
+}
+
+/// All that shapes one world's future, in memory. `World::snapshot` fills it, and `World::restore` goes back to it any
+/// number of times. It may outlive its world, and works in no other. One thread uses it at a time.
+class Snapshot {
+ public:
+  /// An empty one.
+  Snapshot() noexcept;
+  Snapshot(Snapshot&& other) noexcept;
+  Snapshot& operator=(Snapshot&& other) noexcept;
+  ~Snapshot();
+
+  [[nodiscard]] bool empty() const noexcept { return state_ == nullptr; }
+  /// The world's tick when it was taken. Zero if it is empty.
+  [[nodiscard]] std::uint64_t tick() const noexcept;
+
+ private:
+  friend class World;
+
+  std::unique_ptr<detail::State> state_;
+};
+
+}  // namespace tock

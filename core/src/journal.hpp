@@ -1,0 +1,80 @@
+#pragma once
+
+#include <tock/core/detail/shape.hpp>
+#include <tock/core/hook.hpp>
+#include <tock/core/source_location.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace tock::detail {
+
+/// Where the command that is being applied comes from.
+struct Provenance {
+  std::string_view system{};  ///< Empty for a direct call or a buffer outside a tick.
+  SourceLocation where{};
+  bool from_hook = false;
+  bool is_input = false;   ///< Whether it came from outside the game, or a hook of such a command recorded it.
+  bool is_local = false;   ///< Whether a local schedule is running, which no log holds.
+  bool is_nested = false;  ///< Whether an operation is making it.
+};
+
+/// What a line of a log says happened. Files store these numbers.
+enum class Deed : std::uint8_t {
+  spawn,
+  insert,
+  remove,
+  despawn,
+  operation,
+  reorder,
+  send,
+  insert_resource,
+  remove_resource,
+  edit,
+  time_step,
+  input,
+  rejection,
+};
+
+inline constexpr ComponentType time_step_type{
+    .name = "tock.time_step", .value = &value_type_of<float>, .lifetime = lifetime_of<float>()};
+
+/// Something that takes effect. It holds only during the call.
+struct Note {
+  Deed deed;
+  Entity entity{};
+  std::span<const Part> parts{};
+  const void* payload = nullptr;  ///< What the parts' offsets count from. Null if there are no values.
+  std::span<const Entity> related{};
+  Cause cause = Cause::command;
+  std::string_view label{};
+};
+
+/// Hears of all that happens to a world, on the thread that drives it. It keeps its own failures.
+class Journal {
+ public:
+  Journal() = default;
+  Journal(const Journal&) = delete;
+  Journal& operator=(const Journal&) = delete;
+  virtual ~Journal() = default;
+
+  virtual void note(const Note& note) noexcept = 0;
+  /// The root comes last.
+  virtual void note_despawn(std::span<const Cell> doomed) noexcept = 0;
+  virtual void note_rejection(const Error& error) noexcept = 0;
+  /// An operation is about to change a value in place, a resource's if the entity is null.
+  virtual void note_edit(Entity entity, const ComponentType& type, bool seen) noexcept = 0;
+  /// That operation has made another call, or has ended.
+  virtual void settle_edits() noexcept = 0;
+
+  virtual void tick_ended() noexcept = 0;
+  virtual void restored(bool from_snapshot) noexcept = 0;
+  /// The world is about to go.
+  virtual void world_ends() noexcept = 0;
+  /// A failure that no report has had yet.
+  [[nodiscard]] virtual std::optional<Error> take_failure() = 0;
+};
+
+}  // namespace tock::detail

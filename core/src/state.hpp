@@ -1,0 +1,83 @@
+#pragma once
+
+#include "engine.hpp"
+
+#include <memory>
+#include <vector>
+
+// A world's state apart from the world, in the world's own layout: a snapshot, or a file on its way in.
+namespace tock::detail {
+
+struct TableState {
+  TableState(const Table& table, Allocator& allocator);
+
+  Vector<Entity> ids;
+  std::vector<ValueList> columns;
+};
+
+/// The events that the game can still read, numbered from zero.
+struct QueueState {
+  QueueState(const ComponentType& type, Allocator& allocator) noexcept : list{type, allocator} {}
+
+  EventList list;
+  EventQueue::Number last_tick = 0;
+  EventQueue::Number this_tick = 0;
+  EventQueue::Cursors next_to_read;
+};
+
+struct KeeperState {
+  explicit KeeperState(Allocator& allocator) noexcept : raw{allocator} {}
+
+  bool is_raw = false;
+  Keeper::RawCopy raw;
+  Bytes saved;
+};
+
+struct ComponentState {
+  ComponentState(const ComponentType& type, Allocator& allocator) noexcept;
+
+  ValueList resource;
+  Vector<Cell> sparse_cells;
+  ValueList sparse_values;
+  Vector<Stamps> stamps;  ///< By cell. Empty if they were not kept.
+  QueueState events;
+  QueueState removals;
+  std::vector<KeeperState> keepers;
+  Vector<Cell> next_source;  ///< By cell, for a mirror that is to be linked anew. Otherwise empty.
+};
+
+/// Local components and local systems are left out.
+struct State {
+  /// `allocator` is one of the engine's accounts.
+  State(const Engine& engine, Allocator& allocator);
+
+  /// Adds empty room for the tables and components that are new in the engine.
+  void cover(const Engine& engine);
+
+  [[nodiscard]] TableState& table(TableId id) noexcept { return tables[id - 1]; }
+  [[nodiscard]] std::span<const Entity> ids_of(TableId id) const noexcept {
+    return id <= tables.size() ? tables[id - 1].ids : std::span<const Entity>{};
+  }
+
+  std::shared_ptr<Foundation> foundation;
+  Allocator* allocator;
+  Directory directory;
+  Epoch epoch;
+  std::uint64_t tick = 0;
+  std::uint64_t seed = 0;
+  float time_step = 0;
+  Stamp clock = 0;
+  std::vector<TableState> tables;          ///< By id, from one.
+  std::vector<ComponentState> components;  ///< By their index in the registry.
+  SystemStates systems;
+  Bytes buffers;
+};
+
+/// The first event that is not kept for local systems alone.
+[[nodiscard]] EventQueue::Number oldest_for_game(const Engine& engine, const EventQueue& queue) noexcept;
+
+/// Makes this the world's state, or if that fails or throws, changes nothing. Then it tells the journal and the
+/// listeners. A state that is no snapshot gives up its values, which so need not be copyable.
+[[nodiscard]] Result<void> install(Engine& engine, State& state, bool is_snapshot);
+
+}  // namespace tock::detail

@@ -1,0 +1,130 @@
+#include "log_walk.hpp"
+#include "subcommands.hpp"
+
+#include <fmt/format.h>
+
+#include <iostream>
+#include <map>
+
+namespace tock::program {
+
+namespace {
+
+using Counts = std::map<std::string, std::uint64_t, std::less<>>;
+
+void count(Counts& counts, std::string_view name) {
+  const auto found = counts.find(name);
+  ++(found != counts.end() ? found->second : counts[std::string{name}]);
+}
+
+std::string listed(const Counts& counts) {
+  std::string text;
+  for (const auto& [name, number] : counts) text += fmt::format("{}{} {}", text.empty() ? "" : ", ", number, name);
+  return text.empty() ? "none" : text;
+}
+
+/// All of a log, added up.
+struct Summary {
+  void add(const LogReader& log) {
+    const detail::FrameHead& head = log.head();
+    first_tick = first_tick.value_or(head.tick);
+    ticks += head.kind == FrameKind::tick ? 1 : 0;
+    restores += head.kind == FrameKind::restore ? 1 : 0;
+    key_frames += head.is_key ? 1 : 0;
+    for (const auto& [name, type] : log.last_contents()->types()) schema.try_emplace(name, type);
+    each_entry(log, [this](const LogEntry& entry) {
+      if (entry.deed == Deed::rejection) return count(rejected, entry.label);
+      count(by_kind, to_string(entry.deed));
+      count(by_system, entry.system.empty() ? "(direct calls)" : entry.system);
+    });
+  }
+
+  std::optional<std::uint64_t> first_tick;
+  std::uint64_t ticks = 0;
+  std::uint64_t restores = 0;
+  std::uint64_t key_frames = 0;
+  Contents::Types schema;
+  Counts by_kind;
+  Counts by_system;
+  Counts rejected;
+};
+
+std::string_view kind_of(const LogReader& log) {
+  if (log.file().kind == detail::FileKind::save) return "saved world";
+  return log.head().inputs_only ? "log of inputs" : "log";
+}
+
+void print_json(const LogReader& log, const Summary& summary, const std::optional<Error>& damage) {
+  Json schema = Json::object();
+  for (const auto& [name, type] : summary.schema) {
+    schema[name] = {{"layout", to_string(type.layout)},
+                    {"sparse", type.sparse},
+                    {"opaque", type.opaque},
+                    {"mirror", type.mirror.empty() ? Json{} : Json(type.mirror)}};
+  }
+  std::cout << dump({{"kind", kind_of(log)},
+                     {"format_version", detail::format_version},
+                     {"simulation_version", log.file().simulation_version},
+                     {"bytes", log.source().size()},
+                     {"first_tick", *summary.first_tick},
+                     {"last_tick", log.head().tick},
+                     {"ticks", summary.ticks},
+                     {"restores", summary.restores},
+                     {"key_frames", summary.key_frames},
+                     {"entities", log.contents() != nullptr ? Json(log.contents()->entity_count()) : Json{}},
+                     {"checksum", hex(log.head().checksum)},
+                     {"schema", schema},
+                     {"commands", summary.by_kind},
+                     {"systems", summary.by_system},
+                     {"rejected", summary.rejected},
+                     {"damage", damage_json(damage)}})
+            << '\n';
+}
+
+void print_text(const LogReader& log, const Summary& summary) {
+  print_line(fmt::format("{}, format {}, simulation version {}, {} bytes", kind_of(log), detail::format_version,
+                         log.file().simulation_version, log.source().size()));
+  print_line(fmt::format("ticks     {} to {}: {} run, {} restores, {} key frames", *summary.first_tick, log.head().tick,
+                         summary.ticks, summary.restores, summary.key_frames));
+  if (log.contents() != nullptr) print_line(fmt::format("entities  {} at the end", log.contents()->entity_count()));
+  print_line("commands  " + listed(summary.by_kind));
+  print_line("systems   " + listed(summary.by_system));
+  print_line("rejected  " + listed(summary.rejected));
+  print_line("checksum  " + hex(log.head().checksum));
+  print_line("schema");
+  for (const auto& [name, type] : summary.schema) {
+    print_line(fmt::format("  {} {}{}{}{}{}", name, to_string(type.layout), type.sparse ? ", sparse" : "",
+                           type.opaque ? ", opaque" : "", type.mirror.empty() ? "" : ", with the mirror ",
+                           type.mirror));
+  }
+}
+
+int list_tick(LogReader& log, std::uint64_t tick, bool json) {
+  if (const std::optional<int> status = seek(log, tick)) return *status;
+  if (!json) {
+    print_line(fmt::format("tick {}, checksum {}", tick, hex(log.head().checksum)));
+    each_entry(log, [&](const LogEntry& entry) { print_line("  " + text_of(entry, log)); });
+    return success;
+  }
+  std::cout << fmt::format(R"({{"tick":{},"checksum":"{}","commands":[)", tick, hex(log.head().checksum));
+  const char* separator = "";
+  each_entry(log,
+             [&](const LogEntry& entry) { std::cout << std::exchange(separator, ",") << dump(json_of(entry, log)); });
+  std::cout << "]}\n";
+  return success;
+}
+
+}  // namespace
+
+int inspect(const LogOptions& options) {
+  const auto opened = LogReader::open(options.file);
+  if (!opened) return refuse(opened.error());
+  LogReader& log = **opened;
+  if (options.tick) return list_tick(log, *options.tick, options.json);
+  Summary summary;
+  const std::optional<Error> damage = walk(log, [&] { summary.add(log); });
+  options.json ? print_json(log, summary, damage) : print_text(log, summary);
+  return conclude(damage);
+}
+
+}  // namespace tock::program

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "progress.hpp"
+#include "replay/entry.hpp"
+#include "replay/log_reader.hpp"
+#include "report.hpp"
+
+#include <optional>
+#include <string>
+
+namespace tock::program {
+
+using detail::Contents;
+using detail::Deed;
+using detail::FrameKind;
+using detail::LogEntry;
+using detail::LogReader;
+
+void show_progress(Progress& progress, const LogReader& log);
+
+/// Calls `visit()` on this frame and each later one. Returns the damage that stopped it.
+template <class Visit>
+std::optional<Error> walk(LogReader& log, Visit visit) {
+  for (Progress progress;; show_progress(progress, log)) {
+    visit();
+    const Result<bool> moved = log.next();
+    if (!moved) return moved.error();
+    if (!*moved) return std::nullopt;
+  }
+}
+
+/// Calls `visit(entry)` for what led to this frame.
+template <class Visit>
+void each_entry(const LogReader& log, Visit visit) {
+  detail::EntryReader reader{log.entries()};
+  for (LogEntry entry; reader.next(entry);) visit(entry);
+}
+
+/// Goes to a tick. If it cannot, it prints why and returns the exit status.
+[[nodiscard]] std::optional<int> seek(LogReader& log, std::uint64_t tick);
+
+[[nodiscard]] Json json_of(const LogEntry& entry, const LogReader& log);
+/// One line, with its values and its origin.
+[[nodiscard]] std::string text_of(const LogEntry& entry, const LogReader& log);
+/// Such as "by system fire at battle.cpp:12".
+[[nodiscard]] std::string origin_of(const LogEntry& entry);
+
+}  // namespace tock::program

@@ -1,0 +1,166 @@
+#include <tock/core/detail/directory.hpp>
+
+#include "log_walk.hpp"
+#include "subcommands.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <iostream>
+#include <map>
+#include <set>
+
+namespace tock::program {
+
+namespace {
+
+/// As `to_string` prints it, or its 64 bits in decimal. Null if it is neither.
+Entity parse_entity(std::string_view text) {
+  const auto take = [&text](std::string_view ending) -> std::optional<std::uint64_t> {
+    std::uint64_t number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    text.remove_prefix(static_cast<std::size_t>(end - text.data()));
+    if (error != std::errc{} || text.substr(0, 1) != ending) return std::nullopt;
+    text.remove_prefix(ending.size());
+    return number;
+  };
+  if (text.find(':') == std::string_view::npos) return Entity::from_bits(take("").value_or(0));
+  const std::optional<std::uint64_t> stream = take(":");
+  const std::optional<std::uint64_t> slot = take("@");
+  const std::optional<std::uint64_t> epoch = take("");
+  if (!stream || !slot || !epoch || *stream >> detail::stream_bits != 0 || *slot >> detail::slot_bits != 0 ||
+      *epoch >> detail::epoch_bits != 0)
+    return {};
+  return detail::make_entity(detail::start_of_stream(*stream) + *slot, static_cast<std::uint32_t>(*epoch));
+}
+
+/// Prints what a log says of one entity, as it goes.
+class History {
+ public:
+  History(const LogReader& log, Entity entity, bool json) : log_{log}, entity_{entity}, json_{json} {}
+
+  void read_frame() {
+    const detail::FrameHead& head = log_.head();
+    written_.clear();
+    each_entry(log_, [this](const LogEntry& entry) { read_entry(entry); });
+    if (head.kind == FrameKind::restore && latest_told_ > head.tick) {
+      tell({{"kind", "restore"}}, "a restore undoes what came after this tick");
+      latest_told_ = head.tick;
+    }
+    if (log_.contents() != nullptr) read_state();
+  }
+
+  [[nodiscard]] bool is_empty() const noexcept { return !has_begun_; }
+
+  void finish(const std::optional<Error>& damage) const {
+    Json changes = Json::object();
+    for (const auto& [name, change] : changes_) {
+      changes[name] = {{"ticks", change.ticks}, {"first", change.first}, {"last", change.last}};
+      if (!json_)
+        print_line(fmt::format("{} changed in place in {} ticks, from {} to {}", name, change.ticks, change.first,
+                               change.last));
+    }
+    const bool is_known = log_.contents() != nullptr;
+    if (json_) {
+      const Json rest{{"changed_in_place", changes},
+                      {"alive", is_known ? Json(is_alive_) : Json{}},
+                      {"last_components", last_values_},
+                      {"damage", damage_json(damage)}};
+      std::cout << "]," << dump(rest).substr(1) << '\n';
+    } else if (is_known && !last_values_.is_null()) {
+      print_line(fmt::format("{} {}", is_alive_ ? "alive at the end, with" : "dead at the end, and last seen with",
+                             dump(last_values_)));
+    } else if (!is_known) {
+      print_line("the log has only inputs, so this is not all that happened");
+    }
+  }
+
+ private:
+  struct Changes {
+    std::uint64_t first = 0;
+    std::uint64_t last = 0;
+    std::uint64_t ticks = 0;
+  };
+
+  void tell(const Json& event, std::string_view text) {
+    const std::uint64_t tick = latest_told_ = log_.head().tick;
+    const bool is_first = !std::exchange(has_begun_, true);
+    if (!json_) return print_line(fmt::format("tick {}: {}", tick, text));
+    Json dated{{"tick", tick}};
+    dated.update(event);
+    std::cout << (is_first ? fmt::format(R"({{"entity":"{}","history":[)", to_string(entity_)) : ",") << dump(dated);
+  }
+
+  void read_entry(const LogEntry& entry) {
+    if (entry.entity == entity_) {
+      for (const LogEntry::Part& part : entry.parts) written_.emplace(part.type);
+    } else if (std::ranges::find(entry.related, entity_) == entry.related.end()) {
+      return;
+    }
+    Json event = json_of(entry, log_);
+    if (entry.deed != Deed::despawn || entry.entity == entity_) return tell(event, text_of(entry, log_));
+    event.erase("related");
+    event.update({{"entity", to_string(entity_)}, {"cause", "cascade"}, {"ancestor", to_string(entry.entity)}});
+    tell(event, fmt::format("despawn with its ancestor {}, {}", to_string(entry.entity), origin_of(entry)));
+  }
+
+  void read_state() {
+    const detail::FrameHead& head = log_.head();
+    const std::optional<std::vector<Contents::Field>> fields = log_.contents()->components_of(entity_);
+    is_alive_ = fields.has_value();
+    if (!fields) return last_bytes_.clear();
+    std::map<std::string, std::string, std::less<>> bytes;
+    last_values_ = Json::object();
+    for (const auto& [column, row] : *fields) {
+      const std::string name{column->name};
+      const SavedValue value = (*column)[row];
+      last_values_[name] = parse(value.json());
+      bytes[name] = value.bytes();
+      const auto before = last_bytes_.find(name);
+      if (head.kind != FrameKind::tick || before == last_bytes_.end() || before->second == value.bytes() ||
+          written_.contains(name))
+        continue;
+      Changes& changes = changes_.try_emplace(name, Changes{.first = head.tick}).first->second;
+      changes.last = head.tick;
+      ++changes.ticks;
+    }
+    last_bytes_ = std::move(bytes);
+    if (!has_begun_)
+      tell({{"kind", "present"}, {"components", last_values_}}, "is there already, with " + dump(last_values_));
+  }
+
+  const LogReader& log_;
+  Entity entity_;
+  bool json_;
+  bool has_begun_ = false;
+  bool is_alive_ = false;
+  std::uint64_t latest_told_ = 0;
+  std::set<std::string> written_;  ///< By this frame's commands.
+  std::map<std::string, std::string, std::less<>> last_bytes_;
+  std::map<std::string, Changes> changes_;
+  Json last_values_;
+};
+
+}  // namespace
+
+int why(const LogOptions& options) {
+  const auto invalid = [](std::string cause) {
+    return refuse({.code = ErrorCode::invalid_argument, .detail = std::move(cause)});
+  };
+  const Entity entity = parse_entity(options.entity);
+  if (!entity)
+    return invalid('"' + options.entity + "\" is no entity. Give an id such as 2048:17@5, or its 64 bits in decimal");
+  const auto opened = LogReader::open(options.file);
+  if (!opened) return refuse(opened.error());
+  History history{**opened, entity, options.json};
+  const std::optional<Error> damage = walk(**opened, [&] { history.read_frame(); });
+  if (history.is_empty()) {
+    conclude(damage);
+    return invalid(fmt::format("{} says nothing of {}", options.file, to_string(entity)));
+  }
+  history.finish(damage);
+  return conclude(damage);
+}
+
+}  // namespace tock::program
