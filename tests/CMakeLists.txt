@@ -39,6 +39,7 @@ add_executable(tock_tests
   relations/transform_test.cpp
   relations/traversal_test.cpp
   replay/damage_test.cpp
+  replay/fixture_test.cpp
   replay/log_test.cpp
   replay/save_test.cpp
   replay/snapshot_test.cpp
@@ -47,7 +48,8 @@ tock_set_own_flags(tock_tests)
 # Most of a test file's time goes on its headers.
 set_target_properties(tock_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 target_link_libraries(tock_tests PRIVATE tock::tock Threads::Threads)
-target_compile_definitions(tock_tests PRIVATE TOCK_CATCH_VERSION=${Catch2_VERSION_MAJOR})
+target_compile_definitions(tock_tests PRIVATE TOCK_CATCH_VERSION=${Catch2_VERSION_MAJOR}
+  TOCK_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/replay/fixtures")
 # The tests of limits set up states that would take days to reach from outside.
 target_include_directories(tock_tests PRIVATE . ../core/src ../commands/src)
 

@@ -1,9 +1,10 @@
 # Installs the build in BUILD, moves the prefix, and runs the examples against it.
 set(work ${BUILD}/tests/package-check)
 file(REMOVE_RECURSE ${work})
+file(MAKE_DIRECTORY ${work})
 
 function(run)
-  execute_process(COMMAND ${ARGV} OUTPUT_VARIABLE output ERROR_VARIABLE output RESULT_VARIABLE status)
+  execute_process(COMMAND ${ARGV} WORKING_DIRECTORY ${work} OUTPUT_VARIABLE output ERROR_VARIABLE output RESULT_VARIABLE status)
   if(NOT status EQUAL 0)
     message(FATAL_ERROR "${ARGV} failed:\n${output}")
   endif()
@@ -31,6 +32,12 @@ endif()
 run(${work}/game/host_engine)
 if(NOT output STREQUAL "equal checksums, 0 bytes left\n")
   message(FATAL_ERROR "The host engine example printed:\n${output}")
+endif()
+
+run(${work}/game/replay)
+if(NOT output STREQUAL
+    "101 coins at tick 8\ntick 7: a value differs, entity 0:0@1, Gold.coins: expected 101, found 102; from plunder\n")
+  message(FATAL_ERROR "The replay example printed:\n${output}")
 endif()
 
 file(READ ${CMAKE_CURRENT_LIST_DIR}/../../docs/examples/quickstart.cpp example)

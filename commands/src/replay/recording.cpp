@@ -71,6 +71,8 @@ class detail::LogWriter final : public Chronicle {
     // In the middle of a tick there is no whole state, and the log reads as cut short.
     if (engine()->between_ticks()) add(FrameKind::stop);
     detach();
+    // The ticks before a failure must be in the file too.
+    if (failure) FirstFailure{}.attempt(0, [this] { static_cast<void>(sink_->close()); });
     attempt([this] {
       if (Result<void> closed = sink_->close(); !closed) failure = std::move(closed).error();
     });

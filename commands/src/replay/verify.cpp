@@ -32,12 +32,13 @@ class Verifier final : Chronicle, LoggedInputs {
 
   Result<Comparison> run(const Callback<World&>& step) {
     // A world that is at the start already keeps its opaque values and its buffers.
-    world_.strict_hash().value_or(~log_.head().strict_hash) == log_.head().strict_hash ? compare() : go_back();
+    world_.strict_hash().value_or(~log_.head().strict_hash) == log_.head().strict_hash ? compare(false) : go_back();
     while (!failure && !comparison_.difference) {
       const Result<bool> moved = log_.next();
       if (!moved) comparison_.damage = moved.error();
+      if (!moved.value_or(false)) break;
       // No tick follows the direct calls before the end, so `step` cannot repeat them.
-      if (!moved.value_or(false) || log_.head().is_last()) break;
+      if (log_.head().is_last()) continue;
       log_.head().kind == FrameKind::tick ? run_tick(step) : go_back();
     }
     if (failure) return *failure;
@@ -75,12 +76,12 @@ class Verifier final : Chronicle, LoggedInputs {
     if (!restored) failure = std::move(restored).error();
   }
 
-  void compare() {
+  void compare(bool after_tick) {
     const FrameHead& expected = log_.head();
     fill(moment_, expected.kind);
     if (failure) return;
     if (strict_hash_of(moment_.image) == expected.strict_hash) {
-      if (expected.kind == FrameKind::tick) ++comparison_.ticks;
+      if (after_tick) ++comparison_.ticks;
       return keep_snapshot();
     }
     const Result<Contents> state = Contents::of(moment_.image);
@@ -90,7 +91,7 @@ class Verifier final : Chronicle, LoggedInputs {
     head.strict_hash = strict_hash_of(moment_.image);
     // The calls that led up to a restore, or to the start, are not repeated.
     RunAt logged = RunAt::of(log_);
-    if (expected.kind != FrameKind::tick) logged.entries = moment_.entries;
+    if (!after_tick) logged.entries = moment_.entries;
     comparison_.difference = explain(logged, {head, moment_.entries, &*state, &*state});
   }
 
@@ -116,13 +117,13 @@ class Verifier final : Chronicle, LoggedInputs {
 
   void tick_ended() noexcept override {
     if (!std::exchange(awaits_tick_, false)) fail(ErrorCode::invalid_argument, "the step ran more than one tick");
-    attempt([this] { compare(); });
+    attempt([this] { compare(true); });
   }
 
   void restored(bool /*from_snapshot*/) noexcept override {
     if (!awaits_restore_)
       fail(ErrorCode::invalid_argument, "the step restored the world. Verification repeats the log's restores itself");
-    attempt([this] { compare(); });
+    attempt([this] { compare(false); });
   }
 
   void world_ends() noexcept override {

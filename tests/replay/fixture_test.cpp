@@ -1,0 +1,33 @@
+// The files in fixtures/ were written by released versions. They are never written again, and these tests must keep
+// passing.
+#include "support/game.hpp"
+
+namespace test {
+namespace {
+
+std::string fixture(const char* name) { return std::string{TOCK_FIXTURES} + '/' + name; }
+
+constexpr Hashes version_1_end{0x8b2dfd04425ff3dcU, 0x882860493dede9deU};
+
+TEST_CASE("version 1 logs play to their end, and verify within their simulation version") {
+  const std::string path = fixture(GENERATE("v1/game.log", "v1/inputs.log"));
+  tock::Playback playback = tock::Playback::open(path).value();
+  int frames = 0;
+  while (playback.next().value()) ++frames;
+  CHECK(frames == 16);
+  CHECK(hashes_of(playback) == version_1_end);
+  if constexpr (tock::simulation_version == 1) {
+    Game game;
+    CHECK(verified(game, path).all_agree());
+  }
+}
+
+TEST_CASE("a version 1 saved world loads whole") {
+  Game game;
+  CHECK(tock::load(game.world, fixture("v1/game.sav"))->left_out.empty());
+  CHECK(hashes_of(game.world) == version_1_end);
+  CHECK(game.world.tick() == 12);
+}
+
+}  // namespace
+}  // namespace test
