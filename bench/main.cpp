@@ -1,6 +1,7 @@
 // One benchmark for each workload, size and thread count. Within it the contenders take turns, since on a shared
 // machine only the ratio of neighbouring measurements means anything.
 #include "contender.hpp"
+#include "ratios.hpp"
 
 #include <benchmark/benchmark.h>
 
@@ -33,13 +34,7 @@ constexpr std::array workloads{Workload{"spawn", &Contender::spawn, 2},
                                Workload{"propagate", &Contender::propagate},
                                Workload{"small_tick", &Contender::small_tick}};
 
-constexpr int turns = 7;
 constexpr int rounds_per_turn = 3;
-
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
-}
 
 struct Entrant {
   std::string name;
@@ -66,12 +61,7 @@ void report(const std::vector<Entrant>& entrants, benchmark::State& state) {
   const Entrant& tock = entrants.front();
   for (const Entrant& entrant : entrants) {
     state.counters[entrant.name + "_ns"] = median(entrant.samples);
-    if (entrant.name != "entt") continue;
-    std::vector<double> ratios(tock.samples.size());
-    std::ranges::transform(tock.samples, entrant.samples, ratios.begin(), std::divides<>{});
-    state.counters["ratio"] = median(ratios);
-    state.counters["ratio_min"] = std::ranges::min(ratios);
-    state.counters["ratio_max"] = std::ranges::max(ratios);
+    if (entrant.name == "entt") report_ratios(tock.samples, entrant.samples, state);
   }
 }
 
@@ -120,6 +110,7 @@ void register_workload(const Workload& workload) {
 int main(int argc, char** argv) {
   try {
     for (const bench::Workload& workload : bench::workloads) bench::register_workload(workload);
+    bench::register_state_benchmarks();
     benchmark::Initialize(&argc, argv);
     if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
     benchmark::AddCustomContext("entt", TOCK_BENCH_ENTT ? "present" : "absent, so there are no ratios");

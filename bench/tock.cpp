@@ -2,19 +2,13 @@
 #include <tock/tock.hpp>
 
 #include "contender.hpp"
+#include "tock_components.hpp"
 
 #include <array>
 #include <atomic>
 #include <string>
 
 namespace bench {
-
-TOCK_COMPONENT(Position, x, y, z);
-TOCK_COMPONENT(Velocity, x, y, z);
-TOCK_COMPONENT(Health, value);
-TOCK_COMPONENT(Burning, value);
-TOCK_COMPONENT(Id, value);
-TOCK_COMPONENT(Emitter, index);
 
 namespace {
 

@@ -35,6 +35,7 @@ tock_add_layer(tock_commands
   src/replay/loader.cpp
   src/replay/log_reader.cpp
   src/replay/log_sink.cpp
+  src/replay/narrow.cpp
   src/replay/playback.cpp
   src/replay/recording.cpp
   src/replay/save.cpp

@@ -200,8 +200,10 @@ Intake& Applier::intake() {
   return *intake_;
 }
 
-void Applier::add_pass(std::string_view name, Pass pass) {
-  engine_->outlines["pass " + std::string{name}] = {.position = SystemOutline::after_all, .writes_anything = true};
+void Applier::add_pass(std::string_view name, Pass pass, const ComponentType* writes) {
+  SystemOutline& outline = engine_->outlines["pass " + std::string{name}] = {.position = SystemOutline::after_all,
+                                                                             .writes_anything = writes == nullptr};
+  if (writes != nullptr) outline.accesses.push_back({writes, Reach::own_row, true});
   const auto found = std::ranges::find(passes_, name, &NamedPass::name);
   if (found != passes_.end()) {
     found->run = pass;
@@ -263,10 +265,10 @@ TickReport Reporting::finish() {
 
 namespace tock {
 
-Result<void> after_apply(World& world, std::string_view name, Pass pass) {
+Result<void> after_apply(World& world, std::string_view name, Pass pass, const ComponentType* writes) {
   if (detail::Engine::of(world).locked()) return Error{.code = ErrorCode::world_locked};
   if (pass == nullptr) return Error{.code = ErrorCode::invalid_argument, .detail = "the pass is a null pointer"};
-  detail::Applier::of(world).add_pass(name, pass);
+  detail::Applier::of(world).add_pass(name, pass, writes);
   return {};
 }
 

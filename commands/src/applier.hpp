@@ -57,7 +57,7 @@ class Applier final : public CommandLayer {
   LaneCut spare_cut;
 
   void set_handler(Callback<const Error&> handler) noexcept { handler_ = std::move(handler); }
-  void add_pass(std::string_view name, Pass pass);
+  void add_pass(std::string_view name, Pass pass, const ComponentType* writes);
 
   /// One arena for each thread, all empty.
   [[nodiscard]] std::deque<Arena>& lane_arenas(std::size_t threads);

@@ -88,6 +88,8 @@ void Intake::restore() noexcept {
   for (const auto& [source, seen] : staged_) source->skip_ids(seen);
   for (const auto& [tick, promise] : promises_) promise->status.store(Status::stale);
   promises_.clear();
+  static_cast<void>(inputs_.tape().take());
+  arena_.recycle();
 }
 
 Result<Commands&> input_commands(World& world) {

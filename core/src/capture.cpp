@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -132,7 +133,7 @@ class Capturer {
   void rank_systems() {
     for (const auto& [name, system] : engine_->systems) {
       if (system.local || system.watched.empty()) continue;
-      watched_.insert(system.watched.begin(), system.watched.end());
+      for (const Component* component : system.watched) watched_[component].push_back(system.last_run);
       if (system.last_run != 0) last_runs_.push_back(system.last_run);
     }
     std::ranges::sort(last_runs_);
@@ -164,11 +165,17 @@ class Capturer {
   }
 
   void add_stamps(Rows& rows, const Component& component, std::span<const Entity> entities) const {
+    // The least that the component's own watchers cannot tell from the true stamp. A load has no more to go on.
+    const auto least = [this, &runs = watched_.at(&component)](Stamp stamp) {
+      Stamp seen_by = 0;
+      for (const Stamp run : runs) seen_by = run < stamp ? std::max(seen_by, run) : seen_by;
+      return rank(seen_by) + 1;
+    };
     rows.start(2 * sizeof(std::uint32_t));
     for (const Entity entity : entities) {
       const Stamps& stamps = component.stamps[static_cast<std::size_t>(engine_->directory.find(entity))];
-      put(rows.bytes, rank(stamps.added));
-      put(rows.bytes, rank(stamps.changed));
+      put(rows.bytes, least(stamps.added));
+      put(rows.bytes, least(stamps.changed));
       rows.end_row();
     }
   }
@@ -247,7 +254,7 @@ class Capturer {
   Image* image_;
   Image spare_;
   std::vector<Stamp> last_runs_;
-  std::set<const Component*> watched_;
+  std::map<const Component*, std::vector<Stamp>> watched_;  ///< With the last runs of their watchers.
   std::set<const ComponentType*> described_;
   std::vector<Entity> next_;
   std::optional<Error> failure_;

@@ -56,7 +56,8 @@ std::vector<Error> propagate_transforms(World& world, Executor& executor) {
 Result<void> use_transforms(World& world) {
   return world.require<Transform, GlobalTransform>()
       .and_then([&] { return world.require<ChildOf, Transform>(); })
-      .and_then([&] { return after_apply(world, "tock.transforms", &propagate_transforms); });
+      .and_then(
+          [&] { return after_apply(world, "tock.transforms", &propagate_transforms, &type_of<GlobalTransform>); });
 }
 
 }  // namespace tock

@@ -74,6 +74,24 @@ TEST_CASE("a foreign file, a newer format and another simulation version are ref
   CHECK(code_of(tock::Playback::open(folder / "")) == ErrorCode::io_failure);
 }
 
+TEST_CASE("a record with an unknown tag or flag is refused, and seeking a tick's commands passes over restores") {
+  const Folder folder;
+  Game game;
+  tock::Recording recording = tock::Recording::to_file(game.world, folder / "log").value();
+  game.tick();
+  game.world.restore(game.world.snapshot().value()).value();
+  recording.finish().value();
+  const auto log = inside::LogReader::open(folder / "log").value();
+  log->seek(1, true).value();
+  CHECK(log->head().kind == inside::FrameKind::tick);
+
+  std::string bytes = read_file(folder / "log");
+  char* const head = &bytes[log->head().offset];
+  head[GENERATE(0, 4)] ^= 8;
+  inside::store_number(head + 56, tock::stable_hash({head, 56}));
+  CHECK(contains(inside::LogReader::open(inside::ByteSource{bytes}).value()->next().error().detail, "no known kind"));
+}
+
 TEST_CASE("a length that promises more than is there is refused") {
   inside::Bytes delta(1, '\1');
   inside::put_key(delta, {inside::PartKind::ids});

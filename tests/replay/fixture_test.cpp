@@ -1,6 +1,6 @@
 // The files in fixtures/ were written by released versions. They are never written again, and these tests must keep
 // passing.
-#include "support/game.hpp"
+#include "specimen.hpp"
 
 namespace test {
 namespace {
@@ -27,6 +27,29 @@ TEST_CASE("a version 1 saved world loads whole") {
   CHECK(tock::load(game.world, fixture("v1/game.sav"))->left_out.empty());
   CHECK(hashes_of(game.world) == version_1_end);
   CHECK(game.world.tick() == 12);
+}
+
+TEST_CASE("version 1 files keep every kind of value, side storage and input") {
+  World world;
+  specimen::set_up(world);
+  SECTION("loaded") { tock::load(world, fixture("v1/specimen.sav")).value(); }
+  SECTION("played back") {
+    tock::Playback playback = tock::Playback::open(fixture("v1/specimen.log")).value();
+    playback.seek(1).value();
+    playback.load_into(world).value();
+  }
+  SECTION("verified") {
+    CHECK(tock::verify(world, fixture("v1/specimen.log"), [](World& again) { Schedule{}.run(again); })->all_agree());
+  }
+  SECTION("made today") { specimen::play(world); }
+
+  Entity root;
+  world.each([&](Entity entity, tock::With<specimen::Socket> /*roots*/) { root = entity; }).value();
+  CHECK(world.get<Armor>(root)->value == 9);
+  CHECK(world.get<specimen::Sample>(listed(tock::children(world, root)).at(1)).value() == specimen::sample(root));
+  CHECK(world.keeper(tock::type_of<specimen::Ticket>, "office")->save() == "||");
+  CHECK(world.time_step() == 0.25F);
+  CHECK_FALSE(world.has_resource<Coins>());
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ struct ShipReordered {
 TOCK_NAMED_COMPONENT(ShipReordered, "Ship", speed, hull, crew);
 
 struct Vessel {
-  std::int16_t armour = -1;
+  std::int64_t armour = -1;
   float speed = 0;
   std::string captain;
   static constexpr bool sparse = true;
@@ -191,6 +191,44 @@ TEST_CASE("a save loads under another schedule") {
   after.run(world);
   CHECK(kept == 3);
   CHECK(added == 1);
+}
+
+TEST_CASE("a local of another type is refused, until a rule says whether it is the same") {
+  World old;
+  Schedule before;
+  before.add("count", [](tock::Local<std::int32_t> runs) { *runs = 41; });
+  before.run(old);
+  const std::string bytes = tock::save_to_bytes(old).value();
+  World world;
+  Schedule after;
+  std::int64_t seen = 0;
+  after.add("count", [&](tock::Local<std::int64_t> runs) { seen = ++*runs; });
+  after.declare(world).value();
+  CHECK(contains(tock::load_from_bytes(world, bytes).error().detail, "gained i64"));
+  tock::load_from_bytes(world, bytes, tock::Migrations{}.rename("i32", "i64")).value();
+  after.run(world);
+  CHECK(seen == 42);
+  tock::load_from_bytes(world, bytes, tock::Migrations{}.drop("i32")).value();
+  after.run(world);
+  CHECK(seen == 1);
+}
+
+TEST_CASE("a watcher that first runs after a load has the hashes of the run that was not interrupted") {
+  Schedule early;
+  early.add("gone", [](tock::Removed<Armor> /*gone*/) {});
+  early.each("burning", [](tock::Changed<Burn> /*changed*/) {});
+  Schedule late{{.name = "late"}};
+  late.each("armored", [](tock::Changed<Armor> /*changed*/) {});
+  World straight;
+  early.run(straight);
+  straight.spawn(Armor{}).value();
+  early.run(straight);
+  World loaded;
+  early.declare(loaded).value();
+  tock::load_from_bytes(loaded, tock::save_to_bytes(straight).value()).value();
+  late.run(straight);
+  late.run(loaded);
+  CHECK(hashes_of(loaded) == hashes_of(straight));
 }
 
 TEST_CASE("a codec's value is saved, and an opaque one comes back as its default") {

@@ -150,6 +150,17 @@ TEST_CASE("a restore makes buffers and promises stale, and their heirs get the s
   CHECK(CommandBuffer{world}.spawn(Armor{}) == next);
 }
 
+TEST_CASE("a restore drops the inputs that are waiting") {
+  World world;
+  const tock::Snapshot snapshot = world.snapshot().value();
+  tock::input(world, Order{1}).value();
+  world.restore(snapshot).value();
+  tock::input(world, Order{2}).value();
+  Schedule{}.run(world);
+  REQUIRE(world.events<Order>().size() == 1);
+  CHECK(world.events<Order>().begin()->strength == 2);
+}
+
 TEST_CASE("an index follows a restore") {
   World world;
   const Entity first = world.spawn(Side{1}).value();

@@ -48,7 +48,41 @@ TEST_CASE("a clock read is pinned to its tick, field and system, and not to what
     });
   });
   CHECK(found.message() ==
-        "tick 7: a value differs, entity 0:0@1, Route.stops[1].y: expected 0.25, found 0.5; from steer");
+        "tick 7: a value differs, entity 0:0@1, Route.stops[1].y: expected 0.25, found 0.5; from steer. It may follow "
+        "from Armor.value (from churn or follow)");
+}
+
+TEST_CASE("where the cause cannot be told from its effect, both are named") {
+  const tock::Difference found = planted([](Game& game, const int& outside) {
+    tock::use_transforms(game.world).value();
+    game.world.spawn(Route{{{}}}, tock::Transform{}).value();
+    game.schedule.each("buggy", [&](tock::Transform& at, tock::With<Route> /*routed*/) {
+      at.translation.x = static_cast<float>(outside);
+    });
+    game.schedule.each("innocent", [](const tock::Transform& at, Route& route) { route.stops[0] = at.translation; });
+    game.schedule.each("clamp", [](tock::Transform& at) { at.translation.y = 0; });
+  });
+  CHECK(contains(found.message(), "from innocent. It may follow from Transform.translation.x (from buggy or clamp)"));
+  CHECK(found.rivals.size() == 1);
+}
+
+TEST_CASE("a save agrees with the log that it was made in, and logs that load different saves differ there") {
+  const Folder folder;
+  for (const std::string name : {"one", "other"}) {
+    Game source;
+    source.tick(2);
+    source.world.spawn(Name{name}).value();
+    Game game;
+    tock::Recording recording = tock::Recording::to_file(game.world, folder / name).value();
+    tock::load_from_bytes(game.world, tock::save_to_bytes(source.world).value()).value();
+    game.tick();
+    game.world.spawn(Marker{}).value();
+    tock::save(game.world, folder / "save").value();
+  }
+  CHECK(tock::compare_logs(folder / "save", folder / "other")->all_agree());
+  CHECK(tock::compare_logs(folder / "one", folder / "save")->difference.value().component == "Name");
+  CHECK(tock::compare_logs(folder / "one", folder / "other")->difference.value().message() ==
+        "tick 2: the two runs restored or loaded different states");
 }
 
 TEST_CASE("a shared counter in a command is pinned to the system that recorded it") {

@@ -99,9 +99,10 @@ void print_text(const LogReader& log, const Summary& summary) {
   }
 }
 
-int list_tick(LogReader& log, std::uint64_t tick, bool json) {
-  if (const std::optional<int> status = seek(log, tick)) return *status;
-  if (!json) {
+int list_tick(LogReader& log, const LogOptions& options) {
+  if (const std::optional<int> status = seek(log, options, true)) return *status;
+  const std::uint64_t tick = *options.tick;
+  if (!options.json) {
     print_line(fmt::format("tick {}, checksum {}", tick, hex(log.head().checksum)));
     each_entry(log, [&](const LogEntry& entry) { print_line("  " + text_of(entry, log)); });
     return success;
@@ -120,7 +121,7 @@ int inspect(const LogOptions& options) {
   const auto opened = LogReader::open(options.file);
   if (!opened) return refuse(opened.error());
   LogReader& log = **opened;
-  if (options.tick) return list_tick(log, *options.tick, options.json);
+  if (options.tick) return list_tick(log, options);
   Summary summary;
   const std::optional<Error> damage = walk(log, [&] { summary.add(log); });
   options.json ? print_json(log, summary, damage) : print_text(log, summary);

@@ -1,7 +1,5 @@
 #include "log_walk.hpp"
 
-#include "subcommands.hpp"
-
 #include <fmt/format.h>
 
 #include <array>
@@ -31,12 +29,16 @@ void show_progress(Progress& progress, const LogReader& log) {
   progress.show(fmt::format("tick {}, {}% of the file", log.head().tick, 100 * log.head().end() / log.source().size()));
 }
 
-std::optional<int> seek(LogReader& log, std::uint64_t tick) {
-  Progress progress;
-  progress.show(fmt::format("seeking tick {}", tick));
-  const Result<void> found = log.seek(tick);
+std::optional<int> seek(LogReader& log, const LogOptions& options, bool for_entries) {
+  const Result<void> found = [&] {
+    Progress progress;
+    progress.show(fmt::format("seeking tick {}", *options.tick));
+    return log.seek(*options.tick, for_entries);
+  }();
   if (found) return std::nullopt;
-  return found.error().code == ErrorCode::damaged_file ? conclude(found.error()) : refuse(found.error());
+  if (found.error().code != ErrorCode::damaged_file) return refuse(found.error());
+  if (options.json) print_line(dump({{"damage", damage_json(found.error())}}));
+  return conclude(found.error());
 }
 
 Json json_of(const LogEntry& entry, const LogReader& log) {

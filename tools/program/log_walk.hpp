@@ -4,6 +4,7 @@
 #include "replay/entry.hpp"
 #include "replay/log_reader.hpp"
 #include "report.hpp"
+#include "subcommands.hpp"
 
 #include <optional>
 #include <string>
@@ -36,8 +37,8 @@ void each_entry(const LogReader& log, Visit visit) {
   for (LogEntry entry; reader.next(entry);) visit(entry);
 }
 
-/// Goes to a tick. If it cannot, it prints why and returns the exit status.
-[[nodiscard]] std::optional<int> seek(LogReader& log, std::uint64_t tick);
+/// Goes to the options' tick. If it cannot, it prints why and returns the exit status.
+[[nodiscard]] std::optional<int> seek(LogReader& log, const LogOptions& options, bool for_entries);
 
 [[nodiscard]] Json json_of(const LogEntry& entry, const LogReader& log);
 /// One line, with its values and its origin.

@@ -14,7 +14,7 @@ int replay(const LogOptions& options) {
   std::optional<Error> damage;
   if (!options.tick) {
     damage = walk(log, [] {});
-  } else if (const std::optional<int> status = seek(log, *options.tick)) {
+  } else if (const std::optional<int> status = seek(log, options, false)) {
     return *status;
   }
 

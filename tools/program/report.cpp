@@ -18,7 +18,7 @@ void print_error(const Error& error) {
   std::cerr << "tock: " << script::printable(names_its_file ? error.detail : error.message()) << '\n';
 }
 
-Json difference_json(const Difference& difference) {
+Json one_difference(const Difference& difference) {
   const auto or_null = [](const std::string& text) { return text.empty() ? Json{} : Json(text); };
   return {{"tick", difference.tick},
           {"what", difference.what},
@@ -28,6 +28,13 @@ Json difference_json(const Difference& difference) {
           {"expected", parse(difference.expected)},
           {"actual", parse(difference.actual)},
           {"systems", difference.systems}};
+}
+
+Json difference_json(const Difference& difference) {
+  Json json = one_difference(difference);
+  Json& rivals = json["rivals"] = Json::array();
+  for (const Difference& rival : difference.rivals) rivals.push_back(one_difference(rival));
+  return json;
 }
 
 }  // namespace

@@ -5,13 +5,32 @@
 
 namespace tock {
 
+namespace {
+
+std::string path_in(const Difference& difference) {
+  const bool needs_dot = !difference.component.empty() && !difference.field.empty() && difference.field[0] != '[';
+  return difference.component + (needs_dot ? "." : "") + difference.field;
+}
+
+std::string authors_of(const Difference& difference) {
+  std::string text;
+  for (const std::string& system : difference.systems) text += (text.empty() ? "from " : " or ") + system;
+  return text;
+}
+
+}  // namespace
+
 std::string Difference::message() const {
   std::string text = "tick " + std::to_string(tick) + ": " + what;
   if (entity) text += ", entity " + to_string(entity);
-  if (!component.empty() || !field.empty())
-    text += ", " + component + (component.empty() || field.empty() || field[0] == '[' ? "" : ".") + field;
+  if (!path_in(*this).empty()) text += ", " + path_in(*this);
   if (!expected.empty()) text += ": expected " + expected + ", found " + actual;
-  for (const std::string& system : systems) text += (&system == systems.data() ? "; from " : " or ") + system;
+  if (!systems.empty()) text += "; " + authors_of(*this);
+  for (const Difference& rival : rivals) {
+    text += (&rival == rivals.data() ? ". It may follow from " : ", or from ") +
+            (rival.component.empty() ? rival.what : path_in(rival));
+    text += " (" + (rival.systems.empty() ? "which no system writes" : authors_of(rival)) + ')';
+  }
   return text;
 }
 
@@ -32,15 +51,18 @@ class Timeline {
   [[nodiscard]] bool is_at_stop() const noexcept { return has_ended_ || head().kind == FrameKind::stop; }
   [[nodiscard]] const std::optional<Error>& damage() const noexcept { return damage_; }
 
+  /// The frame before this one, if that is a restore.
+  [[nodiscard]] const std::optional<FrameHead>& restore() const noexcept { return restore_; }
+
   [[nodiscard]] RunAt now() const noexcept {
     RunAt run = RunAt::of(*log_);
-    run.follows_restore = follows_restore_;
+    run.follows_restore = restore_.has_value();
     return run;
   }
 
   void advance() {
     do {
-      follows_restore_ = head().kind == FrameKind::restore;
+      restore_ = head().kind == FrameKind::restore ? std::optional{head()} : std::nullopt;
       Result<bool> moved = log_->next();
       if (!moved) damage_ = moved.error();
       has_ended_ = !moved.value_or(false);
@@ -67,10 +89,38 @@ class Timeline {
   std::optional<FrameHead> ahead_;
   std::uint64_t furthest_;
   std::deque<FrameHead> restores_;  ///< Those ahead that no later one goes back behind.
-  bool follows_restore_ = false;
+  std::optional<FrameHead> restore_;
   bool has_ended_ = false;
   std::optional<Error> damage_;
 };
+
+bool agree(const FrameHead& one, const FrameHead& other, bool is_strict) noexcept {
+  return one.checksum == other.checksum && (!is_strict || one.strict_hash == other.strict_hash);
+}
+
+Error nothing_in_common() {
+  return {.code = ErrorCode::invalid_argument, .detail = "the two files have no tick in common"};
+}
+
+Difference cause_of_parting(const Timeline& one, const Timeline& other) {
+  Difference cause = explain(one.now(), other.now());
+  if (!one.restore() || !other.restore() || one.restore()->checksum == other.restore()->checksum) return cause;
+  return {.tick = one.restore()->tick, .what = "the two runs restored or loaded different states"};
+}
+
+/// A save may have been made after any frame of its tick.
+Result<Comparison> compare_with_save(Timeline& one, Timeline& other, bool first_is_save, bool is_strict) {
+  Timeline& log = first_is_save ? other : one;
+  const std::uint64_t tick = (first_is_save ? one : other).head().tick;
+  Comparison comparison;
+  for (; !log.has_ended(); log.advance()) {
+    if (log.head().tick != tick) continue;
+    if (agree(one.head(), other.head(), is_strict)) return Comparison{.ticks = 1};
+    comparison.difference = explain(one.now(), other.now());
+  }
+  if (!comparison.difference) comparison.damage = log.damage();
+  return comparison.all_agree() ? Result<Comparison>{nothing_in_common()} : comparison;
+}
 
 Difference one_is_longer(const Timeline& longer, bool is_first) {
   return {.tick = longer.head().tick,
@@ -86,12 +136,14 @@ Result<Comparison> compare_logs(const std::string& first, const std::string& sec
   const Result<std::unique_ptr<LogReader>> second_log = LogReader::open(second);
   if (!second_log) return second_log.error();
   const bool is_strict = (*first_log)->file().simulation_version == (*second_log)->file().simulation_version;
-  const bool has_save = (*first_log)->file().kind == FileKind::save || (*second_log)->file().kind == FileKind::save;
+  Timeline one{**first_log};
+  Timeline other{**second_log};
+  const bool first_is_save = (*first_log)->file().kind == FileKind::save;
+  if (first_is_save || (*second_log)->file().kind == FileKind::save)
+    return compare_with_save(one, other, first_is_save, is_strict);
 
   Comparison comparison;
   bool have_met = false;
-  Timeline one{**first_log};
-  Timeline other{**second_log};
   while (!one.has_ended() && !other.has_ended() && one.is_at_stop() == other.is_at_stop()) {
     if (progress) progress(std::min(one.head().tick, other.head().tick));
     if (one.head().tick != other.head().tick) {
@@ -99,23 +151,20 @@ Result<Comparison> compare_logs(const std::string& first, const std::string& sec
       continue;
     }
     // A recording may have begun after direct calls, which the other log has in its next tick.
-    const bool is_comparable = has_save || one.head().kind == other.head().kind;
-    const bool agree = one.head().checksum == other.head().checksum &&
-                       (!is_strict || one.head().strict_hash == other.head().strict_hash);
-    if (is_comparable && !agree) {
-      comparison.difference = explain(one.now(), other.now());
+    if (agree(one.head(), other.head(), is_strict)) {
+      have_met = true;
+    } else if (one.head().kind == other.head().kind) {
+      comparison.difference = cause_of_parting(one, other);
       return comparison;
     }
-    have_met = have_met || agree;
     if (one.head().kind == FrameKind::tick && other.head().kind == FrameKind::tick) ++comparison.ticks;
     one.advance();
     other.advance();
   }
   comparison.damage = one.damage() ? one.damage() : other.damage();
   if (comparison.damage) return comparison;
-  if (!have_met)
-    return Error{.code = ErrorCode::invalid_argument, .detail = first + " and " + second + " have no tick in common"};
-  if (!has_save && one.is_at_stop() != other.is_at_stop())
+  if (!have_met) return nothing_in_common();
+  if (one.is_at_stop() != other.is_at_stop())
     comparison.difference = one_is_longer(one.is_at_stop() ? other : one, other.is_at_stop());
   return comparison;
 }

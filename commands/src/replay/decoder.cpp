@@ -19,6 +19,12 @@ namespace {
 using Step = Decoder::Step;
 
 bool is_number(Kind kind) noexcept { return kind <= Kind::f64; }
+/// Kinds that differ only in width or sign have the same.
+Kind family_of(Kind kind) noexcept {
+  if (kind >= Kind::i8 && kind <= Kind::u64) return Kind::i64;
+  return kind == Kind::f32 ? Kind::f64 : kind;
+}
+
 const ValueType& stored_form(const ValueType& type) noexcept {
   return type.kind == Kind::coded ? stored_form(*type.element) : type;
 }
@@ -77,8 +83,9 @@ class StepPlanner {
       if (Result<void> planned = plan(step); !planned) return planned;
     }
     for (std::size_t i = 0; i < fields.size() && !lenient_; ++i) {
-      const auto twin = std::ranges::find_if(
-          vanished, [&](const Layout* gone) { return gone->kind == stored_form(*fields[i].type).kind; });
+      const auto twin = std::ranges::find_if(vanished, [&](const Layout* gone) {
+        return family_of(gone->kind) == family_of(stored_form(*fields[i].type).kind);
+      });
       if (sources[i] != nullptr || twin == vanished.end()) continue;
       return mismatch(type_->name, record.path + " has lost " + (*twin)->name + " and gained " +
                                        std::string{fields[i].name} +

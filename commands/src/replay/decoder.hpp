@@ -2,6 +2,7 @@
 
 #include <tock/commands/migrations.hpp>
 #include <tock/core/detail/value_list.hpp>
+#include <tock/core/result.hpp>
 
 #include "layout.hpp"
 

@@ -87,7 +87,7 @@ bool EntryReader::next(LogEntry& entry) {
   if (reader_.rest().empty()) return false;
   const auto deed = reader_.get<std::uint8_t>();
   const unsigned flags = reader_.get<std::uint8_t>();
-  if (deed > static_cast<std::uint8_t>(Deed::rejection)) return reader_.fail(), false;
+  if (deed > static_cast<std::uint8_t>(Deed::rejection) || flags >= 2 * nested_bit) return reader_.fail(), false;
   entry.deed = static_cast<Deed>(deed);
   entry.cause = static_cast<Cause>(flags % hook_bit);
   entry.from_hook = (flags & hook_bit) != 0;

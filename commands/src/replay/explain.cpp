@@ -1,11 +1,12 @@
 #include "explain.hpp"
 
 #include "entry.hpp"
+#include "narrow.hpp"
 #include "quote.hpp"
 #include "system_state.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <deque>
 #include <set>
 #include <tuple>
 #include <unordered_map>
@@ -14,41 +15,12 @@ namespace tock::detail {
 
 namespace {
 
-/// The last moment in a tick at which a difference can have come about. The earliest is taken for the cause.
-using Latest = std::int64_t;
-constexpr Latest before_systems = -1;
-constexpr Latest after_systems = SystemOutline::after_all;
-constexpr Latest only_a_symptom = after_systems + 1;
-
-std::string hex_of(std::string_view little_endian_bytes) {
-  std::string digits;
-  for (const char byte : little_endian_bytes) {
-    const auto bits = static_cast<unsigned char>(byte);
-    digits.insert(0, {"0123456789abcdef"[bits / 16], "0123456789abcdef"[bits % 16]});
-  }
-  return digits;
-}
-
-/// Fills in the first field in which two values differ.
-void narrow(SavedValue expected, SavedValue actual, Difference& into) {
-  while (expected && actual && to_string(*expected.layout()) == to_string(*actual.layout())) {
-    const std::vector<SavedValue> left = expected.elements();
-    const std::vector<SavedValue> right = actual.elements();
-    const auto [one, other] = std::ranges::mismatch(left, right, {}, &SavedValue::bytes, &SavedValue::bytes);
-    if (one == left.end() && other == right.end()) break;
-    const SavedValue& element = one != left.end() ? *one : *other;
-    into.field += expected.layout()->kind == Kind::record ? (into.field.empty() ? "" : ".") + element.layout()->name
-                                                          : '[' + std::to_string(one - left.begin()) + ']';
-    expected = one != left.end() ? *one : SavedValue{};
-    actual = other != right.end() ? *other : SavedValue{};
-  }
-  into.expected = expected.json();
-  into.actual = actual.json();
-  if (into.expected != into.actual) return;
-  // Such as two kinds of NaN.
-  into.expected = "\"0x" + hex_of(expected.bytes()) + '"';
-  into.actual = "\"0x" + hex_of(actual.bytes()) + '"';
-}
+/// A moment in a tick, such as a system's position. The difference whose last possible moment is earliest counts as the
+/// cause.
+using Turn = std::int64_t;
+constexpr Turn before_systems = -1;
+constexpr Turn after_systems = SystemOutline::after_all;
+constexpr Turn only_a_symptom = after_systems + 1;
 
 class Explainer {
  public:
@@ -62,34 +34,53 @@ class Explainer {
       compare_parts(*actual_.state, *expected_.state);
     }
     if (expected_.head.kind == actual_.head.kind) compare_commands();
-    if (best_.what.empty()) {
-      const auto hash = [&](const FrameHead& head) {
-        Bytes bytes;
-        put(bytes, expected_.head.checksum != actual_.head.checksum ? head.checksum : head.strict_hash);
-        return '"' + hex_of(bytes) + '"';
-      };
-      best_ = {.what = has_states ? "the hashes differ" : "the hashes differ, and only a full log could say more",
-               .expected = hash(expected_.head),
-               .actual = hash(actual_.head)};
-    }
-    best_.tick = expected_.head.tick;
-    return std::move(best_);
+    Difference cause = suspects_.empty() ? only_hashes(has_states) : likeliest();
+    cause.tick = expected_.head.tick;
+    for (Difference& rival : cause.rivals) rival.tick = cause.tick;
+    return cause;
   }
 
  private:
   struct Writers {
     std::vector<std::string> systems;
-    std::optional<Latest> latest;  ///< Of those that name the type.
+    std::optional<Turn> earliest;
+    std::optional<Turn> latest;  ///< Of those that name the type.
   };
 
-  /// Null unless it is a likelier cause than what was found so far.
-  Difference* offer(Latest latest, std::string what) {
-    if (latest >= best_latest_) return nullptr;
-    best_latest_ = latest;
-    return &(best_ = {.what = std::move(what)});
+  struct Suspect {
+    Turn earliest;
+    Turn latest;
+    Difference difference;
+  };
+
+  [[nodiscard]] Difference only_hashes(bool has_states) const {
+    const auto hash = [&](const FrameHead& head) {
+      Bytes bytes;
+      put(bytes, expected_.head.checksum != actual_.head.checksum ? head.checksum : head.strict_hash);
+      return '"' + hex_of(bytes) + '"';
+    };
+    return {.what = has_states ? "the hashes differ" : "the hashes differ, and only a full log could say more",
+            .expected = hash(expected_.head),
+            .actual = hash(actual_.head)};
   }
 
-  [[nodiscard]] Latest position_of(std::string_view system) const {
+  [[nodiscard]] Difference likeliest() const {
+    const Suspect& first = *std::ranges::min_element(suspects_, {}, &Suspect::latest);
+    Difference cause = first.difference;
+    for (const Suspect& other : suspects_) {
+      if (&other != &first && other.earliest < first.latest && other.latest < only_a_symptom)
+        cause.rivals.push_back(other.difference);
+    }
+    return cause;
+  }
+
+  /// Null if the like of it has been offered already.
+  Difference* offer(Turn latest, const char* what, std::string_view type = {}, std::optional<Turn> earliest = {}) {
+    if (!offered_.emplace(latest, what, type).second) return nullptr;
+    return &suspects_.emplace_back(Suspect{earliest.value_or(latest), latest, {.what = what}}).difference;
+  }
+
+  [[nodiscard]] Turn position_of(std::string_view system) const {
     for (const Contents* types : {expected_.types, actual_.types}) {
       const std::string_view row = types->only_row({PartKind::position, {std::string{system}}});
       if (!row.empty()) return ByteReader{row}.get<std::uint32_t>();
@@ -101,21 +92,20 @@ class Explainer {
     const auto [found, is_new] = writers_.try_emplace(type);
     Writers& writers = found->second;
     if (!is_new) return writers;
-    std::set<std::pair<Latest, std::string>> ordered;
+    std::set<std::pair<Turn, std::string>> ordered;
     actual_.types->each(PartKind::writes, [&](const PartKey& key, const Rows& /*rows*/) {
       if (key.owner.size() != 1 || (key.type != type && !key.type.empty())) return;
-      const Latest position = ordered.emplace(position_of(key.owner[0]), key.owner[0]).first->first;
+      const Turn position = ordered.emplace(position_of(key.owner[0]), key.owner[0]).first->first;
       if (key.type == type) writers.latest = std::max(writers.latest.value_or(position), position);
     });
-    for (const auto& [position, system] : ordered) {
-      if (position != after_systems || !writers.latest) writers.systems.push_back(system);
-    }
+    for (const auto& [position, system] : ordered) writers.systems.push_back(system);
+    if (writers.latest) writers.earliest = ordered.begin()->first;
     return writers;
   }
 
-  void offer_value(Latest latest, const char* what, Entity entity, std::string_view type, SavedValue expected,
+  void offer_value(Turn latest, const char* what, Entity entity, std::string_view type, SavedValue expected,
                    SavedValue actual) {
-    Difference* const difference = latest < best_latest_ ? offer(latest, what) : nullptr;
+    Difference* const difference = offer(latest, what, type, writers_of(type).earliest.value_or(before_systems));
     if (difference == nullptr) return;
     difference->entity = entity;
     difference->component = type;
@@ -152,7 +142,7 @@ class Explainer {
   void compare_component(std::string_view type, std::unordered_map<Entity, SavedValue>& actual,
                          const std::set<std::pair<Entity, std::string_view>>& written) {
     constexpr const char* lone = "an entity has a component in only one run";
-    const Latest in_place = writers_of(type).latest.value_or(after_systems);
+    const Turn in_place = writers_of(type).latest.value_or(after_systems);
     for (const Contents::Group& group : expected_.state->groups()) {
       const auto column = std::ranges::find(group.columns, type, &Contents::Column::name);
       for (std::size_t row = 0; column != group.columns.end() && row < group.ids->count; ++row) {
@@ -217,7 +207,7 @@ class Explainer {
     return {row, at(left, row), at(right, row)};
   }
 
-  void compare_rows(const PartKey& key, const char* what, Latest without_writers) {
+  void compare_rows(const PartKey& key, const char* what, Turn without_writers) {
     const auto [row, left, right] = first_rows(key);
     offer_value(writers_of(key.type).latest.value_or(without_writers), what, {}, key.type,
                 left ? expected_.state->value(key.type, *left) : SavedValue{},
@@ -248,7 +238,7 @@ class Explainer {
   }
 
   void compare_clocks(const Contents::Clock& expected, const Contents::Clock& actual) {
-    const auto compare = [&](Latest latest, const char* what, auto left, auto right) {
+    const auto compare = [&](Turn latest, const char* what, auto left, auto right) {
       if (Difference* const difference = left != right ? offer(latest, what) : nullptr) {
         difference->expected = std::to_string(left);
         difference->actual = std::to_string(right);
@@ -297,7 +287,7 @@ class Explainer {
     const char* const what = blamed.is_replayed()
                                  ? "an input differs"
                                  : (blamed.system.empty() ? "a direct call differs" : "a command differs");
-    const Latest position = position_of(blamed.system);
+    const Turn position = position_of(blamed.system);
     Difference* const difference = offer(position == before_systems ? before_systems - 1 : position, what);
     if (difference == nullptr) return;
     difference->entity = blamed.entity;
@@ -320,8 +310,8 @@ class Explainer {
   const RunAt& expected_;
   const RunAt& actual_;
   std::map<std::string_view, Writers> writers_;
-  Difference best_;
-  Latest best_latest_ = std::numeric_limits<Latest>::max();
+  std::deque<Suspect> suspects_;
+  std::set<std::tuple<Turn, std::string_view, std::string_view>> offered_;
 };
 
 }  // namespace

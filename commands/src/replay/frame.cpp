@@ -100,7 +100,8 @@ Result<std::optional<FrameHead>> read_frame_head(const ByteSource& source, const
                        reader.get<std::uint32_t>(),
                        reader.get<std::uint64_t>(),
                        offset};
-  if (tag == frame_tags.end() || (head.is_key && !head.has_state)) return fault("a record is of no known kind");
+  if (tag == frame_tags.end() || flags >= 2 * inputs_only_flag || (head.is_key && !head.has_state))
+    return fault("a record is of no known kind");
   if (previous != nullptr ? head.sequence != previous->sequence + 1 : !head.is_key)
     return fault("a record is missing, or out of order");
   if (head.plain_size > most_bytes || head.stored_size > ZSTD_compressBound(head.plain_size))

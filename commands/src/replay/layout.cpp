@@ -52,7 +52,7 @@ std::optional<SavedType> parse_type(std::string_view bytes) {
   const auto flags = reader.get<std::uint8_t>();
   SavedType type{(flags & sparse_flag) != 0, (flags & opaque_flag) != 0, std::string{reader.text()}, {}};
   parse(reader, type.layout, 0);
-  return reader.finished() ? std::optional{std::move(type)} : std::nullopt;
+  return reader.finished() && flags < 2 * opaque_flag ? std::optional{std::move(type)} : std::nullopt;
 }
 
 std::size_t take_length(const Layout& layout, ByteReader& reader) noexcept {

@@ -22,7 +22,7 @@ class SystemLoader {
     for_each(PartKind::watch, &SystemLoader::add_watch);
     for_each(PartKind::event_cursor, &SystemLoader::add_cursor);
     for_each(PartKind::removal_cursor, &SystemLoader::add_cursor);
-    return outcome_;
+    return outcome_.and_then([this] { return check_lost_locals(); });
   }
 
  private:
@@ -120,6 +120,7 @@ class SystemLoader {
              portable_name(*each.type) == name;
     });
     if (access == system->outline->accesses.end()) {
+      if (!name.empty()) lost_locals_.emplace_back(system, &key);
       loading_.left_out.insert("local " + key.type + " of system " + key.owner[0]);
       return {};
     }
@@ -134,6 +135,20 @@ class SystemLoader {
         .and_then([&](const Decoder& decoder) {
           return load_values(decoder, rows, locals.emplace_back(*access->type, *state_.allocator));
         });
+  }
+
+  Result<void> check_lost_locals() const {
+    for (const auto& [system, key] : lost_locals_) {
+      for (const Access& access : system->outline->accesses) {
+        const auto is_loaded = [&](const ValueList& local) { return &local.type() == access.type; };
+        if (access.reach != Reach::local || access.type->local || std::ranges::any_of(system->state->locals, is_loaded))
+          continue;
+        return mismatch(key->type, "the system " + *system->name + " has lost this local and gained " +
+                                       portable_name(*access.type) +
+                                       ", which may be the same. Say which with rename or drop");
+      }
+    }
+    return {};
   }
 
   Result<void> add_watch(const PartKey& key, const Rows& /*rows*/) {
@@ -173,6 +188,7 @@ class SystemLoader {
   const Loading& loading_;
   State& state_;
   std::map<std::string_view, Kept> kept_;  ///< By their saved names.
+  std::vector<std::pair<const Kept*, const PartKey*>> lost_locals_;
   Result<void> outcome_;
 };
 

@@ -94,7 +94,7 @@ Result<void> LogReader::play_from(const FrameHead& key, std::uint64_t sequence) 
   return played;
 }
 
-Result<void> LogReader::seek(std::uint64_t tick) {
+Result<void> LogReader::seek(std::uint64_t tick, bool for_entries) {
   FrameHead key;
   std::optional<std::pair<FrameHead, std::uint64_t>> found;
   std::uint64_t least = head_.tick;
@@ -102,7 +102,8 @@ Result<void> LogReader::seek(std::uint64_t tick) {
   std::uint64_t last = head_.tick;
   const std::optional<Error> damage = scan([&](const FrameHead& head) {
     if (head.is_key) key = head;
-    if (head.tick == tick && head.kind != FrameKind::stop) found = {key, head.sequence};
+    const bool passed_over = head.kind == FrameKind::stop || (for_entries && found && head.kind == FrameKind::restore);
+    if (head.tick == tick && !passed_over) found = {key, head.sequence};
     least = std::min(least, head.tick);
     most = std::max(most, last = head.tick);
   });

@@ -30,7 +30,8 @@ class LogReader {
 
   /// False after the last frame. An error also names the last whole tick.
   [[nodiscard]] Result<bool> next();
-  [[nodiscard]] Result<void> seek(std::uint64_t tick);
+  /// With `for_entries`, a restore to that tick counts only if no other frame has it.
+  [[nodiscard]] Result<void> seek(std::uint64_t tick, bool for_entries = false);
 
   /// Calls `visit(head)` for every frame, without reading their payloads. Returns the damage that stopped it.
   template <class Visit>

@@ -13,7 +13,8 @@ Result<Commands&> input_commands(World& world);
 
 /// Sends an event that comes from outside the game, such as a player's order, to an entity's `Inbox` at the start of
 /// the next tick. A log keeps it as an input, and verification gives it back on the same tick. Call it on the thread
-/// that drives the world. `world_locked` during iteration, a system or a hook.
+/// that drives the world. Until then it is no part of the world's state, and a restore drops it.
+/// `world_locked` during iteration, a system or a hook.
 template <class E>
 [[nodiscard]] Result<void> input_to(World& world, Subject target, E event) {
   return detail::input_commands(world).transform(

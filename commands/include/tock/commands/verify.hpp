@@ -11,7 +11,7 @@
 namespace tock {
 
 /// Where two runs first part. Members that do not apply are null or empty.
-struct Difference {
+struct Difference {        // NOLINT(misc-no-recursion): rivals have none of their own.
   std::uint64_t tick = 0;  ///< `World::tick` after the tick that differs.
   std::string what{};      ///< In words, such as "a value changed in place differs".
   Entity entity{};
@@ -21,6 +21,8 @@ struct Difference {
   std::string actual{};
   /// The one that recorded the command, or those that can write the component.
   std::vector<std::string> systems{};
+  /// What else differs in this tick and may have come about before it.
+  std::vector<Difference> rivals{};
 
   /// One line for people, with everything above.
   [[nodiscard]] std::string message() const;
