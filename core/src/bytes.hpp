@@ -80,7 +80,7 @@ class ByteReader {
   template <std::unsigned_integral T>
   T get() noexcept {
     const std::string_view bytes = take(sizeof(T));
-    return bytes.empty() ? T{0} : load_number<T>(bytes.data());
+    return bytes.empty() ? T{0} : load_number<T>(&bytes.front());
   }
 
   std::uint64_t varint() noexcept {

@@ -48,8 +48,8 @@ struct ComponentState {
 
 /// Local components and local systems are left out.
 struct State {
-  /// `allocator` is one of the engine's accounts.
-  State(const Engine& engine, Allocator& allocator);
+  /// `account` is one of the engine's.
+  State(const Engine& engine, Allocator& account);
 
   /// Adds empty room for the tables and components that are new in the engine.
   void cover(const Engine& engine);

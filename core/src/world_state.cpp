@@ -9,6 +9,7 @@
 
 namespace tock {
 
+// NOLINTNEXTLINE(readability-make-member-function-const): the component is the engine's.
 void detail::Engine::set_resource(Component& component, void* value, MoveErased move) {
   if (journal != nullptr) journal->settle_edits();
   if (value == nullptr && component.resource == nullptr) return;

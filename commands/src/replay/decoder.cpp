@@ -103,7 +103,7 @@ class StepPlanner {
 /// Whether a double is an integer that `Integer` can hold.
 template <class Integer>
 bool is_whole_in(double number) noexcept {
-  constexpr double end = 2 * static_cast<double>(std::numeric_limits<Integer>::max() / 2 + 1);
+  constexpr double end = 2 * static_cast<double>(Integer{1} << (std::numeric_limits<Integer>::digits - 1));
   return number >= static_cast<double>(std::numeric_limits<Integer>::min()) && number < end &&
          std::trunc(number) == number;
 }

@@ -87,6 +87,7 @@ class InputPlayer {
 
   Result<void> command(Verb verb, const LogEntry& entry) {
     std::vector<Part> parts;
+    parts.reserve(entry.parts.size());
     for (const LogEntry::Part& part : entry.parts) parts.push_back({&types_[part.type].component->type});
     parts = placed(verb, std::move(parts));
     Shape shape = shape_of(verb, parts, true);

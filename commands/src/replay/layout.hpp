@@ -11,7 +11,7 @@
 namespace tock::detail {
 
 /// How a file's values of one type are put together.
-struct Layout {
+struct Layout {  // NOLINT(misc-no-recursion): a copy goes as deep as the layout.
   Kind kind = Kind::record;
   std::string name;                 ///< As a record's field.
   std::size_t count = 0;            ///< Of an array.

@@ -141,14 +141,14 @@ class EntityLoader {
         return error;
       }
       if (has_order) own.next_source[index] = state_.directory.find(column.next_sources->entity(row));
-      if (has_stamps)
-        own.stamps[index] = {stamp((*column.stamps)[row].data()), stamp((*column.stamps)[row].data() + 4)};
+      if (has_stamps) own.stamps[index] = stamps_of(ByteReader{(*column.stamps)[row]});
     }
     return {};
   }
 
-  [[nodiscard]] Stamp stamp(const char* rank) const noexcept {
-    return std::clamp<Stamp>(load_number<std::uint32_t>(rank), 1, state_.clock);
+  [[nodiscard]] Stamps stamps_of(ByteReader ranks) const noexcept {
+    const auto next = [&] { return std::clamp<Stamp>(ranks.get<std::uint32_t>(), 1, state_.clock); };
+    return {next(), next()};
   }
 
   const Loading& loading_;

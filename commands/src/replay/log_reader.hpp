@@ -39,7 +39,8 @@ class LogReader {
     for (std::optional<FrameHead> head;;) {
       Result<std::optional<FrameHead>> read = read_frame_head(source_, head ? &*head : nullptr);
       if (!read) return std::move(read).error();
-      if (!(head = *read)) return std::nullopt;
+      head = *read;
+      if (!head) return std::nullopt;
       visit(*head);
     }
   }
