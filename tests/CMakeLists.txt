@@ -2,6 +2,7 @@ find_package(Catch2 REQUIRED)
 find_package(Threads REQUIRED)
 
 add_executable(tock_tests
+  commands/abort_test.cpp
   commands/between_ticks_test.cpp
   commands/buffer_test.cpp
   commands/change_test.cpp

@@ -4,16 +4,13 @@
 #include "replay/frame_writer.hpp"
 #include "replay/log_reader.hpp"
 #include "support/game.hpp"
+#include "support/process.hpp"
 
 #include <chrono>
 #include <thread>
 
 #if defined(__unix__)
 #include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
 #endif
 
 namespace test {
@@ -135,15 +132,6 @@ TEST_CASE("a save with true checksums and false contents is refused, or gives a 
 }
 
 #if defined(__unix__)
-
-/// Runs `work` in a process of its own, whose exit status is what that returns.
-template <class Work>
-pid_t in_child(const Work& work) {
-  const pid_t child = fork();
-  if (child == 0) _exit(work());
-  REQUIRE(child > 0);
-  return child;
-}
 
 std::uint64_t check_against_rerun(const std::string& path) {
   Game again;

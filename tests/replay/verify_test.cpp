@@ -213,6 +213,23 @@ TEST_CASE("logs of other lengths, seeds and inputs differ") {
   CHECK(contains(tock::compare_logs(folder / "base", folder / "later").error().detail, "no tick in common"));
 }
 
+TEST_CASE("an addressed input reaches its entity's inbox, also in verification") {
+  const Folder folder;
+  Schedule schedule;
+  schedule.each("obey", [](Armor& armor, tock::Inbox<Order> orders) { armor.value = orders.begin()->strength; });
+  World world;
+  const Entities units = spawn_armored(world, 3);
+  tock::Recording recording = tock::Recording::to_file(world, folder / "log", {.inputs_only = true}).value();
+  tock::input_to(world, units[1], Order{9}).value();
+  schedule.run(world);
+  recording.finish().value();
+
+  World again;
+  schedule.declare(again).value();
+  CHECK(tock::verify(again, folder / "log", [&](World& seen) { schedule.run(seen); })->all_agree());
+  CHECK(values_of<Armor>(again) == Numbers{0, 9, 2});
+}
+
 TEST_CASE("a step must run one tick") {
   const Folder folder;
   Game game;
