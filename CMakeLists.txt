@@ -7,6 +7,7 @@ project(tock VERSION ${tock_version} LANGUAGES CXX DESCRIPTION "A deterministic 
 option(TOCK_BUILD_TOOLS "Build the tock program" ${PROJECT_IS_TOP_LEVEL})
 option(TOCK_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TOCK_BUILD_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(TOCK_BUILD_FUZZERS "Build the libFuzzer targets, which needs Clang, the tests and the tools" OFF)
 option(TOCK_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
 option(TOCK_WITH_TBB "Run Executor{n} on oneTBB, and not on std::thread" ON)
 option(TOCK_WARNINGS_AS_ERRORS "Treat warnings in Tock's own code as errors" OFF)

@@ -23,6 +23,7 @@ tock_add_layer(tock_commands
   src/replay/contents.cpp
   src/replay/decoder.cpp
   src/replay/delta.cpp
+  src/replay/determinism.cpp
   src/replay/entry.cpp
   src/replay/explain.cpp
   src/replay/file.cpp
@@ -43,6 +44,7 @@ tock_add_layer(tock_commands
   src/replay/type_map.cpp
   src/replay/verify.cpp
   src/schedule.cpp
+  src/shuffled_jobs.cpp
   src/source.cpp
   src/stage_runner.cpp
   src/system_order.cpp

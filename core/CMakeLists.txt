@@ -13,6 +13,7 @@ tock_add_layer(tock_core
   src/hash.cpp
   src/image.cpp
   src/install.cpp
+  src/invariants.cpp
   src/match.cpp
   src/memory.cpp
   src/plan.cpp
@@ -21,6 +22,7 @@ tock_add_layer(tock_core
   src/relink.cpp
   src/remove.cpp
   src/runtime_type.cpp
+  src/sentinel.cpp
   src/snapshot.cpp
   src/sparse_set.cpp
   src/streams.cpp

@@ -5,6 +5,7 @@ tock_add_layer(tock_relations
   src/operations.cpp
   src/parent_first.cpp
   src/relation.cpp
+  src/relation_audit.cpp
   src/relation_keeper.cpp
   src/reparent_in_place.cpp
   src/subtree.cpp

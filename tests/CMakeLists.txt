@@ -1,6 +1,13 @@
 find_package(Catch2 REQUIRED)
 find_package(Threads REQUIRED)
 
+add_library(tock_test_support INTERFACE)
+target_link_libraries(tock_test_support INTERFACE tock::tock Catch2::Catch2 Threads::Threads)
+target_compile_definitions(tock_test_support INTERFACE TOCK_CATCH_VERSION=${Catch2_VERSION_MAJOR}
+  TOCK_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/replay/fixtures")
+# The tests of limits set up states that would take days to reach from outside.
+target_include_directories(tock_test_support INTERFACE . ../core/src ../commands/src)
+
 add_executable(tock_tests
   commands/abort_test.cpp
   commands/between_ticks_test.cpp
@@ -48,15 +55,10 @@ add_executable(tock_tests
 tock_set_own_flags(tock_tests)
 # Most of a test file's time goes on its headers.
 set_target_properties(tock_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
-target_link_libraries(tock_tests PRIVATE tock::tock Threads::Threads)
-target_compile_definitions(tock_tests PRIVATE TOCK_CATCH_VERSION=${Catch2_VERSION_MAJOR}
-  TOCK_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/replay/fixtures")
-# The tests of limits set up states that would take days to reach from outside.
-target_include_directories(tock_tests PRIVATE . ../core/src ../commands/src)
+target_link_libraries(tock_tests PRIVATE tock_test_support)
 
 if(Catch2_VERSION_MAJOR EQUAL 2)
   target_sources(tock_tests PRIVATE support/main.cpp)
-  target_link_libraries(tock_tests PRIVATE Catch2::Catch2)
   # Optimising Catch2's own code takes longer than it could ever save.
   set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
 else()
@@ -64,6 +66,7 @@ else()
 endif()
 
 if(TOCK_BUILD_TOOLS)
+  add_subdirectory(fuzz)
   target_sources(tock_tests PRIVATE tools/battle_test.cpp tools/script_test.cpp)
   target_link_libraries(tock_tests PRIVATE tock_battle tock_script)
   add_test(NAME program COMMAND ${CMAKE_COMMAND} -DTOCK=$<TARGET_FILE:tock_program>

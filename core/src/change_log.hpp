@@ -38,6 +38,8 @@ class ChangeLog {
     if (lists_removals()) static_cast<void>(removals_.list.append_in_room(entity));
   }
 
+  [[nodiscard]] std::size_t holder_count() const noexcept { return holders_; }
+
   /// By cell.
   [[nodiscard]] std::span<const Stamps> stamps() const noexcept { return stamps_; }
 

@@ -53,6 +53,33 @@ void Directory::assign(const Directory& other) noexcept {
   size_ = other.size_;
 }
 
+const char* Directory::audit() const noexcept {
+  std::size_t living = 0;
+  std::size_t pages_in_use = 0;
+  for (std::uint32_t first = 0; first < records_.size(); first += page_size) {
+    const std::size_t before = living;
+    for (std::uint32_t cell = first; cell < first + page_size; ++cell) {
+      const bool is_occupied = (occupied_[cell / 64] & bit(Cell{cell})) != 0;
+      if (is_occupied != (records_[cell].epoch() != 0)) return "a record and its occupancy bit disagree";
+      if (doomed(Cell{cell})) return "a despawn has left a mark";
+      living += is_occupied ? 1 : 0;
+    }
+    if (living == before) continue;
+    if (first == 0 || cell_at(page_places_[first / page_size]) != first)
+      return "no stream leads to a page that is in use";
+    ++pages_in_use;
+  }
+  if (living != size_) return "the number of entities is not that of the records";
+  if (1 + pages_in_use + spare_pages_.size() != page_places_.size())
+    return "a page of records is neither in use nor spare";
+  for (std::size_t stream = 0; stream < streams_.size(); ++stream) {
+    for (Place word = 0; word < streams_[stream].full_words; ++word) {
+      if (occupancy(start_of_stream(stream) + 64 * word) != all_bits) return "a stream would pass over a vacant slot";
+    }
+  }
+  return nullptr;
+}
+
 void Directory::reserve_pages(std::size_t pages) {
   reserve_for(records_, pages * page_size);
   reserve_for(occupied_, pages * words_per_page);

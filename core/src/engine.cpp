@@ -37,6 +37,12 @@ Engine::Engine(const WorldOptions& world_options)
 }
 
 Rejection Engine::step(Batch& batch) {
+  if (batching) return step_together(batch);
+  Batch one = batch.split(1);
+  return step_together(one);
+}
+
+Rejection Engine::step_together(Batch& batch) {
   ++structure_version;
   if (journal != nullptr) journal->settle_edits();
   const Verb verb = batch.shape().verb;

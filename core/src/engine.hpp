@@ -101,6 +101,7 @@ struct Engine : EngineFoundation, WorldView {
   /// Applies at least one of the batch's commands. It stops after one that is rejected or runs a hook, so that the
   /// caller can report it or drain the hook queue. The phase must be `applying`.
   [[nodiscard]] Rejection step(Batch& batch);
+  [[nodiscard]] Rejection step_together(Batch& batch);
 
   /// Runs the hooks of one event on one entity, for each component in turn.
   void fire(Hook event, std::span<Component* const> components, Cell cell, Cause cause);
@@ -129,6 +130,7 @@ struct Engine : EngineFoundation, WorldView {
   std::uint64_t binding_version = 0;  ///< Changes whenever a schedule must look up its systems' state again.
   std::size_t running_schedules = 0;  ///< An exclusive system finds the world unlocked, in the middle of a tick.
   bool in_tick = false;               ///< Whether one of those counts as a tick.
+  bool batching = true;               ///< The stress harness turns it off, to show that nobody can tell.
   Phase phase = Phase::idle;
   mutable std::atomic<std::size_t> iterations{0};
 };

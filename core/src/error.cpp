@@ -40,6 +40,7 @@ std::string_view to_string(ErrorCode code) noexcept {
     case ErrorCode::damaged_file: return "damaged_file";
     case ErrorCode::incompatible_file: return "incompatible_file";
     case ErrorCode::schema_mismatch: return "schema_mismatch";
+    case ErrorCode::broken_invariant: return "broken_invariant";
   }
   return "unknown";
 }

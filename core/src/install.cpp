@@ -1,4 +1,3 @@
-#include "first_failure.hpp"
 #include "relink.hpp"
 #include "scope_exit.hpp"
 #include "state.hpp"
@@ -184,7 +183,7 @@ class Installer {
     const ScopeExit undo{[&] {
       if (accepted) return;
       std::swap(engine_->directory, other);
-      for (std::size_t i = 0; i < touched; ++i) FirstFailure{}.attempt(0, [&] { static_cast<void>(undos_[i].run()); });
+      for (std::size_t i = 0; i < touched; ++i) undos_[i].put_back();
     }};
     while (touched < relinks_.size()) {
       if (Result<void> linked = relinks_[touched++].run(); !linked) return linked;
@@ -289,7 +288,7 @@ class Installer {
   std::vector<QueueChange> queues_;
   std::vector<Survivors> survivors_;
   std::vector<Relink> relinks_;
-  std::vector<Relink> undos_;
+  std::vector<KeeperBackup> undos_;
   std::optional<SystemStates> new_systems_;
 };
 

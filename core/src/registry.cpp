@@ -118,14 +118,28 @@ Result<const ComponentType&> Registry::define(const ComponentSpec& spec, std::un
 }
 
 Component& Registry::add(const ComponentType& type, std::unique_ptr<Keeper> keeper) {
+  auto made = std::make_unique<Component>(type, foundation_->components);
+  Names names = names_for(type, keeper.get());
+  if (keeper) make_room_for_keeper(*made);
   reserve_for(sparse_, sparse_.size() + 1);
-  Component& component = *components_.emplace_back(std::make_unique<Component>(type, foundation_->components));
+  reserve_for(components_, components_.size() + 1);
+  view_->types.add(type, *made);
+
+  // Nothing below throws, or a type could be half known.
+  Component& component = *components_.emplace_back(std::move(made));
   component.index = components_.size() - 1;
   if (type.sparse) sparse_.insert(std::ranges::upper_bound(sparse_, &component, NameOrder{}), &component);
-  if (type.value != nullptr) stable_names_.emplace(type.name, &type);
-  if (keeper) add_keeper(component, std::move(keeper));
-  view_->types.add(type, component);
+  stable_names_.merge(names);
+  if (keeper) attach(component, std::move(keeper));
   return component;
+}
+
+Registry::Names Registry::names_for(const ComponentType& type, const Keeper* keeper) {
+  Names names;
+  if (type.value == nullptr) return names;
+  names.emplace(type.name, &type);
+  if (keeper != nullptr && !keeper->options().kept_name.empty()) names.emplace(keeper->options().kept_name, &type);
+  return names;
 }
 
 void Registry::track(Component& component) {
@@ -150,11 +164,19 @@ EventQueue& Registry::events_of(Component& component) {
 }
 
 void Registry::add_keeper(Component& component, std::unique_ptr<Keeper> keeper) {
+  make_room_for_keeper(component);
+  stable_names_.merge(names_for(component.type, keeper.get()));
+  attach(component, std::move(keeper));
+}
+
+void Registry::make_room_for_keeper(Component& component) {
   reserve_for(keepers_, keepers_.size() + 1);
+  reserve_for(component.keepers, component.keepers.size() + 1);
+}
+
+void Registry::attach(Component& component, std::unique_ptr<Keeper> keeper) noexcept {
   Keeper* const added = component.keepers.emplace_back(std::move(keeper)).get();
   component.keeper = component.keepers.front().get();
-  if (!added->options().kept_name.empty() && component.type.value != nullptr)
-    stable_names_.emplace(added->options().kept_name, &component.type);
   keepers_.insert(std::ranges::upper_bound(keepers_, &component, NameOrder{}, &KeptComponent::component),
                   {&component, added});
 }

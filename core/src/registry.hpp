@@ -124,13 +124,18 @@ class Registry {
   [[nodiscard]] EventQueue& events_of(Component& component);
 
  private:
+  using Names = std::map<std::string_view, const ComponentType*>;
+
   [[nodiscard]] Result<void> check_name(std::string_view name, const ComponentType& type) const;
   Component& add(const ComponentType& type, std::unique_ptr<Keeper> keeper);
+  [[nodiscard]] static Names names_for(const ComponentType& type, const Keeper* keeper);
+  void make_room_for_keeper(Component& component);
+  void attach(Component& component, std::unique_ptr<Keeper> keeper) noexcept;
 
   WorldView* view_;
   Foundation* foundation_;
   std::vector<std::unique_ptr<Component>> components_;
-  std::map<std::string_view, const ComponentType*> stable_names_;  ///< A mirror's is under its relation.
+  Names stable_names_;  ///< A mirror's is under its relation.
   std::vector<KeptComponent> keepers_;
   std::vector<Component*> sparse_;
   std::vector<Component*> tracked_;

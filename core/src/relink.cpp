@@ -1,5 +1,7 @@
 #include "relink.hpp"
 
+#include "first_failure.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -51,6 +53,16 @@ Relink::Relink(State& state, const Component& component, std::size_t index)
     }
   }
   if (keeper_ == component.mirror() && !own.next_source.empty()) put_in_mirror_order(own.next_source);
+}
+
+KeeperBackup::KeeperBackup(const Engine& engine, const Component& component, Keeper& keeper)
+    : keeper_{&keeper}, raw_{engine.foundation->side_storage} {
+  keeper.copy_to(raw_) ? keeper.make_room_for(raw_) : static_cast<void>(relink_.emplace(engine, component, keeper));
+}
+
+void KeeperBackup::put_back() const noexcept {
+  if (!relink_) return keeper_->copy_from(raw_);
+  FirstFailure{}.attempt(0, [this] { static_cast<void>(relink_->run()); });
 }
 
 void Relink::put_in_mirror_order(std::span<const Cell> next) {

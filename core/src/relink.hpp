@@ -2,6 +2,7 @@
 
 #include "state.hpp"
 
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -32,6 +33,20 @@ class Relink {
   std::vector<Entity> expected_next_;  ///< By write. Empty if the order is free.
   bool order_is_sound_ = true;
   Bytes saved_;
+};
+
+/// Puts a keeper back as it stands now, after a `Relink` that went wrong.
+class KeeperBackup {
+ public:
+  KeeperBackup(const Engine& engine, const Component& component, Keeper& keeper);
+
+  /// The engine's directory must be as it was.
+  void put_back() const noexcept;
+
+ private:
+  Keeper* keeper_;
+  Keeper::RawCopy raw_;
+  std::optional<Relink> relink_;  ///< For a keeper without a raw copy.
 };
 
 }  // namespace tock::detail

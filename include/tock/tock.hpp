@@ -7,6 +7,7 @@
 #include <tock/commands/command_buffer.hpp>
 #include <tock/commands/commands.hpp>
 #include <tock/commands/condition.hpp>
+#include <tock/commands/determinism.hpp>
 #include <tock/commands/event_parameters.hpp>
 #include <tock/commands/executor.hpp>
 #include <tock/commands/fixed_step.hpp>
@@ -28,6 +29,7 @@
 #include <tock/core/hash.hpp>
 #include <tock/core/query.hpp>
 #include <tock/core/random.hpp>
+#include <tock/core/sentinel.hpp>
 #include <tock/core/version.hpp>
 #include <tock/core/world.hpp>
 #include <tock/relations/clone.hpp>

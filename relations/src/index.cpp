@@ -1,6 +1,7 @@
 #include <tock/core/hash.hpp>
 #include <tock/relations/index.hpp>
 
+#include <cstring>
 #include <memory>
 #include <string>
 #include <unordered_map>
@@ -59,9 +60,65 @@ class IndexKeeper final : public Keeper {
     next_group_ = nullptr;
   }
 
+  /// For each entity: its id, its cell, and its value's bytes after their length.
+  [[nodiscard]] bool copy_to(RawCopy& copy) const override {
+    copy.clear();
+    for (const auto& [value, entities] : groups_) {
+      for (const Entity entity : entities) {
+        const Copied head{entity, index_of(cells_.find(entity)), value.size()};
+        const std::size_t at = copy.size();
+        copy.resize(at + sizeof head + value.size());
+        std::memcpy(&copy[at], &head, sizeof head);
+        std::memcpy(&copy[at] + sizeof head, value.data(), value.size());
+      }
+    }
+    return true;
+  }
+
+  void make_room_for(const RawCopy& copy) override {
+    shrink();
+    Copied head{};
+    for (std::size_t at = 0; at < copy.size(); at += sizeof head + head.size) {
+      std::memcpy(&head, &copy[at], sizeof head);
+      Group& group =
+          *staged_groups_.try_emplace({reinterpret_cast<const char*>(&copy[at]) + sizeof head, head.size}).first;
+      group.second.insert(group.second.end(), head.entity);
+      if (head.cell >= staged_group_of_.size()) staged_group_of_.resize(head.cell + 1);
+      staged_group_of_[head.cell] = &group;
+    }
+  }
+
+  void copy_from(const RawCopy& /*copy*/) noexcept override {
+    clear();
+    groups_.swap(staged_groups_);
+    group_of_.swap(staged_group_of_);
+  }
+
+  void shrink() override {
+    staged_groups_.clear();
+    staged_group_of_.clear();
+  }
+
+  [[nodiscard]] Flaw audit(std::span<const Write> holders) const override {
+    for (const Write& holder : holders) {
+      const auto group = groups_.find(stable_bytes(*type_, holder.value));
+      if (group == groups_.end() || !group->second.contains(holder.entity))
+        return {"an index does not list an entity under its value", holder.entity};
+    }
+    std::size_t listed = 0;
+    for (const auto& [value, entities] : groups_) listed += entities.size();
+    return listed == holders.size() ? Flaw{} : Flaw{"an index lists an entity too many"};
+  }
+
  private:
   using Groups = std::unordered_map<std::string, std::set<Entity>>;
   using Group = Groups::value_type;
+
+  struct Copied {
+    Entity entity;
+    std::size_t cell;
+    std::size_t size;
+  };
 
   static std::size_t index_of(Cell cell) noexcept { return static_cast<std::size_t>(cell); }
 
@@ -73,6 +130,8 @@ class IndexKeeper final : public Keeper {
   const ValueType* type_;
   Groups groups_;
   std::vector<Group*> group_of_;
+  Groups staged_groups_;  ///< What `copy_from` is to take.
+  std::vector<Group*> staged_group_of_;
   Group* next_group_ = nullptr;
   std::set<Entity> spare_;  ///< One node, so that `link` need not allocate.
   std::set<Entity> nobody_;

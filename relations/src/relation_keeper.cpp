@@ -15,7 +15,7 @@ RelationKeeper::RelationKeeper(Cells cells, const Relation& options, std::size_t
       acyclic_{options.acyclic} {}
 
 Keeper::Verdict RelationKeeper::check(const Write& write) {
-  const Entity target = *reinterpret_cast<const Entity*>(static_cast<const std::byte*>(write.value) + target_offset_);
+  const Entity target = target_in(write);
   const Cell target_cell = links_.cells().find(target);
   if (target_cell == Cell::none) return {true, ErrorCode::dead_target, target};
   if (write.replaces && !exclusive_) return {true, ErrorCode::already_present, target};

@@ -33,6 +33,7 @@ class RelationKeeper final : public LinkKeeper {
   void make_room_for(const RawCopy& copy) override { links_.make_room_for(copy); }
   void copy_from(const RawCopy& copy) noexcept override { links_.copy_from(copy); }
   void shrink() override { links_.shrink(); }
+  [[nodiscard]] Flaw audit(std::span<const Write> holders) const override;
 
  private:
   static constexpr std::string_view kind = "tock.relation";
@@ -44,6 +45,9 @@ class RelationKeeper final : public LinkKeeper {
     Cell target_cell = Cell::none;
   };
 
+  [[nodiscard]] Entity target_in(const Write& write) const noexcept {
+    return *reinterpret_cast<const Entity*>(static_cast<const std::byte*>(write.value) + target_offset_);
+  }
   [[nodiscard]] bool is_below(Cell cell, Cell top) const noexcept;
   inline void append(Cell cell, Links& source, Links& target) noexcept;
   void detach(Cell cell, Links& links) noexcept;

@@ -14,7 +14,7 @@ namespace test {
 class Folder {
  public:
   Folder() : path_{std::filesystem::temp_directory_path() / ("tock-test-" + std::to_string(std::random_device{}()))} {
-    REQUIRE(std::filesystem::create_directory(path_));
+    if (!std::filesystem::create_directory(path_)) throw std::runtime_error{path_.string() + " exists already"};
   }
   Folder(const Folder&) = delete;
   Folder& operator=(const Folder&) = delete;

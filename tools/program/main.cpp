@@ -29,6 +29,39 @@ CLI::Validator whole_number(std::uint64_t least, std::uint64_t most = std::numer
   return {check, ""};
 }
 
+/// Reads I/N. Shards may count from zero or from one, so N/N is 0/N.
+CLI::Validator shard_of(StressOptions& options) {
+  const auto check = [&options](const std::string& text) -> std::string {
+    const char* const end = text.data() + text.size();
+    const auto [slash, first_error] = std::from_chars(text.data(), end, options.shard);
+    if (first_error == std::errc{} && slash != end && *slash == '/') {
+      const auto [rest, error] = std::from_chars(slash + 1, end, options.shards);
+      if (error == std::errc{} && rest == end && options.shards != 0 && options.shards <= 1'000'000 &&
+          options.shard <= options.shards)
+        return {};
+    }
+    return "must be I/N, such as 2/8, with N from 1 to 1000000 and I at most N";
+  };
+  return {check, ""};
+}
+
+CLI::App* add_stress(CLI::App& app, StressOptions& options) {
+  CLI::App* const command = app.add_subcommand("stress", "Hold the engine against a reference model, in random games");
+  const auto add_number = [command](const char* name, auto& value, const char* meaning, const CLI::Validator& range) {
+    return command->add_option(name, value, meaning)->transform(range)->type_name("N");
+  };
+  add_number("--seed", options.seed, "That of the first scenario", whole_number(0))->capture_default_str();
+  add_number("--seconds", options.seconds, "Start none after this long: 10, unless --scenarios is given",
+             whole_number(0));
+  add_number("--scenarios", options.scenarios, "Stop after this many", whole_number(1));
+  add_number("--threads", options.threads, "The most that a run uses", whole_number(1, Executor::max_threads))
+      ->capture_default_str();
+  command->add_option("--shard", "Take only the I-th of every N seeds")->check(shard_of(options))->type_name("I/N");
+  command->add_flag("--no-shrink", options.no_shrink, "Print a failure at once, without its scenario");
+  command->add_flag("--json", options.json, "Print the result as JSON");
+  return command;
+}
+
 int run(int argc, char** argv) {
   CLI::App app{"Tools for Tock, a deterministic parallel entity-component-system library.", "tock"};
   app.set_version_flag("--version", "tock " + std::string{version});
@@ -81,6 +114,9 @@ int run(int argc, char** argv) {
   CLI::App* const why_command = add_log_command("why", "Print an entity's history", "FILE");
   why_command->add_option("ENTITY", log.entity, "Its id, such as 2048:17@5")->required();
 
+  StressOptions stress_options;
+  const CLI::App* const stress_command = add_stress(app, stress_options);
+
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -92,6 +128,7 @@ int run(int argc, char** argv) {
   if (inspect_command->parsed()) return inspect(log);
   if (diff_command->parsed()) return diff(log);
   if (why_command->parsed()) return why(log);
+  if (stress_command->parsed()) return stress(stress_options);
   std::cerr << app.help();
   return unusable;
 }

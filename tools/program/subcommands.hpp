@@ -2,8 +2,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
+
+namespace tock::stress {
+struct Coverage;
+struct Scenario;
+struct Setting;
+}  // namespace tock::stress
 
 // Each subcommand prints to the standard streams and returns the exit status.
 namespace tock::program {
@@ -44,5 +51,21 @@ int replay(const LogOptions& options);
 int inspect(const LogOptions& options);
 int diff(const LogOptions& options);
 int why(const LogOptions& options);
+
+struct StressOptions {
+  std::uint64_t seed = 1;
+  std::optional<std::uint64_t> seconds;
+  std::optional<std::uint64_t> scenarios;
+  std::size_t threads = 4;
+  std::uint64_t shard = 0;  ///< It takes the seeds that leave this remainder.
+  std::uint64_t shards = 1;
+  bool no_shrink = false;
+  bool json = false;
+};
+int stress(const StressOptions& options);
+
+/// The same with another way to find fault with a scenario, which is to throw.
+using Judge = std::function<tock::stress::Coverage(const tock::stress::Scenario&, const tock::stress::Setting&)>;
+int stress(const StressOptions& options, const Judge& judge);
 
 }  // namespace tock::program

@@ -22,19 +22,20 @@ T checked(const Result<T>& result) {
   throw Mistake{fmt::format("{}: {}", in_quotes(result.error().component), printable(result.error().detail))};
 }
 
+bool flag(const Json& line, std::string_view key, bool otherwise) {
+  const Json* const value = optional_key(line, key);
+  return value != nullptr ? as_bool(*value, in_quotes(key)) : otherwise;
+}
+
 ComponentSpec spec_of(const Json& line, std::string_view key) {
   ComponentSpec spec{as_string(required_key(line, key), "a component's name")};
+  spec.sparse = flag(line, "sparse", false);
   if (const Json* fields = optional_key(line, "fields")) {
     for (const auto& [name, type] : as_object(*fields, "\"fields\"")) {
       spec.fields.push_back({name, kind_named(as_string(type, "a field's type"))});
     }
   }
   return spec;
-}
-
-bool flag(const Json& line, std::string_view key, bool otherwise) {
-  const Json* const value = optional_key(line, key);
-  return value != nullptr ? as_bool(*value, in_quotes(key)) : otherwise;
 }
 
 bool is_one_to_one(const Json& line) {
@@ -59,14 +60,15 @@ void Schema::check_free(const std::string& name) const {
 void Schema::add(const ComponentType& type) { components_.emplace(type.name, &type); }
 
 void Schema::declare_component(const Json& line) {
-  allow_keys(line, {"component", "fields", "requires"});
+  allow_keys(line, {"component", "fields", "requires", "sparse"});
   const ComponentSpec spec = spec_of(line, "component");
   check_free(spec.name);
   add(checked(world_->define(spec)));
 }
 
 void Schema::declare_relation(const Json& line) {
-  allow_keys(line, {"relation", "mirror", "fields", "requires", "linked_spawn", "exclusive", "acyclic", "shape"});
+  allow_keys(line,
+             {"relation", "mirror", "fields", "requires", "sparse", "linked_spawn", "exclusive", "acyclic", "shape"});
   const ComponentSpec spec = spec_of(line, "relation");
   const std::string& mirror = as_string(required_key(line, "mirror"), "\"mirror\"");
   check_free(spec.name);

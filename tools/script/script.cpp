@@ -31,7 +31,7 @@ Hook event_named(const Json& name) {
 
 }  // namespace
 
-Script::Script(std::istream& input) {
+Script::Script(std::istream& input, const WorldOptions& options) : world_{options} {
   LineReader reader{input};
   std::optional<Line> line = reader.next();
   for (; line && !is_command(line->object); line = reader.next())

@@ -32,7 +32,7 @@ struct TracedHook {
 class Script {
  public:
   /// Reads the script to its end and applies it. Throws a `Mistake`.
-  explicit Script(std::istream& input);
+  explicit Script(std::istream& input, const WorldOptions& options = {});
   Script(const Script&) = delete;
   Script& operator=(const Script&) = delete;
   ~Script() = default;

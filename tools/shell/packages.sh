@@ -7,6 +7,9 @@ program_needs=("g++=${CXX:-c++}" make=make cmake=cmake 'libtbb-dev=<oneapi/tbb/v
   'libconcurrentqueue-dev=<concurrentqueue/concurrentqueue.h>,<concurrentqueue/moodycamel/concurrentqueue.h>'
   'libzstd-dev=<zstd.h>' 'libcli11-dev=<CLI/CLI.hpp>' 'libfmt-dev=<fmt/format.h>' 'nlohmann-json3-dev=<nlohmann/json.hpp>')
 
+# shellcheck disable=SC2034
+catch_need='catch2=<catch2/catch.hpp>,<catch2/catch_all.hpp>'
+
 has_header() {
   printf '#if !__has_include(%s)\n#error\n#endif\n' "$1" | "${CXX:-c++}" -std=c++20 -E -x c++ - >/dev/null 2>&1
 }

@@ -318,4 +318,13 @@ class Explainer {
 
 Difference explain(const RunAt& expected, const RunAt& actual) { return Explainer{expected, actual}.run(); }
 
+Result<Difference> explain(const RunAt& expected, const Image& image, std::string_view entries) {
+  return Contents::of(image).transform([&](const Contents& state) {
+    FrameHead head = expected.head;
+    head.checksum = state.checksum();
+    head.strict_hash = strict_hash_of(image);
+    return explain(expected, {head, entries, &state, &state});
+  });
+}
+
 }  // namespace tock::detail

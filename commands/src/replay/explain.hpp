@@ -22,4 +22,7 @@ struct RunAt {
 /// Of all that differs between two states whose predecessors agreed, what is most likely the cause of the rest.
 [[nodiscard]] Difference explain(const RunAt& expected, const RunAt& actual);
 
+/// The same for a world's own image and entries.
+[[nodiscard]] Result<Difference> explain(const RunAt& expected, const Image& image, std::string_view entries);
+
 }  // namespace tock::detail

@@ -84,15 +84,12 @@ class Verifier final : Chronicle, LoggedInputs {
       if (after_tick) ++comparison_.ticks;
       return keep_snapshot();
     }
-    const Result<Contents> state = Contents::of(moment_.image);
-    if (!state) return static_cast<void>(failure = state.error());
-    FrameHead head = expected;
-    head.checksum = state->checksum();
-    head.strict_hash = strict_hash_of(moment_.image);
     // The calls that led up to a restore, or to the start, are not repeated.
     RunAt logged = RunAt::of(log_);
     if (!after_tick) logged.entries = moment_.entries;
-    comparison_.difference = explain(logged, {head, moment_.entries, &*state, &*state});
+    Result<Difference> cause = explain(logged, moment_.image, moment_.entries);
+    if (!cause) return static_cast<void>(failure = cause.error());
+    comparison_.difference = std::move(*cause);
   }
 
   /// Of the states that a restore of the log may go back to.

@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <utility>
 
@@ -59,6 +60,10 @@ class Executor {
 
   /// Like `Executor{threads}`, always on `std::thread`.
   [[nodiscard]] static Executor with_std_threads(std::size_t threads);
+
+  /// For tests: hands even the smallest work to `inner`, in a random order and with random delays. If `inner` has one
+  /// thread it poses as several, and the same seed then gives the same order.
+  [[nodiscard]] static Executor shuffled(Executor inner, std::uint64_t seed);
 
   [[nodiscard]] std::size_t thread_count() const noexcept { return jobs_ ? jobs_->thread_count() : 1; }
 

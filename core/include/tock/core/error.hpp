@@ -34,6 +34,7 @@ enum class ErrorCode : std::uint8_t {
   damaged_file,           ///< A file is cut short or corrupt.
   incompatible_file,      ///< A file is of another kind, a newer format or another simulation version.
   schema_mismatch,        ///< What a file holds does not fit the game's types.
+  broken_invariant,       ///< `World::check_invariants` found a fault.
 };
 
 /// The enumerator's name, such as `"dead_target"`.

@@ -46,6 +46,12 @@ class Keeper {
     Entity target{};  ///< The other entity involved, for the error.
   };
 
+  /// What an audit found. The default is nothing.
+  struct Flaw {
+    const char* cause = nullptr;
+    Entity entity{};
+  };
+
   explicit Keeper(Options options) noexcept : options_{std::move(options)} {}
   Keeper(const Keeper&) = delete;
   Keeper& operator=(const Keeper&) = delete;
@@ -93,17 +99,21 @@ class Keeper {
   /// Takes that back, once all entities are linked. False if it makes no sense, as from a damaged file.
   [[nodiscard]] virtual bool load(std::string_view saved) { return saved.empty(); }
 
-  // A quicker way through a snapshot than linking anew. Cells are as they were when the copy was made.
+  // A quicker way through a snapshot than linking anew. Cells are as they were when the copy was made. It also undoes a
+  // load that fails. Without it, that needs `check` to accept the old values again, even when memory has run out.
 
   using RawCopy = std::vector<std::byte, StdAllocator<std::byte>>;
   /// False if the keeper has no such way.
   [[nodiscard]] virtual bool copy_to(RawCopy& /*copy*/) const { return false; }
-  /// Reserves what `copy_from` will need, and changes nothing that can be seen.
+  /// Reserves what `copy_from` will need, and changes nothing that can be seen. `clear` must not give that back.
   virtual void make_room_for(const RawCopy& /*copy*/) {}
   virtual void copy_from(const RawCopy& /*copy*/) noexcept {}
 
   /// Gives back the memory that it can spare. Nothing that can be seen may change.
   virtual void shrink() {}
+
+  /// Compares its side storage with all the entities that have the component, for `World::check_invariants`.
+  [[nodiscard]] virtual Flaw audit(std::span<const Write> /*holders*/) const { return {}; }
 
  private:
   Options options_;

@@ -266,6 +266,10 @@ class World : public Structure {
   /// Gives spare memory back. Components move in memory, and nothing else that can be seen changes.
   [[nodiscard]] Result<void> shrink();
 
+  /// For tests: `broken_invariant` unless tables and records agree, both sides of each relation and index do, nothing
+  /// dangles, and no `Sentinel` was misused. It visits every entity. `world_locked` in a hook.
+  [[nodiscard]] Result<void> check_invariants() const;
+
   // Rules. They apply to later commands, and leave the entities that exist as they are.
 
   /// From now on, writing `T` adds a default value of each `Required` that the entity lacks.

@@ -81,6 +81,9 @@ class Directory {
   /// Becomes a copy, with the same cells.
   void assign(const Directory& other) noexcept;
 
+  /// What is wrong with its own bookkeeping, or null.
+  [[nodiscard]] const char* audit() const noexcept;
+
   /// The entity's cell, or none if it is dead.
   [[nodiscard]] Cell find(Entity entity) const noexcept {
     const std::uint32_t cell = cell_at(place_of(entity));

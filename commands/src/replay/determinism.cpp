@@ -1,0 +1,163 @@
+#include <tock/commands/determinism.hpp>
+#include <tock/commands/executor.hpp>
+#include <tock/core/sentinel.hpp>
+
+#include "replay/chronicle.hpp"
+#include "replay/explain.hpp"
+#include "replay/frame_writer.hpp"
+#include "replay/log_reader.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+namespace tock {
+namespace detail {
+namespace {
+
+/// Gives a world's state and entries when it is asked to.
+class Probe final : Chronicle {
+ public:
+  explicit Probe(World& world) noexcept : Chronicle{Engine::of(world), false} {}
+
+  [[nodiscard]] Result<Moment&> take(FrameKind kind) {
+    if (!failure) fill(moment_, kind);
+    return failure ? Result<Moment&>{*failure} : moment_;
+  }
+
+ private:
+  void tick_ended() noexcept override {}
+  void restored(bool /*from_snapshot*/) noexcept override {}
+  void world_ends() noexcept override {
+    attempt([this] { failure = Error{.code = ErrorCode::invalid_argument, .detail = "the game replaced its world"}; });
+    detach();
+  }
+  std::optional<Error> take_failure() override { return std::nullopt; }
+
+  Moment moment_;
+};
+
+struct Trial {
+  std::string name;
+  std::size_t threads = 1;
+  bool shuffles = false;
+  bool rolls_back = false;
+};
+
+/// Those on one thread come first, since their differences come out the same every time.
+std::vector<Trial> trials_for(const DeterminismOptions& options) {
+  std::vector<Trial> trials{{"in a second run on one thread"},
+                            {.name = "with rollback on every tick", .rolls_back = true},
+                            {.name = "with shuffled lanes on one thread", .shuffles = true}};
+  for (const std::size_t threads : options.threads) {
+    const std::string name = "on " + std::to_string(threads) + " threads";
+    trials.push_back({name, threads});
+    trials.push_back({name + " with shuffled lanes", threads, true});
+  }
+  return trials;
+}
+
+/// The first run is kept as a log in memory, and each later one is held against that. No two runs overlap, since they
+/// may share what the game keeps outside its world.
+class DeterminismCheck {
+ public:
+  DeterminismCheck(const Callback<World&, Schedule&>& set_up, const Callback<World&>& before_tick,
+                   const DeterminismOptions& options) noexcept
+      : set_up_{set_up}, before_tick_{before_tick}, options_{options} {}
+
+  Result<DeterminismReport> run() {
+    if (Result<void> first = play_without_leaks({}); !first) return std::move(first).error();
+    for (const Trial& trial : trials_for(options_)) {
+      Result<std::unique_ptr<LogReader>> opened = LogReader::open(ByteSource{log_});
+      if (!opened) return opened.error();
+      reader_ = std::move(*opened);
+      if (Result<void> played = play_without_leaks(trial); !played) return std::move(played).error();
+      if (difference_) return DeterminismReport{std::move(difference_), trial.name};
+    }
+    return DeterminismReport{};
+  }
+
+ private:
+  Result<void> play_without_leaks(const Trial& trial) {
+    const std::size_t sentinels = Sentinel::count();
+    Result<void> played = play(trial);
+    if (!played || Sentinel::count() <= sentinels) return played;
+    return Error{.code = ErrorCode::broken_invariant, .detail = "a value with a Sentinel was never destroyed"};
+  }
+
+  Result<void> play(const Trial& trial) {
+    Executor executor{trial.threads};
+    if (trial.shuffles) executor = Executor::shuffled(std::move(executor), options_.world.seed);
+    executor.set_inline_seconds(0);
+    World world{options_.world};
+    Schedule schedule;
+    set_up_(world, schedule);
+    if (Result<void> free = Chronicle::check(Engine::of(world)); !free) return free;
+    Probe probe{world};
+
+    const auto tick = [&] {
+      before_tick_(world);
+      const TickReport report = schedule.run(world, executor);
+      if (!report.ran()) return Result<void>{report.rejected().back()};
+      return world.check_invariants().and_then([&] { return look(probe, FrameKind::tick); });
+    };
+    Snapshot snapshot;
+    const auto roll_back = [&] {
+      // What restore listeners do is no part of the next tick.
+      return world.restore(snapshot).and_then([&] { return probe.take(FrameKind::restore); }).transform([](Moment&) {});
+    };
+
+    Result<void> outcome = schedule.declare(world).and_then([&] { return look(probe, FrameKind::start); });
+    for (std::uint64_t played = 0; outcome && !difference_ && played < options_.ticks; ++played) {
+      if (reader_) outcome = reader_->next().transform([](bool /*moved*/) {});
+      if (outcome && trial.rolls_back) outcome = world.snapshot(snapshot).and_then(tick).and_then(roll_back);
+      if (outcome && !difference_) outcome = tick();
+    }
+    return outcome;
+  }
+
+  Result<void> look(Probe& probe, FrameKind kind) {
+    return probe.take(kind).and_then([this](Moment& moment) { return reader_ ? compare(moment) : write(moment); });
+  }
+
+  Result<void> write(Moment& moment) {
+    return writer_.write(moment, frame_).transform([this](const FrameHead& /*head*/) { log_ += frame_; });
+  }
+
+  Result<void> compare(const Moment& moment) {
+    if (strict_hash_of(moment.image) == reader_->head().strict_hash && moment.entries == reader_->entries()) return {};
+    return explain(RunAt::of(*reader_), moment.image, moment.entries).transform([this](const Difference& cause) {
+      difference_ = cause;
+    });
+  }
+
+  const Callback<World&, Schedule&>& set_up_;
+  const Callback<World&>& before_tick_;
+  const DeterminismOptions& options_;
+  FrameWriter writer_{false, 0};
+  Bytes frame_;
+  Bytes log_ = encode_file_head(FileKind::log);
+  std::unique_ptr<LogReader> reader_;  ///< Null during the first run.
+  std::optional<Difference> difference_;
+};
+
+}  // namespace
+
+Result<DeterminismReport> check_determinism(const Callback<World&, Schedule&>& set_up,
+                                            const Callback<World&>& before_tick, const DeterminismOptions& options) {
+  const auto is_valid = [](std::size_t threads) { return threads != 0 && threads <= Executor::max_threads; };
+  if (options.ticks == 0 || !std::ranges::all_of(options.threads, is_valid)) {
+    return Error{.code = ErrorCode::invalid_argument,
+                 .detail = "the check needs at least one tick, and from 1 to " + std::to_string(Executor::max_threads) +
+                           " threads"};
+  }
+  return DeterminismCheck{set_up, before_tick, options}.run();
+}
+
+}  // namespace detail
+
+std::string DeterminismReport::message() const {
+  return difference ? run + ", " + difference->message() : "all runs agree";
+}
+
+}  // namespace tock

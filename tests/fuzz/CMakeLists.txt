@@ -1,0 +1,16 @@
+add_library(tock_fuzz_targets STATIC envelope.cpp targets.cpp)
+tock_set_own_flags(tock_fuzz_targets)
+target_link_libraries(tock_fuzz_targets PRIVATE tock_test_support tock_subcommands)
+# A file may hand the tests' game any number, and its sums are not what is under test.
+target_compile_options(tock_fuzz_targets PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-fwrapv>)
+
+if(TOCK_BUILD_FUZZERS)
+  foreach(reader log save script)
+    add_executable(tock_fuzz_${reader} entry.cpp)
+    tock_set_own_flags(tock_fuzz_${reader})
+    target_compile_features(tock_fuzz_${reader} PRIVATE cxx_std_20)
+    target_compile_definitions(tock_fuzz_${reader} PRIVATE TOCK_FUZZ_TARGET=${reader}_target)
+    target_link_libraries(tock_fuzz_${reader} PRIVATE tock_fuzz_targets -fsanitize=fuzzer)
+    set_target_properties(tock_fuzz_${reader} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  endforeach()
+endif()

@@ -1,0 +1,142 @@
+#include "targets.hpp"
+
+#include "envelope.hpp"
+#include "program/subcommands.hpp"
+#include "replay/specimen.hpp"
+#include "script/mistake.hpp"
+#include "script/result.hpp"
+#include "script/script.hpp"
+
+#include <iostream>
+#include <sstream>
+#include <stdexcept>
+
+namespace test::fuzz {
+namespace {
+
+/// A game that knows every type of the fixtures.
+struct Host : Game {
+  Host() { specimen::set_up(world); }
+
+  /// Whatever was loaded must be sound, and stay so.
+  void run_on() {
+    world.check_invariants().value();
+    const tock::Snapshot snapshot = world.snapshot().value();
+    schedule.run(world);
+    world.check_invariants().value();
+    world.restore(snapshot).value();
+  }
+};
+
+/// Swallows what is printed during its life.
+class Silence {
+ public:
+  Silence() : out_{std::cout.rdbuf(&sink_)}, err_{std::cerr.rdbuf(&sink_)} {}
+  Silence(const Silence&) = delete;
+  Silence& operator=(const Silence&) = delete;
+  ~Silence() {
+    std::cout.rdbuf(out_);
+    std::cerr.rdbuf(err_);
+  }
+
+ private:
+  std::stringbuf sink_;
+  std::streambuf* out_;
+  std::streambuf* err_;
+};
+
+std::string fixture_path(const std::string& name) { return std::string{TOCK_FIXTURES} + "/v1/" + name; }
+
+std::vector<std::string> seeds_from(std::initializer_list<const char*> fixtures) {
+  std::vector<std::string> seeds;
+  for (const char* name : fixtures) {
+    seeds.push_back(read_file(fixture_path(name)));
+    seeds.push_back(unseal(seeds.back()));
+  }
+  return seeds;
+}
+
+void run_subcommands(const std::string& path, std::uint64_t tick, std::size_t choice) {
+  using namespace tock::program;
+  const Silence silence;
+  LogOptions options{path, fixture_path("game.log"), {}, "2048:1@1", choice % 2 == 0};
+  if (choice / 2 % 2 == 0) options.tick = tick;
+  constexpr std::array subcommands{&inspect, &why, &diff, &replay};
+  subcommands[choice / 4 % subcommands.size()](options);
+}
+
+bool read_log(std::string_view input) {
+  static const Folder folder;
+  const std::string path = folder / "input.log";
+  write_file(path, seal(input, false));
+  tock::Result<tock::Playback> playback = tock::Playback::open(path);
+  if (!playback) return false;
+  const std::uint64_t first_tick = playback->tick();
+  tock::Result<bool> moved = true;
+  while (moved.value_or(false)) moved = playback->next();
+
+  Host host;
+  if (playback->load_into(host.world)) host.run_on();
+  run_subcommands(path, playback->tick(), input.size());
+  static_cast<void>(playback->seek(first_tick + 1));
+  static_cast<void>(tock::verify(host.world, path, [&](World& world) { host.schedule.run(world); }));
+  host.world.check_invariants().value();
+  return moved.has_value();
+}
+
+bool read_save(std::string_view input) {
+  Host host;
+  host.schedule.run(host.world);
+  const Hashes before = hashes_of(host.world);
+  if (!tock::load_from_bytes(host.world, seal(input, true))) {
+    if (hashes_of(host.world) != before) throw std::logic_error{"a load that failed has changed the world"};
+    host.world.check_invariants().value();
+    return false;
+  }
+  host.run_on();
+  Host other;
+  tock::load_from_bytes(other.world, tock::save_to_bytes(host.world).value()).value();
+  if (hashes_of(other.world) != hashes_of(host.world))
+    throw std::logic_error{"saving and loading has changed the world"};
+  return true;
+}
+
+bool read_script(std::string_view input) {
+  std::istringstream text{std::string{input}};
+  try {
+    // A hook that sets itself off would spend the whole run on its million commands.
+    const tock::script::Script script{text, {.hook_budget = 200}};
+    script.world().check_invariants().value();
+    std::ostringstream out;
+    out << tock::script::result_of(script);
+    tock::script::print_tree(script, out);
+    return true;
+  } catch (const tock::script::Mistake&) {
+    return false;
+  }
+}
+
+std::vector<std::string> script_seeds() {
+  return {R"({"use":"transforms"}
+{"component":"A","fields":{"i":"i32","u":"u64","f":"f32","d":"f64","b":"bool","s":"string","e":"entity"},"requires":["B"]}
+{"component":"B","sparse":true}
+{"relation":"R","mirror":"M","linked_spawn":true,"exclusive":false,"acyclic":true,"shape":"one_to_one"}
+{"trace":["A","R","ChildOf"]}
+{"on":"despawn","component":"A","do":[{"insert":"a","with":{"B":{}}},{"remove":"$self","components":["B"]},{"despawn":"c"}]}
+{"spawn":"a","with":{"A":{"i":-1,"u":2,"f":0.5,"d":1e9,"b":true,"s":"x\u00f6","e":null}}}
+{"spawn":"b","with":{"A":{"e":"a"},"ChildOf":{"target":"a"},"Transform":{"translation":[1,2,3]}}}
+{"spawn":"c","with":{"R":{"target":"b"}}}
+{"apply":true}
+{"insert":"a","with":{"ChildOf":{"target":"b"}}}
+{"remove":"a","components":["B","R"]}
+{"despawn":"b"}
+)"};
+}
+
+}  // namespace
+
+const Target log_target{&read_log, [] { return seeds_from({"game.log", "inputs.log", "specimen.log"}); }};
+const Target save_target{&read_save, [] { return seeds_from({"game.sav", "specimen.sav"}); }};
+const Target script_target{&read_script, &script_seeds};
+
+}  // namespace test::fuzz
