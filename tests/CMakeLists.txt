@@ -1,6 +1,8 @@
 find_package(Catch2 REQUIRED)
 find_package(Threads REQUIRED)
 
+set(TOCK_STRESS_SCENARIOS 150 CACHE STRING "How many scenarios the test named stress runs")
+
 add_library(tock_test_support INTERFACE)
 target_link_libraries(tock_test_support INTERFACE tock::tock Catch2::Catch2 Threads::Threads)
 target_compile_definitions(tock_test_support INTERFACE TOCK_CATCH_VERSION=${Catch2_VERSION_MAJOR}
@@ -28,6 +30,7 @@ add_executable(tock_tests
   core/erased_test.cpp
   core/filter_test.cpp
   core/hook_test.cpp
+  core/invariants_test.cpp
   core/keeper_test.cpp
   core/lifetime_test.cpp
   core/limits_test.cpp
@@ -46,12 +49,14 @@ add_executable(tock_tests
   relations/scale_test.cpp
   relations/transform_test.cpp
   relations/traversal_test.cpp
+  replay/check_determinism_test.cpp
   replay/damage_test.cpp
   replay/fixture_test.cpp
   replay/log_test.cpp
   replay/save_test.cpp
   replay/snapshot_test.cpp
   replay/verify_test.cpp)
+target_sources(tock_tests PRIVATE ../docs/examples/determinism_test.cpp)
 tock_set_own_flags(tock_tests)
 # Most of a test file's time goes on its headers.
 set_target_properties(tock_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
@@ -67,10 +72,13 @@ endif()
 
 if(TOCK_BUILD_TOOLS)
   add_subdirectory(fuzz)
-  target_sources(tock_tests PRIVATE tools/battle_test.cpp tools/script_test.cpp)
-  target_link_libraries(tock_tests PRIVATE tock_battle tock_script)
+  target_sources(tock_tests PRIVATE tools/battle_test.cpp tools/fuzz_test.cpp tools/script_test.cpp
+    tools/stress_test.cpp)
+  target_link_libraries(tock_tests PRIVATE tock_subcommands tock_fuzz_targets)
   add_test(NAME program COMMAND ${CMAKE_COMMAND} -DTOCK=$<TARGET_FILE:tock_program>
     -DWORK=${CMAKE_CURRENT_BINARY_DIR}/program -P ${CMAKE_CURRENT_SOURCE_DIR}/tools/program_test.cmake)
+  # In the program, and not in tock_tests, since only that can fail operator new.
+  add_test(NAME stress COMMAND tock_program stress --seed 1 --scenarios ${TOCK_STRESS_SCENARIOS})
 endif()
 
 list(APPEND CMAKE_MODULE_PATH ${Catch2_DIR})

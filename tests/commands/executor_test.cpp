@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cfenv>
+#include <ranges>
 #include <set>
 #include <thread>
 
@@ -11,6 +12,19 @@ namespace {
 
 Executor make_executor(bool std_threads, std::size_t threads) {
   return std_threads ? Executor::with_std_threads(threads) : Executor{threads};
+}
+
+TEST_CASE("a shuffled executor on one thread takes each index once, in an order that its seed fixes") {
+  const auto order_of = [](std::uint64_t seed) {
+    std::vector<std::size_t> order;
+    Executor::shuffled(Executor{1}, seed).run(20, [&](std::size_t index, std::size_t /*thread*/) {
+      order.push_back(index);
+    });
+    return order;
+  };
+  CHECK(order_of(1) == order_of(1));
+  CHECK(order_of(1) != order_of(2));
+  CHECK(std::ranges::is_permutation(order_of(1), std::views::iota(std::size_t{0}, std::size_t{20})));
 }
 
 }  // namespace

@@ -6,8 +6,8 @@
 #include "script/mistake.hpp"
 #include "script/result.hpp"
 #include "script/script.hpp"
+#include "support/output.hpp"
 
-#include <iostream>
 #include <sstream>
 #include <stdexcept>
 
@@ -28,23 +28,6 @@ struct Host : Game {
   }
 };
 
-/// Swallows what is printed during its life.
-class Silence {
- public:
-  Silence() : out_{std::cout.rdbuf(&sink_)}, err_{std::cerr.rdbuf(&sink_)} {}
-  Silence(const Silence&) = delete;
-  Silence& operator=(const Silence&) = delete;
-  ~Silence() {
-    std::cout.rdbuf(out_);
-    std::cerr.rdbuf(err_);
-  }
-
- private:
-  std::stringbuf sink_;
-  std::streambuf* out_;
-  std::streambuf* err_;
-};
-
 std::string fixture_path(const std::string& name) { return std::string{TOCK_FIXTURES} + "/v1/" + name; }
 
 std::vector<std::string> seeds_from(std::initializer_list<const char*> fixtures) {
@@ -56,9 +39,25 @@ std::vector<std::string> seeds_from(std::initializer_list<const char*> fixtures)
   return seeds;
 }
 
+/// The fixture of a whole game is too long to mutate quickly.
+std::vector<std::string> log_seeds() {
+  std::vector<std::string> seeds = seeds_from({"inputs.log", "specimen.log"});
+  const Folder folder;
+  Game game;
+  tock::Recording recording = tock::Recording::to_file(game.world, folder / "seed.log").value();
+  game.schedule.run(game.world);
+  const tock::Snapshot snapshot = game.world.snapshot().value();
+  tock::input(game.world, Order{1}).value();
+  game.schedule.run(game.world);
+  game.world.restore(snapshot).value();
+  recording.finish().value();
+  seeds.push_back(unseal(read_file(folder / "seed.log")));
+  return seeds;
+}
+
 void run_subcommands(const std::string& path, std::uint64_t tick, std::size_t choice) {
   using namespace tock::program;
-  const Silence silence;
+  const CapturedOutput silence;
   LogOptions options{path, fixture_path("game.log"), {}, "2048:1@1", choice % 2 == 0};
   if (choice / 2 % 2 == 0) options.tick = tick;
   constexpr std::array subcommands{&inspect, &why, &diff, &replay};
@@ -135,7 +134,7 @@ std::vector<std::string> script_seeds() {
 
 }  // namespace
 
-const Target log_target{&read_log, [] { return seeds_from({"game.log", "inputs.log", "specimen.log"}); }};
+const Target log_target{&read_log, &log_seeds};
 const Target save_target{&read_save, [] { return seeds_from({"game.sav", "specimen.sav"}); }};
 const Target script_target{&read_script, &script_seeds};
 

@@ -1,11 +1,13 @@
 // The program's own operator new, so that `tock stress` can fail any allocation. The other forms call these.
 #include "stress/allocation_fault.hpp"
+#include "stress/sanitizers.hpp"
 
 #include <algorithm>
 #include <cstdlib>
 #include <new>
 
-#if !defined(_WIN32)
+// The thread sanitizer's own cannot be replaced.
+#if !defined(_WIN32) && !defined(TOCK_THREAD_SANITIZER)
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 void* operator new(std::size_t size, std::align_val_t alignment) {

@@ -104,9 +104,12 @@ void print_summary(const Coverage& coverage, const Json& summary) {
 std::string text_in(const Json& value) { return value.get<std::string>(); }
 
 void print_shrunk(const Json& failure) {
+  constexpr int most_commands = 200;
   const Json& shrunk = failure["shrunk"];
-  std::cout << fmt::format("\nShrunk from {} commands to {}: {}\n\n{}", shrunk["from"].dump(), shrunk["to"].dump(),
-                           text_in(shrunk["what"]), text_in(shrunk["scenario"]));
+  std::cout << fmt::format("\nShrunk from {} commands to {}: {}\n\n", shrunk["from"].dump(), shrunk["to"].dump(),
+                           text_in(shrunk["what"]));
+  if (shrunk["to"] > most_commands) return print_line("That is too long to print here. The JSON has it.");
+  std::cout << text_in(shrunk["scenario"]);
   if (failure["script"].is_string())
     std::cout << "\nAs a script for tock apply, which has no lanes, batches or faults:\n\n"
               << text_in(failure["script"]);

@@ -68,10 +68,12 @@ class Saboteur {
   void starve_until_done(const Action& action) {
     if (!trial_.dice.one_in(3)) return action();
     const std::uint64_t before = game_.world.strict_hash().value();
-    while (starve(action)) {
+    for (int attempts = 0; attempts < 4; ++attempts) {
+      if (!starve(action)) return;
       game_.world.check_invariants().value();
       expect(game_.world.strict_hash().value() == before, "a call that failed has changed the world");
     }
+    action();
   }
 
   void starve_tick() {

@@ -1,5 +1,7 @@
 #include "isolate.hpp"
 
+#include "sanitizers.hpp"
+
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -14,14 +16,6 @@
 #include <unistd.h>
 
 #include <csignal>
-#endif
-
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define TOCK_SANITIZED
-#endif
-#elif defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define TOCK_SANITIZED
 #endif
 
 namespace tock::stress {
