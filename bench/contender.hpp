@@ -64,10 +64,16 @@ class Contender {
   virtual void lookup(const Measure& measure) = 0;
   virtual void propagate(const Measure& measure) = 0;
   virtual void small_tick(const Measure& measure) = 0;
+
+  // For a library that has another way to do these.
+  virtual void bulk_spawn(const Measure& measure) { spawn(measure); }
+  virtual void toggle_sparse(const Measure& measure) { toggle(measure); }
+  virtual void lookup_span(const Measure& measure) { lookup(measure); }
 };
 
 std::unique_ptr<Contender> make_tock(Size size);
 std::unique_ptr<Contender> make_floor(Size size);
 std::unique_ptr<Contender> make_entt(Size size);
+std::unique_ptr<Contender> make_flecs(Size size);
 
 }  // namespace bench

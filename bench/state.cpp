@@ -1,8 +1,10 @@
-// Copying, hashing and recording a whole world.
-#include "battle/battle.hpp"
+// Copying, hashing and recording a whole world, hooks, and propagation when little has moved.
 #include "contender.hpp"
-#include "ratios.hpp"
+#include "demo.hpp"
+#include "results.hpp"
 #include "tock_components.hpp"
+
+#include <benchmark/benchmark.h>
 
 #include <cstring>
 #include <filesystem>
@@ -10,42 +12,12 @@
 #include <string>
 
 namespace bench {
-
 namespace {
-
-using Task = std::function<void()>;
-
-/// The median of three runs, after one that warms the caches.
-double nanoseconds_of(const Task& task) {
-  task();
-  std::vector<double> times;
-  for (int round = 0; round < 3; ++round) {
-    Stopwatch timed{round};
-    timed(task);
-    times.push_back(timed.nanoseconds());
-  }
-  return median(times);
-}
-
-void by_turns(benchmark::State& state, double items, const Task& tock, const Task& baseline) {
-  std::vector<double> own;
-  std::vector<double> other;
-  while (state.KeepRunning()) {
-    own.push_back(nanoseconds_of(tock) / items);
-    other.push_back(nanoseconds_of(baseline) / items);
-    state.SetIterationTime(own.back() / 1e9);
-  }
-  state.counters["tock_ns"] = median(own);
-  state.counters["baseline_ns"] = median(other);
-  report_ratios(own, other, state);
-}
 
 /// A world of entities with 28 bytes each, and as many bytes in one array.
 struct Units {
-  explicit Units(const benchmark::State& state)
-      : count{static_cast<u32>(state.range(0))},
-        bytes(std::size_t{count} * (sizeof(Position) + sizeof(Velocity) + sizeof(Health)), 'x'),
-        copy{bytes} {
+  explicit Units(u32 count)
+      : bytes(std::size_t{count} * (sizeof(Position) + sizeof(Velocity) + sizeof(Health)), 'x'), copy{bytes} {
     for (u32 i = 0; i < count; ++i) world.spawn(position_of(i), velocity_of(i), health_of(i)).value();
     world.snapshot(snapshot).value();
   }
@@ -55,61 +27,106 @@ struct Units {
     benchmark::ClobberMemory();
   }
 
-  u32 count;
   std::string bytes;
   std::string copy;
   tock::World world;
   tock::Snapshot snapshot;
 };
 
-void snapshot(benchmark::State& state) {
-  Units units{state};
-  by_turns(state, units.count, [&] { units.world.snapshot(units.snapshot).value(); }, [&] { units.copy_bytes(); });
+void snapshot(const std::string& name, u32 count) {
+  Units units{count};
+  results().push_back(by_turns(
+      name, count, [&] { units.world.snapshot(units.snapshot).value(); }, "memcpy", [&] { units.copy_bytes(); }, 3));
 }
 
-void restore(benchmark::State& state) {
-  Units units{state};
+void restore(const std::string& name, u32 count) {
+  Units units{count};
   const u64 expected = units.world.checksum().value();
   units.world.spawn(Health{}).value();
-  by_turns(state, units.count, [&] { units.world.restore(units.snapshot).value(); }, [&] { units.copy_bytes(); });
+  results().push_back(by_turns(
+      name, count, [&] { units.world.restore(units.snapshot).value(); }, "memcpy", [&] { units.copy_bytes(); }, 3));
   check(units.world.checksum().value() == expected, "restored");
 }
 
-void checksum(benchmark::State& state) {
-  Units units{state};
-  by_turns(
-      state, units.count, [&] { benchmark::DoNotOptimize(units.world.checksum().value()); },
-      [&] { benchmark::DoNotOptimize(tock::stable_hash(units.bytes)); });
+void checksum(const std::string& name, u32 count) {
+  const Units units{count};
+  const u64 expected = units.world.checksum().value();
+  for (const int threads : {1, 2}) {
+    tock::Executor executor{threads};
+    results().push_back(by_turns(
+        name + "/threads:" + std::to_string(threads), count,
+        [&] { check(tock::checksum(units.world, executor).value() == expected, "checksum"); }, "XXH3",
+        [&] { benchmark::DoNotOptimize(tock::stable_hash(units.bytes)); }, 4));
+  }
 }
 
-struct Battle {
-  static constexpr int ticks_per_round = 10;
-
-  explicit Battle(u32 population) {
-    battle::set_up(world, population);
-    while (world.tick() < 100) play();
+/// Each round spawns as many as there are, and despawns them again.
+struct Tide {
+  explicit Tide(u32 count) {
+    for (u32 i = 0; i < count; ++i) world.spawn(Emitter{i}).value();
   }
-
-  void play() {
-    for (int tick = 0; tick < ticks_per_round; ++tick) {
-      battle::give_orders(world);
-      schedule.run(world, threads);
-    }
+  void turn() {
+    flow.run(world);
+    ebb.run(world);
   }
 
   tock::World world;
-  tock::Schedule schedule = battle::make_schedule();
-  tock::Executor threads{2};
+  tock::Schedule flow = schedule_of([](Emitter emitter, tock::Commands& commands) {
+    commands.spawn(position_of(emitter.index), velocity_of(emitter.index), health_of(emitter.index));
+  });
+  tock::Schedule ebb =
+      schedule_of([](tock::Entity unit, tock::With<Health>, tock::Commands& commands) { commands.despawn(unit); });
 };
 
-void record(benchmark::State& state) {
-  const auto population = static_cast<u32>(state.range(0));
+void hooks(const std::string& name, u32 count) {
+  Tide plain{count};
+  Tide watched{count};
+  u64 calls = 0;
+  for (const tock::Hook event : {tock::Hook::add, tock::Hook::despawn})
+    watched.world.on<Health>(event, [&calls] { ++calls; }).value();
+  results().push_back(by_turns(name, count, [&] { watched.turn(); }, "no hook", [&] { plain.turn(); }, 2));
+  check(calls == watched.world.tick() * count && watched.world.size() == count, "hooks");
+}
+
+void propagate_few(const std::string& name, u32 count) {
+  tock::World world;
+  const std::vector<tock::Entity> roots = shuffled(make_placed_forest(world, count));
+  tock::Schedule nothing_else;
+  const auto time_after_moving = [&](std::span<const tock::Entity> moved) {
+    Samples times;
+    for (int round = 0; round < 5; ++round) {
+      for (const tock::Entity root : moved) world.edit<tock::Transform>(root)->translation.x += 1;
+      const tock::Entity child = tock::children(world, moved.back()).back();
+      const float before = world.find<tock::GlobalTransform>(child)->translation().x;
+      Stopwatch timed{round};
+      timed([&] { nothing_else.run(world); });
+      check(world.find<tock::GlobalTransform>(child)->translation().x > before + 0.5F, "moved");
+      times.push_back(timed.nanoseconds() / count);
+    }
+    return median(times);
+  };
+  nothing_else.run(world);
+  Samples few;
+  Samples all;
+  for (std::size_t turn = 0; turn < turns; ++turn) {
+    few.push_back(time_after_moving(std::span{roots}.subspan(turn * roots.size() / 100, roots.size() / 100)));
+    all.push_back(time_after_moving(roots));
+  }
+  results().push_back(Result::of(name, "all moved", few, all, 0.1));
+}
+
+void record(const std::string& name, bool inputs_only) {
+  constexpr u32 population = 100'000;
+  constexpr int ticks = 10;
   const std::filesystem::path path =
       std::filesystem::temp_directory_path() / ("tock-bench-" + std::to_string(std::random_device{}()));
-  Battle recorded{population};
-  Battle plain{population};
-  tock::Recording recording = tock::Recording::to_file(recorded.world, path.string()).value();
-  by_turns(state, double{Battle::ticks_per_round} * population, [&] { recorded.play(); }, [&] { plain.play(); });
+  Battle recorded{population, tock::Executor{2}};
+  Battle plain{population, tock::Executor{2}};
+  tock::Recording recording =
+      tock::Recording::to_file(recorded.world, path.string(), {.inputs_only = inputs_only}).value();
+  results().push_back(by_turns(
+      name, double{ticks} * population, [&] { recorded.play(ticks); }, "not recording", [&] { plain.play(ticks); },
+      inputs_only ? std::nullopt : std::optional{1.3}));
   const bool is_whole = recording.finish().has_value();
   std::filesystem::remove(path);
   check(is_whole && recorded.world.checksum().value() == plain.world.checksum().value(), "recorded");
@@ -118,13 +135,19 @@ void record(benchmark::State& state) {
 }  // namespace
 
 void register_state_benchmarks() {
-  const auto add = [](const char* name, void (*run)(benchmark::State&)) {
-    return benchmark::RegisterBenchmark(name, run)->Iterations(turns)->UseManualTime()->Arg(100'000);
+  const auto add = [](const std::string& name, void (*run)(const std::string&, u32)) {
+    for (const u32 count : {100'000U, 1'000'000U}) {
+      const std::string sized = name + '/' + std::to_string(count);
+      add_benchmark(sized, [=] { run(sized, count); });
+    }
   };
-  add("snapshot", &snapshot)->Arg(1'000'000);
-  add("restore", &restore)->Arg(1'000'000);
-  add("checksum", &checksum)->Arg(1'000'000);
-  add("record", &record);
+  add("snapshot", &snapshot);
+  add("restore", &restore);
+  add("checksum", &checksum);
+  add("hooks", &hooks);
+  add("propagate_few", &propagate_few);
+  add_benchmark("record", [] { record("record", false); });
+  add_benchmark("record_inputs", [] { record("record_inputs", true); });
 }
 
 }  // namespace bench

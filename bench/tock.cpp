@@ -16,13 +16,6 @@ using tock::ChildOf;
 using tock::Commands;
 using tock::Entity;
 
-template <class System>
-tock::Schedule schedule_of(System system) {
-  tock::Schedule schedule;
-  schedule.each("system", system);
-  return schedule;
-}
-
 class Driver final : public Contender {
  public:
   explicit Driver(Size size) : n_{size.entities}, threads_{size.threads} {}
@@ -39,16 +32,6 @@ class Driver final : public Contender {
     for (u32 i = 0; i < count; ++i)
       units[i] = world_.spawn(Id{i}, position_of(i), velocity_of(i), health_of(i)).value();
     return units;
-  }
-
-  /// `extra(node)` is one more component for each node, if given.
-  template <class... Extra>
-  Entity make_tree(u32 tree, Extra... extra) {
-    std::array<Entity, tree_size> nodes{world_.spawn(node_position(tree, 0), extra(0)...).value()};
-    for (int k = 1; k < tree_size; ++k) {
-      nodes[k] = world_.spawn(node_position(tree, k), ChildOf{nodes[tree_parent[k]]}, extra(k)...).value();
-    }
-    return nodes[0];
   }
 
   template <class T>
@@ -71,8 +54,20 @@ class Driver final : public Contender {
     tock::Schedule schedule = schedule_of([](Emitter emitter, Commands& commands) {
       commands.spawn(position_of(emitter.index), velocity_of(emitter.index), health_of(emitter.index));
     });
+    measure_spawns(measure, [&] { tick(schedule); });
+  }
+
+  void bulk_spawn(const Measure& measure) override {
+    make_emitters(n_);
+    const auto make = [](std::size_t index) {
+      return std::tuple{position_of(u32(index)), velocity_of(u32(index)), health_of(u32(index))};
+    };
+    measure_spawns(measure, [&] { world_.spawn_many(n_, make).value(); });
+  }
+
+  void measure_spawns(const Measure& measure, const std::function<void()>& spawn_all) {
     measure([&](Stopwatch& timed) {
-      timed([&] { tick(schedule); });
+      timed(spawn_all);
       check(world_.size() == u64{2} * n_ &&
                 total(+[](Position p, Velocity v, Health h) { return digest(p, v, h); }) == spawn_digest(n_),
             "spawned");
@@ -95,16 +90,20 @@ class Driver final : public Contender {
     });
   }
 
-  void toggle(const Measure& measure) override {
+  void toggle(const Measure& measure) override { toggle_as<Burning>(measure); }
+  void toggle_sparse(const Measure& measure) override { toggle_as<SparseBurning>(measure); }
+
+  template <class Fire>
+  void toggle_as(const Measure& measure) {
     make_units(n_);
     tock::Schedule ignite = schedule_of([](Entity unit, Id id, Commands& commands) {
-      if (burns(id.value)) commands.insert(unit, Burning{3});
+      if (burns(id.value)) commands.insert(unit, Fire{Burning{3}});
     });
     tock::Schedule douse = schedule_of([](Entity unit, Id id, Commands& commands) {
-      if (burns(id.value)) commands.remove<Burning>(unit);
+      if (burns(id.value)) commands.remove<Fire>(unit);
     });
     const u64 want = sum_over(n_, burns);
-    const auto heat = +[](Burning burning) { return u64(burning.value); };
+    const auto heat = +[](Fire burning) { return u64(burning.value); };
     measure([&](Stopwatch& timed) {
       timed([&] { tick(ignite); });
       check(total(heat) == 3 * want, "inserted");
@@ -139,7 +138,7 @@ class Driver final : public Contender {
     tock::Schedule schedule =
         schedule_of([&](Emitter emitter, Commands& commands) { commands.despawn(roots[emitter.index]); });
     measure([&](Stopwatch& timed) {
-      for (u32 tree = 0; tree < roots.size(); ++tree) roots[tree] = make_tree(tree);
+      for (u32 tree = 0; tree < roots.size(); ++tree) roots[tree] = make_tree(world_, tree);
       check(world_.size() == n_ + roots.size(), "forest");
       timed([&] { tick(schedule); });
       check(world_.size() == roots.size(), "cascade");
@@ -213,7 +212,27 @@ class Driver final : public Contender {
     });
   }
 
+  using Positions = tock::Lookup<const Position>;
+
   void lookup(const Measure& measure) override {
+    measure_lookups(measure, [](Positions positions, std::span<const Entity> ids) {
+      u64 sum = 0;
+      for (const Entity id : ids) {
+        if (const Position* at = positions.find(id)) sum += u32(at->x);
+      }
+      return sum;
+    });
+  }
+
+  void lookup_span(const Measure& measure) override {
+    measure_lookups(measure, [](Positions positions, std::span<const Entity> ids) {
+      u64 sum = 0;
+      positions.each(ids, [&sum](Entity /*id*/, const Position* at) { sum += at != nullptr ? u32(at->x) : 0; });
+      return sum;
+    });
+  }
+
+  void measure_lookups(const Measure& measure, u64 (*sum_of)(Positions, std::span<const Entity>)) {
     const std::vector<Entity> handles = shuffled(make_units(n_));
     const u64 want = lookup_digest(n_);
     const std::size_t slices = threads_.thread_count();
@@ -221,12 +240,9 @@ class Driver final : public Contender {
       std::atomic<u64> found{0};
       timed([&] {
         threads_.run(slices, [&](std::size_t slice, std::size_t /*thread*/) {
-          const tock::Lookup<const Position> positions = world_.lookup<const Position>();
-          u64 sum = 0;
-          for (std::size_t i = n_ * slice / slices, end = n_ * (slice + 1) / slices; i < end; ++i) {
-            if (const Position* at = positions.find(handles[i])) sum += u32(at->x);
-          }
-          found += sum;
+          const std::size_t first = n_ * slice / slices;
+          found += sum_of(world_.lookup<const Position>(),
+                          std::span{handles}.subspan(first, n_ * (slice + 1) / slices - first));
         });
       });
       check(found == want, "sum");
@@ -235,15 +251,11 @@ class Driver final : public Contender {
   }
 
   void propagate(const Measure& measure) override {
-    tock::use_transforms(world_).value();
-    for (u32 tree = 0; tree < n_ / tree_size; ++tree) {
-      make_tree(tree, [tree](int node) {
-        const auto [t, q, s] = local_of(tree * tree_size + u32(node));
-        return tock::Transform{{t[0], t[1], t[2]}, {q[0], q[1], q[2], q[3]}, {s[0], s[1], s[2]}};
-      });
-    }
+    make_placed_forest(world_, n_);
     tock::Schedule nothing_else;
     measure([&](Stopwatch& timed) {
+      // Every entity has moved, and its old result must not pass for a new one.
+      world_.each([](tock::Transform& /*local*/, tock::GlobalTransform& global) { global.matrix[12] = 0; });
       timed([&] { tick(nothing_else); });
       double sum = 0;
       world_.each([&](const tock::GlobalTransform& global) {

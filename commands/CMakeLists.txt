@@ -17,6 +17,7 @@ tock_add_layer(tock_commands
   src/lane_cut.cpp
   src/order_graph.cpp
   src/parallel.cpp
+  src/parallel_checksum.cpp
   src/rejection_handler.cpp
   src/replay/chronicle.cpp
   src/replay/compare_logs.cpp

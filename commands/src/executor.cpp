@@ -32,9 +32,10 @@ void Executor::run_job(std::size_t count, const JobSystem::Job& job) {
     const detail::FloatSettings callers;
     const auto guarded = [&](std::size_t index, std::size_t thread) {
       const detail::FloatSettings workers;
-      callers.install();
+      const bool differ = !workers.is_like(callers);
+      if (differ) callers.install();
       failure.attempt(index, [&] { job(index, thread); });
-      workers.install();
+      if (differ) workers.install();
     };
     jobs_->run(count, JobSystem::Job{guarded});
   }

@@ -1,12 +1,13 @@
 #include "job_systems.hpp"
+#include "shares.hpp"
 
-#include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 
+#include <algorithm>
 #include <mutex>
 
 namespace tock::detail {
@@ -44,14 +45,14 @@ class TbbJobs final : public JobSystem {
   [[nodiscard]] std::size_t thread_count() const noexcept override { return threads_; }
 
   void run(std::size_t count, const Job& job) override {
-    const auto run_range = [&job](const tbb::blocked_range<std::size_t>& range) {
-      const auto thread = static_cast<std::size_t>(tbb::this_task_arena::current_thread_index());
-      for (std::size_t index = range.begin(); index != range.end(); ++index) job(index, thread);
-    };
+    const std::size_t threads = std::min(threads_, count);
+    Shares shares{count, threads};
     arena_.execute([&] {
       // Isolated, or cancelling a task group of the host's that runs a schedule would skip lanes.
       tbb::task_group_context context{tbb::task_group_context::isolated};
-      tbb::parallel_for(tbb::blocked_range<std::size_t>{0, count}, run_range, tbb::auto_partitioner{}, context);
+      tbb::parallel_for(
+          std::size_t{0}, threads, [&](std::size_t thread) { shares.work(job, thread); }, tbb::static_partitioner{},
+          context);
     });
   }
 

@@ -19,56 +19,93 @@ std::size_t alignment_of(const ComponentType& type) noexcept {
   return std::max(type.lifetime.alignment, cache_line);
 }
 
-/// `Size` is a `std::integral_constant` for the common sizes, which turns each copy into a few moves.
-template <class Size>
+/// A size that is known when compiling turns each copy into a few moves. Zero stands for any.
+template <std::size_t Size>
 struct PlainValues {
-  Size size;
+  explicit PlainValues(const ComponentType& type) noexcept : any_size{type.size()} {}
 
-  void relocate(std::byte* to, std::byte* from) const noexcept { std::memcpy(to, from, size); }
+  static constexpr bool is_plain = true;
+  [[nodiscard]] std::size_t size() const noexcept { return Size != 0 ? Size : any_size; }
+  void relocate(std::byte* to, std::byte* from) const noexcept { std::memcpy(to, from, size()); }
   void destroy(std::byte* /*at*/) const noexcept {}
+
+  std::size_t any_size;
 };
 
 struct OwningValues {
-  std::size_t size;
-  const ComponentType* type;
+  explicit OwningValues(const ComponentType& described) noexcept : type{&described} {}
 
+  static constexpr bool is_plain = false;
+  [[nodiscard]] std::size_t size() const noexcept { return type->size(); }
   void relocate(std::byte* to, std::byte* from) const noexcept { type->lifetime.relocate(*type, to, from); }
   void destroy(std::byte* at) const noexcept { type->lifetime.destroy(*type, at); }
+
+  const ComponentType* type;
 };
 
-template <std::size_t Size>
-using Fixed = PlainValues<std::integral_constant<std::size_t, Size>>;
+template <class Values>
+struct LoopsFor {
+  using Rows = ColumnLoops::Rows;
 
-/// Calls `loop` with the quickest way to handle values of this type, or not at all for a tag.
-template <class Loop>
-void with_values(const ComponentType& type, Loop loop) noexcept {
-  const std::size_t size = type.lifetime.size;
-  if (type.lifetime.relocate != nullptr) return loop(OwningValues{size, &type});
-  switch (size) {
-    case 0: return;
-    case 1: return loop(Fixed<1>{});
-    case 2: return loop(Fixed<2>{});
-    case 4: return loop(Fixed<4>{});
-    case 8: return loop(Fixed<8>{});
-    case 12: return loop(Fixed<12>{});
-    case 16: return loop(Fixed<16>{});
-    case 20: return loop(Fixed<20>{});
-    case 24: return loop(Fixed<24>{});
-    case 32: return loop(Fixed<32>{});
-    case 40: return loop(Fixed<40>{});
-    case 48: return loop(Fixed<48>{});
-    case 64: return loop(Fixed<64>{});
-    default: return loop(PlainValues<std::size_t>{size});
+  static void take(const ComponentType& type, std::byte* to, Row count, Strided from) noexcept {
+    const Values values{type};
+    if (Values::is_plain && from.stride == values.size() && count != 0) {
+      std::memmove(to, from.first, count * values.size());
+      return;
+    }
+    for (; count != 0; --count, to += values.size(), from.first += from.stride) values.relocate(to, from.first);
   }
+
+  static void overwrite(const ComponentType& type, std::byte* data, Rows rows, Strided from) noexcept {
+    const Values values{type};
+    for (const Row row : rows) {
+      values.destroy(data + row * values.size());
+      values.relocate(data + row * values.size(), std::exchange(from.first, from.first + from.stride));
+    }
+  }
+
+  static void erase(const ComponentType& type, std::byte* data, Rows rows, Row used) noexcept {
+    const Values values{type};
+    for (const Row row : rows) {
+      values.destroy(data + row * values.size());
+      if (row != --used) values.relocate(data + row * values.size(), data + used * values.size());
+    }
+  }
+
+  static void move_out(const ComponentType& type, std::byte* data, Rows rows, Row used, std::byte* to) noexcept {
+    const Values values{type};
+    for (const Row row : rows) {
+      values.relocate(std::exchange(to, to + values.size()), data + row * values.size());
+      if (row != --used) values.relocate(data + row * values.size(), data + used * values.size());
+    }
+  }
+
+  static constexpr ColumnLoops all{&take, &overwrite, &erase, &move_out};
+};
+
+constexpr auto do_nothing = [](const ComponentType& /*type*/, auto... /*arguments*/) noexcept {};
+constexpr ColumnLoops loops_for_tags{do_nothing, do_nothing, do_nothing, do_nothing};
+
+template <std::size_t... Sizes>
+const ColumnLoops* loops_among(const ComponentType& type) noexcept {
+  if (type.lifetime.relocate != nullptr) return &LoopsFor<OwningValues>::all;
+  const ColumnLoops* loops = type.size() == 0 ? &loops_for_tags : &LoopsFor<PlainValues<0>>::all;
+  ((loops = type.size() == Sizes ? &LoopsFor<PlainValues<Sizes>>::all : loops), ...);
+  return loops;
 }
 
 }  // namespace
 
 Column::Column(const ComponentType& type, Allocator& allocator) noexcept
-    : type_{&type}, size_{type.lifetime.size}, data_{no_memory.data()}, allocator_{&allocator} {}
+    : type_{&type},
+      loops_{loops_among<1, 2, 4, 8, 12, 16, 20, 24, 32, 40, 48, 64>(type)},
+      size_{type.lifetime.size},
+      data_{no_memory.data()},
+      allocator_{&allocator} {}
 
 Column::Column(Column&& other) noexcept
     : type_{other.type_},
+      loops_{other.loops_},
       size_{other.size_},
       data_{std::exchange(other.data_, no_memory.data())},
       bytes_{std::exchange(other.bytes_, 0)},
@@ -106,50 +143,8 @@ void Column::destroy_all(Row used) noexcept {
   for (Row row = 0; row < used; ++row) type_->lifetime.destroy(*type_, at(row));
 }
 
-void Column::take(Row first, Row count, Strided values) noexcept {
-  if (values.stride == size_ && type_->lifetime.relocate == nullptr && count != 0) {
-    std::memmove(at(first), values.first, count * size_);
-    return;
-  }
-  with_values(*type_, [to = at(first), count, values](auto ops) {
-    for (std::size_t i = 0; i < count; ++i) ops.relocate(to + i * ops.size, values.first + i * values.stride);
-  });
-}
-
 void Column::construct(Row first, Row count) noexcept {
   for (Row row = first; row < first + count; ++row) type_->lifetime.construct(*type_, at(row));
-}
-
-void Column::overwrite(std::span<const Row> rows, Strided values) noexcept {
-  with_values(*type_, [data = data_, rows, values](auto ops) {
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      std::byte* const value = data + rows[i] * ops.size;
-      ops.destroy(value);
-      ops.relocate(value, values.first + i * values.stride);
-    }
-  });
-}
-
-void Column::erase(std::span<const Row> rows, Row used) noexcept {
-  with_values(*type_, [data = data_, rows, used](auto ops) {
-    Row last = used;
-    for (const Row row : rows) {
-      ops.destroy(data + row * ops.size);
-      if (row != --last) ops.relocate(data + row * ops.size, data + last * ops.size);
-    }
-  });
-}
-
-void Column::move_out(std::span<const Row> rows, Row used, Column& to, Row first) noexcept {
-  with_values(*type_, [data = data_, rows, used, destination = to.at(first)](auto ops) {
-    Row last = used;
-    std::byte* next = destination;
-    for (const Row row : rows) {
-      ops.relocate(next, data + row * ops.size);
-      next += ops.size;
-      if (row != --last) ops.relocate(data + row * ops.size, data + last * ops.size);
-    }
-  });
 }
 
 }  // namespace tock::detail

@@ -1,6 +1,5 @@
 #include "despawn.hpp"
 
-#include <tock/core/detail/prefetch.hpp>
 #include "engine.hpp"
 #include "remove.hpp"
 #include "row_mover.hpp"
@@ -8,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <utility>
 
 namespace tock::detail {
@@ -36,14 +36,13 @@ void Despawner::note_keepers() {
 }
 
 Rejection Despawner::despawn(Batch& batch) {
-  constexpr std::size_t lookahead = 12;
   Directory& directory = engine_->directory;
   note_keepers();
   const ScopeExit leave_no_marks{[this] { reprieve(0); }};
 
   // Where no hook runs and no survivor moves, nobody can tell that several despawns are freed together.
   while (!batch.empty() && doomed_.size() < batch_rows) {
-    if (batch.size() > lookahead) prefetch(directory.address_of(batch.entity(lookahead)));
+    if (batch.size() > 1 && doom_loners(batch)) continue;
     const Cell root = directory.find(batch.entity());
     if (root != Cell::none && !directory.doomed(root)) {
       const std::size_t first = doomed_.size();
@@ -61,11 +60,53 @@ Rejection Despawner::despawn(Batch& batch) {
   return {};
 }
 
+/// Takes the next commands as far as their entities have no sources and no hooks. False if it stopped at one that may.
+bool Despawner::doom_loners(Batch& batch) {
+  constexpr std::uint32_t longest_stride = 128;
+  Directory& directory = engine_->directory;
+  const std::size_t looked_at = std::min(stride_, batch.size());
+  std::array<Cell, longest_stride> cells;
+  for (std::size_t i = 0; i < looked_at; ++i) cells[i] = directory.find(batch.entity(i));
+  std::span<const Cell> loners{cells.data(), looked_at};
+  for (const Keeper* keeper : linked_) loners = loners.first(keeper->count_without_sources(loners));
+  for (const KeptComponent& kept : unlinked_) loners = loners.first(kept.keeper->count_without_sources(loners));
+  if (engine_->has_despawn_hooks) {
+    loners = {loners.begin(),
+              std::ranges::find_if(loners, [this](Cell cell) { return cell != Cell::none && is_watched(cell); })};
+  }
+
+  const std::size_t first = doomed_.size();
+  doomed_.resize(first + loners.size());
+  Cell* next = doomed_.data() + first;
+  for (const Cell cell : loners) {
+    if (cell == Cell::none || directory.doomed(cell)) continue;
+    directory.doom(cell);
+    *next++ = cell;
+  }
+  doomed_.resize(static_cast<std::size_t>(next - doomed_.data()));
+  for (std::size_t i = first; engine_->journal != nullptr && i < doomed_.size(); ++i)
+    engine_->journal->note_despawn({&doomed_[i], 1});
+  batch.advance(static_cast<std::uint32_t>(loners.size()));
+  stride_ = loners.size() == looked_at ? std::min(2 * stride_, longest_stride) : 1;
+  return loners.size() == looked_at;
+}
+
+bool Despawner::is_watched(Cell cell) const noexcept {
+  for (const Component* component : engine_->registry.sparse()) {
+    if (component->sparse->has(cell) && component->watched_on_despawn()) return true;
+  }
+  return engine_->tables[engine_->directory.record(cell).table()].watched_on_despawn();
+}
+
 void Despawner::gather(Cell root) {
   Directory& directory = engine_->directory;
   if (linked_.empty()) {
     doomed_.push_back(root);
     directory.doom(root);
+    return;
+  }
+  if (const std::size_t first = doomed_.size(); linked_.size() == 1 && linked_[0]->append_subtree(root, doomed_)) {
+    for (const Cell cell : std::span{doomed_}.subspan(first)) directory.doom(cell);
     return;
   }
   // Whatever is marked is in one of the two lists, so that `reprieve` finds it if a list fails to grow.
@@ -93,23 +134,21 @@ void Despawner::gather(Cell root) {
 
 /// Whether the doomed from `first` on have hooks or surviving sources. Lists the latter in `losses_`.
 bool Despawner::needs_care(std::size_t first) {
-  const Directory& directory = engine_->directory;
-  bool watched = false;
-  for (const Component* component : engine_->registry.sparse()) {
-    if (!component->watched_on_despawn()) continue;
-    for (const Cell cell : std::span{doomed_}.subspan(first)) watched = watched || component->sparse->has(cell);
-  }
-  for (const Cell cell : std::span{doomed_}.subspan(first)) {
-    watched = watched || engine_->tables[directory.record(cell).table()].watched_on_despawn();
+  const std::span<const Cell> doomed = std::span{doomed_}.subspan(first);
+  const auto is_target = [doomed](const KeptComponent& kept) {
+    return kept.keeper->count_without_sources(doomed) != doomed.size();
+  };
+  for (const Cell cell : std::ranges::any_of(unlinked_, is_target) ? doomed : std::span<const Cell>{}) {
     for (const auto& [component, keeper] : unlinked_) {
       sources_.clear();
       keeper->append_sources(cell, sources_);
       for (const Cell source : sources_) {
-        if (!directory.doomed(source)) losses_.push_back({source, component});
+        if (!engine_->directory.doomed(source)) losses_.push_back({source, component});
       }
     }
   }
-  return watched || !losses_.empty();
+  return !losses_.empty() ||
+         (engine_->has_despawn_hooks && std::ranges::any_of(doomed, [this](Cell cell) { return is_watched(cell); }));
 }
 
 void Despawner::reprieve(std::size_t first) noexcept {
@@ -191,19 +230,29 @@ void Despawner::free_doomed() noexcept {
   }
   for (const Component* component : engine_->registry.sparse()) component->sparse->forget(doomed_);
 
-  std::array<Row, batch_rows> rows;
-  for (auto next = doomed_.begin(); next != doomed_.end();) {
-    Table& table = engine_->tables[directory.record(*next).table()];
-    const Row size = table.size();
-    std::size_t count = 0;
-    for (; count < batch_rows && next != doomed_.end() && directory.record(*next).table() == table.id(); ++next) {
-      const Row row = rows[count++] = directory.record(*next).row();
-      table.drop_row(row, directory);
-      directory.vacate(*next);
+  unsigned used = 0;
+  for (const Cell cell : doomed_) {
+    const Record record = directory.record(cell);
+    Table& table = engine_->tables[record.table()];
+    const std::size_t slot = record.table() % leavers_.size();
+    Leavers& leavers = leavers_[slot];
+    if (leavers.table != &table || leavers.count == batch_rows) [[unlikely]] {
+      leavers.erase_values();
+      leavers.table = &table;
     }
-    for (Column& column : table.columns()) column.erase({rows.data(), count}, size);
+    used |= 1U << slot;
+    leavers.rows[leavers.count++] = record.row();
+    table.drop_row(record.row(), directory);
+    directory.vacate(cell);
   }
+  for (; used != 0; used &= used - 1) leavers_[static_cast<std::size_t>(std::countr_zero(used))].erase_values();
   doomed_.clear();
+}
+
+void Despawner::Leavers::erase_values() noexcept {
+  if (count == 0) return;
+  for (Column& column : table->columns()) column.erase({rows.data(), count}, table->size() + count);
+  count = 0;
 }
 
 }  // namespace tock::detail

@@ -3,6 +3,7 @@
 #include "batch.hpp"
 #include "plan.hpp"
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <utility>
@@ -34,7 +35,18 @@ class Despawner {
     const Transition* transition;
   };
 
+  /// Rows that have left one table, and whose values are still to go.
+  struct Leavers {
+    void erase_values() noexcept;
+
+    Table* table = nullptr;
+    Row count = 0;
+    std::array<Row, batch_rows> rows{};
+  };
+
   void note_keepers();
+  [[nodiscard]] bool doom_loners(Batch& batch);
+  [[nodiscard]] bool is_watched(Cell cell) const noexcept;
   void gather(Cell root);
   [[nodiscard]] bool needs_care(std::size_t first);
   void reprieve(std::size_t first) noexcept;
@@ -45,6 +57,8 @@ class Despawner {
 
   Engine* engine_;
   std::size_t known_keepers_ = 0;
+  std::uint32_t stride_ = 1;          ///< How many commands `doom_loners` looks at. It grows while that goes well.
+  std::array<Leavers, 8> leavers_{};  ///< By table, as far as they do not collide.
   std::vector<const Keeper*> linked_;
   std::vector<KeptComponent> unlinked_;
 

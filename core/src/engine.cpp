@@ -36,8 +36,7 @@ Engine::Engine(const WorldOptions& world_options)
   time_step = 1.0F / 60;
 }
 
-Rejection Engine::step(Batch& batch) {
-  if (batching) return step_together(batch);
+Rejection Engine::step_alone(Batch& batch) {
   Batch one = batch.split(1);
   return step_together(one);
 }

@@ -87,6 +87,10 @@ struct Engine : EngineFoundation, WorldView {
     registry.track(component);
   }
 
+  void cover_marks(const Directory& all) {
+    if (write_marks.size() < all.cell_count()) write_marks.resize(all.cell_count());
+  }
+
   // The calls behind the world's typed ones. They take no tokens, and the caller has checked the lock.
 
   /// Removes it if `value` is null.
@@ -100,7 +104,8 @@ struct Engine : EngineFoundation, WorldView {
 
   /// Applies at least one of the batch's commands. It stops after one that is rejected or runs a hook, so that the
   /// caller can report it or drain the hook queue. The phase must be `applying`.
-  [[nodiscard]] Rejection step(Batch& batch);
+  [[nodiscard]] Rejection step(Batch& batch) { return batching ? step_together(batch) : step_alone(batch); }
+  [[nodiscard]] Rejection step_alone(Batch& batch);
   [[nodiscard]] Rejection step_together(Batch& batch);
 
   /// Runs the hooks of one event on one entity, for each component in turn.
@@ -118,6 +123,7 @@ struct Engine : EngineFoundation, WorldView {
   PlanCache plans;
   Despawner despawner{*this};
   std::unique_ptr<CommandLayer> command_layer;
+  bool has_despawn_hooks = false;
   bool hooks_recorded = false;  ///< Whether the hook queue may hold something.
 
   std::vector<Callback<World&>> restore_listeners;

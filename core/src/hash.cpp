@@ -7,6 +7,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 namespace tock {
@@ -35,20 +36,56 @@ namespace detail {
 
 namespace {
 
-/// Copies in steps of a fixed size, which are a few moves each. The last may overlap the one before it.
-template <std::size_t Step>
+using Gather = void (*)(const RowPiece& piece, const char* from, std::size_t count, char* to,
+                        std::size_t row_size) noexcept;
+
+/// Copies in so many steps of a fixed size, which are a few moves each. The last may overlap the one before it. With
+/// zero `Steps`, it takes as many as are needed.
+template <std::size_t Step, std::size_t Steps>
 void gather(const RowPiece& piece, const char* from, std::size_t count, char* to, std::size_t row_size) noexcept {
   const std::size_t last = piece.size - Step;
-  for (std::size_t i = 0; i < count; ++i, from += piece.stride, to += row_size) {
-    for (std::size_t at = 0; at < last; at += Step) std::memcpy(to + at, from + at, Step);
+  const std::size_t stride = piece.stride;
+  for (std::size_t i = 0; i < count; ++i, from += stride, to += row_size) {
+    for (std::size_t at = 0; Steps == 0 ? at < last : at < (Steps - 1) * Step; at += Step)
+      std::memcpy(to + at, from + at, Step);
     std::memcpy(to + last, from + last, Step);
   }
+}
+
+Gather gather_for(std::size_t size) noexcept {
+  if (size > 64) return &gather<16, 0>;
+  if (size >= 16) return std::array{&gather<16, 1>, &gather<16, 2>, &gather<16, 3>, &gather<16, 4>}[(size - 1) / 16];
+  if (size >= 8) return size == 8 ? &gather<8, 1> : &gather<8, 2>;
+  if (size >= 4) return size == 4 ? &gather<4, 1> : &gather<4, 2>;
+  return &gather<1, 0>;
+}
+
+/// XXH3 picks its way by the length. Here the compiler knows its range, so it picks once and hoists what the seed adds.
+template <std::size_t Least, std::size_t Most>
+#if defined(__GNUC__)
+[[gnu::flatten]]
+#endif
+std::uint64_t sum_between(const char* rows, std::size_t size, std::size_t count, std::uint64_t seed) noexcept {
+  size = std::clamp(size, Least, Most);
+  std::uint64_t sum = 0;
+  for (; count != 0; --count, rows += size) sum += XXH3_64bits_withSeed(rows, size, seed);
+  return sum;
+}
+
+std::uint64_t sum_of_block(const char* rows, std::size_t size, std::size_t count, std::uint64_t seed) noexcept {
+  if (size > 8 && size <= 16) return sum_between<9, 16>(rows, size, count, seed);
+  if (size > 16 && size <= 32) return sum_between<17, 32>(rows, size, count, seed);
+  if (size > 32 && size <= 64) return sum_between<33, 64>(rows, size, count, seed);
+  if (size > 64 && size <= 128) return sum_between<65, 128>(rows, size, count, seed);
+  std::uint64_t sum = 0;
+  for (; count != 0; --count, rows += size) sum += XXH3_64bits_withSeed(rows, size, seed);
+  return sum;
 }
 
 }  // namespace
 
 std::uint64_t sum_of_rows(std::span<const RowPiece> pieces, std::size_t count, std::uint64_t seed) {
-  constexpr std::size_t block_rows = 64;
+  constexpr std::size_t block_rows = 128;
   std::size_t row_size = 0;
   for (const RowPiece& piece : pieces) row_size += piece.size;
   Bytes block(std::min(block_rows, count) * row_size, '\0');
@@ -58,12 +95,10 @@ std::uint64_t sum_of_rows(std::span<const RowPiece> pieces, std::size_t count, s
     char* to = block.data();
     for (const RowPiece& piece : pieces) {
       if (piece.size == 0) continue;
-      const auto copy =
-          piece.size >= 16 ? &gather<16> : (piece.size >= 8 ? &gather<8> : (piece.size >= 4 ? &gather<4> : &gather<1>));
-      copy(piece, static_cast<const char*>(piece.first) + first * piece.stride, rows, to, row_size);
+      gather_for(piece.size)(piece, static_cast<const char*>(piece.first) + first * piece.stride, rows, to, row_size);
       to += piece.size;
     }
-    for (std::size_t i = 0; i < rows; ++i) sum += XXH3_64bits_withSeed(&block[i * row_size], row_size, seed);
+    sum += sum_of_block(block.data(), row_size, rows, seed);
   }
   return sum;
 }

@@ -52,6 +52,7 @@ class Installer {
     // Storage may move, whatever comes of it.
     ++engine.structure_version;
     state_->cover(engine);
+    if (!engine.write_marks.empty()) engine.cover_marks(state_->directory);
     for (Table* table : engine.tables.in_order()) {
       TableState& rows = state_->table(table->id());
       if (rows.ids.size() > table->size())
@@ -200,6 +201,7 @@ class Installer {
     engine.time_step = state_->time_step;
     engine.clock = state_->clock;
     engine.epoch = state_->epoch;
+    std::ranges::fill(engine.write_marks, WriteMark::written);
     if (engine.command_layer) engine.command_layer->restore_buffers();
 
     for (Table* table : engine.tables.in_order()) {

@@ -28,6 +28,14 @@ std::vector<Component*> with_requirements(std::span<const NamedComponent> named)
   return all;
 }
 
+bool is_plain(const Transition& transition, Verb verb) noexcept {
+  if (!transition.asides.empty() || (transition.from != nullptr && !transition.origin_bits.empty())) return false;
+  if (verb == Verb::remove || transition.guards.empty()) return true;
+  // An entity that changes tables has another origin for its next command, which the keeper could not know.
+  return transition.guards.size() == 1 && transition.guards[0].keeper->options().links_many && !transition.displaces &&
+         (transition.from == nullptr || transition.from == transition.to);
+}
+
 /// Fills in a transition whose origin is set.
 class Planner {
  public:
@@ -74,6 +82,7 @@ class Planner {
       if (component->sparse || component->changes) {
         transition_->asides.push_back({component->sparse.get(), component->changes.get(), effect, offset});
       }
+      transition_->marks = transition_->marks || component->marks_writes;
       if (component->sparse || component->type.size() == 0) continue;
       if (effect == Effect::added || effect == Effect::overwritten)
         transition_->written.push_back({to.column(*component), offset});
@@ -168,6 +177,7 @@ const Transition* Plan::find_transition(Origin origin, TableSet& tables) {
     if (transition.to == nullptr) return nullptr;
     planner.plan_storage();
     planner.plan_observers();
+    transition.is_plain = is_plain(transition, verb_);
     found = transitions_.emplace(origin, std::move(transition)).first;
   }
   return recent_ = &found->second;

@@ -79,6 +79,9 @@ struct Transition {
   /// The keepers of what is written or removed.
   std::vector<Guard> guards;
   bool displaces = false;
+  bool marks = false;  ///< Whether it sets the entity's write mark.
+  /// Whether it needs no call for each entity: tables are all it concerns, and any keeper takes the entities together.
+  bool is_plain = false;
 
   // Only the components that have hooks on each event.
   std::vector<Component*> on_replace;

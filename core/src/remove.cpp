@@ -12,15 +12,15 @@ namespace {
 /// Stops before the first entity that is dead or has another origin.
 void remove_rows(Engine& engine, const Transition& transition, Batch& batch, Row limit, Cause cause) noexcept {
   const Directory& directory = engine.directory;
-  std::array<Cell, batch_rows> cells;
   RowMover mover{engine, transition, batch};
-  for (Row index = 0; index < limit; ++index) {
-    const Entity entity = batch.entity(index);
-    cells[index] = directory.find(entity);
-    if (!transition.starts_at(directory, cells[index])) break;
-    mover.move(entity, cells[index]);
+  if (transition.is_plain) mover.move_many(limit);
+  while (!transition.is_plain && mover.count() < limit) {
+    const Entity entity = batch.entity(mover.count());
+    const Cell cell = directory.find(entity);
+    if (!transition.starts_at(directory, cell)) break;
+    mover.move(entity, cell);
   }
-  for (const Transition::Guard& guard : transition.guards) guard.keeper->unlink({cells.data(), mover.count()});
+  for (const Transition::Guard& guard : transition.guards) guard.keeper->unlink(mover.cells());
   for (Row index = 0; engine.journal != nullptr && index < mover.count(); ++index) {
     engine.journal->note(
         {.deed = Deed::remove, .entity = batch.entity(index), .parts = transition.named, .cause = cause});

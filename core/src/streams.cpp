@@ -19,4 +19,16 @@ Entity Epoch::next_id(const Directory& directory) noexcept {
   return {};
 }
 
+void Epoch::next_ids(const Directory& directory, std::span<Entity> ids) noexcept {
+  for (auto id = ids.begin(); id != ids.end();) {
+    const Entity first = *id++ = next_id(directory);
+    if (!first) continue;
+    const Place word = place_of(first) - place_of(first) % 64;
+    std::uint64_t vacant = ~directory.occupancy(word) & ~std::uint64_t{1} << place_of(first) % 64;
+    for (; vacant != 0 && id != ids.end(); vacant &= vacant - 1)
+      *id++ = make_entity(word + static_cast<unsigned>(std::countr_zero(vacant)), number_);
+    cursor_ = place_of(*(id - 1)) + 1;
+  }
+}
+
 }  // namespace tock::detail

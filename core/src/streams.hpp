@@ -3,6 +3,7 @@
 #include <tock/core/detail/directory.hpp>
 
 #include <cstdint>
+#include <span>
 #include <utility>
 
 namespace tock::detail {
@@ -48,6 +49,8 @@ class Epoch {
   /// The next vacant place, or the null entity if there is none. The cursor only moves forward within an epoch, so no
   /// id is issued twice.
   [[nodiscard]] Entity next_id(const Directory& directory) noexcept;
+  /// As many calls of that.
+  void next_ids(const Directory& directory, std::span<Entity> ids) noexcept;
 
   /// Starts a new epoch if the cursor has run far past the living. Without it, a world that only sees direct calls
   /// would thin out its pages and in the end run out of places.

@@ -52,6 +52,24 @@ class Table {
     return Record{entity, id_, size_++};
   }
 
+  /// Writes ids into reserved rows, which count only once they are kept.
+  class Appender {
+   public:
+    explicit Appender(Table& table) noexcept : table_{&table}, ids_{table.ids()}, id_{table.id_}, next_{table.size_} {}
+
+    [[nodiscard]] Record stage(Entity entity) noexcept {
+      ids_[next_] = entity;
+      return Record{entity, id_, next_++};
+    }
+    void keep(Row count) const noexcept { table_->size_ += count; }
+
+   private:
+    Table* table_;
+    Entity* ids_;
+    TableId id_;
+    Row next_;
+  };
+
   /// Fills the row from the last one. The caller then rewrites the record of the entity that left.
   void drop_row(Row row, Directory& directory) noexcept {
     if (row == --size_) return;

@@ -110,7 +110,7 @@ Result<std::vector<Entity>> World::execute_spawns(const Shape& shape, std::size_
   if (count > detail::max_rows) return detail::too_many_rows();
   if (engine.phase == detail::Phase::idle) engine.epoch.rewind_if_sparse(engine.directory);
   std::vector<Entity> ids(count);
-  for (Entity& id : ids) id = engine.epoch.next_id(engine.directory);
+  engine.epoch.next_ids(engine.directory, ids);
 
   const Payloads payloads{shape, std::min<std::size_t>(count, detail::batch_rows)};
   for (std::size_t first = 0; first < count; first += detail::batch_rows) {

@@ -106,6 +106,7 @@ Result<void> World::add_hook(Hook event, const ComponentType& type, std::unique_
   if (index >= component->hooks.size()) return invalid(type, "no such event");
   component->hooks[index].push_back(std::move(hook));
   for (detail::Table* table : component->tables) table->note_hooks();
+  engine_->has_despawn_hooks = engine_->has_despawn_hooks || component->watched_on_despawn();
   return {};
 }
 
@@ -121,6 +122,13 @@ Result<void> World::add_keeper(const ComponentType& type, std::unique_ptr<Keeper
   if (Result<void> shown = show_existing(*engine_, *component, *keeper); !shown) return shown;
   engine_->registry.add_keeper(*component, std::move(keeper));
   return {};
+}
+
+Result<void> World::mark_writes(const ComponentType& type) {
+  return open_rules(*engine_, type).transform([this](Component& component) {
+    engine_->write_marks.assign(engine_->directory.cell_count(), WriteMark::written);
+    component.marks_writes = true;
+  });
 }
 
 const Keeper* Structure::keeper(const ComponentType& type, std::string_view kind) const noexcept {

@@ -38,11 +38,6 @@ struct Command {
     for (const Transition::Guard& guard : transition.guards) guard.keeper->link(write_for(guard));
   }
 
-  void tell(Journal& journal) const noexcept {
-    journal.note(
-        {transition.from == nullptr ? Deed::spawn : Deed::insert, entity, transition.named, batch.value(index, 0)});
-  }
-
   static Rejection objection(const Keeper::Verdict& verdict, const Component& component) {
     return rejection_of(
         {.code = verdict.code, .target = verdict.target, .component = std::string{component.type.name}});
@@ -57,48 +52,52 @@ Error out_of_ids() {
               std::to_string(buffer_streams.count) + " others exist"};
 }
 
-Rejection spawn_rows(Engine& engine, const Transition& transition, Batch& batch, Row limit) {
-  Directory& directory = engine.directory;
-  Rejection rejection;
-  Journal* const journal = engine.journal;
-  RowMover mover{engine, transition, batch};
+// These two take the mover's next command, and return false if that is rejected or has another origin.
+
+bool spawn_row(Engine& engine, const Transition& transition, const Batch& batch, RowMover& mover,
+               Rejection& rejection) {
+  const Entity entity = batch.entity(mover.count());
+  const Command command{transition, batch, mover.count(), entity, engine.directory.claim(entity)};
+  if (command.cell == Cell::none) return rejection = rejection_of(out_of_ids()), false;
   // A page that was mapped for a spawn that did not happen is given back, also if a keeper throws.
-  Cell claimed = Cell::none;
   const ScopeExit give_back{[&] {
-    if (claimed != Cell::none) directory.unclaim(claimed);
+    if (mover.count() == command.index) engine.directory.unclaim(command.cell);
   }};
-  for (Row index = 0; index < limit; ++index) {
-    const Entity entity = batch.entity(index);
-    claimed = directory.claim(entity);
-    if (claimed == Cell::none) [[unlikely]] {
-      rejection = rejection_of(out_of_ids());
-      break;
-    }
-    const Command command{transition, batch, index, entity, claimed};
-    if (!command.passes(rejection)) break;
-    mover.prepare(claimed);
-    mover.spawn(entity, claimed);
-    claimed = Cell::none;
-    command.link();
-    if (journal != nullptr) command.tell(*journal);
-  }
-  return rejection;
+  if (!command.passes(rejection)) return false;
+  mover.prepare(command.cell);
+  mover.spawn(entity, command.cell);
+  command.link();
+  return true;
 }
 
-/// Stops before the first entity that is dead or has another origin.
-Rejection insert_rows(Engine& engine, const Transition& transition, Batch& batch, Row limit) {
-  const Directory& directory = engine.directory;
+bool insert_row(Engine& engine, const Transition& transition, const Batch& batch, RowMover& mover,
+                Rejection& rejection) {
+  const Entity entity = batch.entity(mover.count());
+  const Command command{transition, batch, mover.count(), entity, engine.directory.find(entity)};
+  if (!transition.starts_at(engine.directory, command.cell) || !command.passes(rejection)) return false;
+  mover.prepare(command.cell);
+  mover.move(entity, command.cell);
+  command.link();
+  return true;
+}
+
+template <bool Spawns>
+Rejection take_rows(Engine& engine, const Transition& transition, Batch& batch, Row limit) {
+  // A keeper that stops early wastes the look at the rest.
+  constexpr Row most_at_once = 64;
+  if (!Spawns && transition.marks) engine.cover_marks(engine.directory);
   Rejection rejection;
-  Journal* const journal = engine.journal;
   RowMover mover{engine, transition, batch};
-  for (Row index = 0; index < limit; ++index) {
-    const Entity entity = batch.entity(index);
-    const Command command{transition, batch, index, entity, directory.find(entity)};
-    if (!transition.starts_at(directory, command.cell) || !command.passes(rejection)) break;
-    mover.prepare(command.cell);
-    mover.move(entity, command.cell);
-    command.link();
-    if (journal != nullptr) command.tell(*journal);
+  const ScopeExit tell_journal{[&] {
+    for (Row index = 0; engine.journal != nullptr && index < mover.count(); ++index)
+      engine.journal->note(
+          {Spawns ? Deed::spawn : Deed::insert, batch.entity(index), transition.named, batch.value(index, 0)});
+  }};
+  while (mover.count() < limit) {
+    const Row before = mover.count();
+    if (transition.is_plain) Spawns ? mover.spawn_many(limit) : mover.move_many(std::min(limit, before + most_at_once));
+    if (mover.count() == before && !(Spawns ? spawn_row : insert_row)(engine, transition, batch, mover, rejection))
+      break;
   }
   return rejection;
 }
@@ -107,7 +106,8 @@ Rejection insert_rows(Engine& engine, const Transition& transition, Batch& batch
 Rejection write_rows(Engine& engine, const Transition* transition, Batch& batch, Row wanted) {
   const Row limit = reserve_rows(transition, wanted);
   if (limit == 0) return reject(batch, table_limit(transition));
-  Rejection rejection = (transition->from == nullptr ? spawn_rows : insert_rows)(engine, *transition, batch, limit);
+  Rejection rejection = transition->from == nullptr ? take_rows<true>(engine, *transition, batch, limit)
+                                                    : take_rows<false>(engine, *transition, batch, limit);
   if (rejection) return reject(batch, std::move(*rejection));
   return rejection;
 }

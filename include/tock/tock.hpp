@@ -4,6 +4,7 @@
 
 // IWYU pragma: begin_exports
 #include <tock/commands/after_apply.hpp>
+#include <tock/commands/checksum.hpp>
 #include <tock/commands/command_buffer.hpp>
 #include <tock/commands/commands.hpp>
 #include <tock/commands/condition.hpp>

@@ -29,7 +29,7 @@ std::size_t count_below(const LinkTable& table, Cell root) noexcept {
 
 Keeper::Flaw RelationKeeper::audit(std::span<const Write> holders) const {
   for (const Write& holder : holders) {
-    const Cell target = links_.cells().find(target_in(holder));
+    const Cell target = links_.cells().find(target_in(holder.value));
     if (target == Cell::none) return {"a relation names a dead entity", holder.entity};
     const Links* const links = links_.find(holder.cell);
     if (links == nullptr || links->target != target) return {"a source is not linked to its target", holder.entity};

@@ -1,5 +1,10 @@
 #include "relation_keeper.hpp"
 
+#include <tock/core/prefetch.hpp>
+
+#include <algorithm>
+#include <array>
+
 #include <utility>
 
 namespace tock::detail {
@@ -8,26 +13,28 @@ RelationKeeper::RelationKeeper(Cells cells, const Relation& options, std::size_t
     : LinkKeeper{{.kind = kind,
                   .kept_name = std::string{options.mirror},
                   .fate_of_sources = options.linked_spawn ? Fate::despawned : Fate::lose_component,
-                  .displaces = options.one_to_one},
+                  .displaces = options.one_to_one,
+                  .links_many = true},
                  cells},
       target_offset_{target_offset},
       exclusive_{options.exclusive},
       acyclic_{options.acyclic} {}
 
 Keeper::Verdict RelationKeeper::check(const Write& write) {
-  const Entity target = target_in(write);
+  const Entity target = target_in(write.value);
   const Cell target_cell = links_.cells().find(target);
   if (target_cell == Cell::none) return {true, ErrorCode::dead_target, target};
   if (write.replaces && !exclusive_) return {true, ErrorCode::already_present, target};
 
   checked_ = {&links_.obtain(write.cell), &links_.obtain(target_cell), target_cell};
   if (checked_.source->target == target_cell) return {};
-  if (acyclic_ && (target_cell == write.cell ||
-                   (checked_.source->first_source != Cell::none && is_below(target_cell, write.cell)))) {
-    return {true, ErrorCode::cycle, target};
-  }
+  if (would_loop(write.cell, *checked_.source, target_cell)) return {true, ErrorCode::cycle, target};
   if (checked_.target->source_count == LinkTable::max_sources) return {true, ErrorCode::limit_exceeded, target};
   return {};
+}
+
+inline bool RelationKeeper::would_loop(Cell cell, const Links& source, Cell target) const noexcept {
+  return acyclic_ && (target == cell || (source.first_source != Cell::none && is_below(target, cell)));
 }
 
 /// Walks up from `cell` and through the subtree of `top` by turns. If `cell` is in that subtree, the way up is the
@@ -51,6 +58,67 @@ void RelationKeeper::link(const Write& write) noexcept {
   if (source.target != Cell::none) detach(write.cell, source);
   source.target = checked_.target_cell;
   append(write.cell, source, *checked_.target);
+}
+
+std::size_t RelationKeeper::link_many(const Writes& writes) noexcept {
+  if (writes.spawns) return link_spawns(writes);
+  return exclusive_ ? retarget(writes) : 0;
+}
+
+std::size_t RelationKeeper::link_spawns(const Writes& writes) noexcept {
+  const std::span<const Cell> cells = writes.cells;
+  const Cells directory = links_.cells();
+  // Siblings tend to be spawned together.
+  Entity known_target;
+  Cell target_cell = Cell::none;
+  Links* target = nullptr;
+  std::size_t done = 0;
+  for (const std::byte* value = writes.first_value; done < cells.size(); ++done, value += writes.stride) {
+    const Cell cell = cells[done];
+    if (target_in(value) != known_target) {
+      target_cell = directory.find(known_target = target_in(value));
+      if (target_cell == Cell::none || (target_cell >= cell && target_cell <= cells.back())) break;
+      target = links_.find(target_cell);
+    }
+    Links* const source = links_.find(cell);
+    if (source == nullptr || target == nullptr || target->source_count == LinkTable::max_sources) break;
+    source->target = target_cell;
+    append(cell, *source, *target);
+  }
+  return done;
+}
+
+/// Each write touches six scattered links, so they are fetched for all the writes first, a step at a time.
+std::size_t RelationKeeper::retarget(const Writes& writes) noexcept {
+  std::array<Checked, 64> found;
+  std::size_t count = 0;
+  for (const std::size_t most = std::min(found.size(), writes.cells.size()); count < most; ++count) {
+    const Cell target_cell = links_.cells().find(target_in(writes.first_value + count * writes.stride));
+    found[count] = {&links_[writes.cells[count]], links_.find(target_cell), target_cell};
+    if (target_cell == Cell::none || found[count].target == nullptr) break;
+    prefetch(found[count].source);
+    prefetch(found[count].target);
+  }
+  for (const Checked& each : std::span{found}.first(count)) {
+    fetch_neighbours(*each.source);
+    if (each.target->first_source != Cell::none) prefetch(&links_[each.target->first_source]);
+  }
+  for (std::size_t done = 0; done < count; ++done) {
+    const Cell cell = writes.cells[done];
+    const auto [source, target, target_cell] = found[done];
+    if (source->target == target_cell) continue;
+    if (would_loop(cell, *source, target_cell) || target->source_count == LinkTable::max_sources) return done;
+    detach(cell, *source);
+    source->target = target_cell;
+    append(cell, *source, *target);
+  }
+  return count;
+}
+
+inline void RelationKeeper::fetch_neighbours(const Links& source) const noexcept {
+  prefetch(&links_[source.previous]);
+  prefetch(&links_[source.next != Cell::none ? source.next : source.previous]);
+  prefetch(&links_[source.target]);
 }
 
 inline void RelationKeeper::append(Cell cell, Links& source, Links& target) noexcept {
@@ -84,7 +152,7 @@ bool RelationKeeper::move_before(Cell cell, Cell sibling) noexcept {
   return true;
 }
 
-void RelationKeeper::detach(Cell cell, Links& links) noexcept {
+inline void RelationKeeper::detach(Cell cell, Links& links) noexcept {
   Links& target = links_[links.target];
   links_[links.next != Cell::none ? links.next : target.first_source].previous = links.previous;
   (target.first_source == cell ? target.first_source : links_[links.previous].next) = links.next;
@@ -97,14 +165,51 @@ void RelationKeeper::unlink(std::span<const Cell> cells) noexcept {
 }
 
 void RelationKeeper::forget(std::span<const Cell> doomed) noexcept {
-  for (const Cell cell : doomed) {
-    Links* const links = links_.find(cell);
-    if (links == nullptr) continue;
-    // A list whose target dies too is dropped whole.
-    if (links->target != Cell::none && !links_.cells().doomed(links->target)) detach(cell, *links);
-    links->target = Cell::none;
-    links->first_source = Cell::none;
-    links->source_count = 0;
+  const Cells directory = links_.cells();
+  std::array<Cell, 64> leaving;
+  while (!doomed.empty()) {
+    std::size_t count = 0;
+    for (; !doomed.empty() && count < leaving.size(); doomed = doomed.subspan(1)) {
+      Links* const links = links_.find(doomed.front());
+      if (links == nullptr) continue;
+      links->first_source = Cell::none;
+      links->source_count = 0;
+      // A list whose target dies too is dropped whole.
+      if (links->target == Cell::none || directory.doomed(links->target)) {
+        links->target = Cell::none;
+      } else {
+        fetch_neighbours(*links);
+        leaving[count++] = doomed.front();
+      }
+    }
+    unlink({leaving.data(), count});
+  }
+}
+
+std::size_t RelationKeeper::count_without_sources(std::span<const Cell> cells) const noexcept {
+  std::size_t count = 0;
+  while (count < cells.size() && kept_value(cells[count]) == nullptr) ++count;
+  return count;
+}
+
+bool RelationKeeper::append_subtree(Cell root, std::vector<Cell>& cells) const {
+  if (links_.find(root) == nullptr) return cells.push_back(root), true;
+  const Cells directory = links_.cells();
+  // Each entity has one target, so the root is the only one that a loop can lead back to.
+  for (Cell cell = root, next = links_[root].first_source;;) {
+    while (next != Cell::none) {
+      const Links& links = links_[next];
+      if (next == root || directory.doomed(next)) {
+        next = links.next;
+      } else {
+        cell = std::exchange(next, links.first_source);
+      }
+    }
+    cells.push_back(Cell{cell});
+    if (cell == root) return true;
+    const Links& done = links_[cell];
+    next = done.next;
+    cell = done.target;
   }
 }
 

@@ -28,6 +28,9 @@ class RelationKeeper final : public LinkKeeper {
   [[nodiscard]] const void* kept_value(Cell cell) const noexcept override;
   void next_sources(std::span<const Entity> sources, std::span<Entity> next) const noexcept override;
   [[nodiscard]] bool move_before(Cell cell, Cell sibling) noexcept override;
+  [[nodiscard]] std::size_t link_many(const Writes& writes) noexcept override;
+  [[nodiscard]] std::size_t count_without_sources(std::span<const Cell> cells) const noexcept override;
+  [[nodiscard]] bool append_subtree(Cell root, std::vector<Cell>& cells) const override;
   void clear() noexcept override { links_.clear(); }
   [[nodiscard]] bool copy_to(RawCopy& copy) const override { return links_.copy_to(copy), true; }
   void make_room_for(const RawCopy& copy) override { links_.make_room_for(copy); }
@@ -40,19 +43,23 @@ class RelationKeeper final : public LinkKeeper {
 
   /// What `check` found out, for `displaced` and `link`.
   struct Checked {
-    Links* source = nullptr;
-    Links* target = nullptr;
-    Cell target_cell = Cell::none;
+    Links* source;
+    Links* target;
+    Cell target_cell;
   };
 
-  [[nodiscard]] Entity target_in(const Write& write) const noexcept {
-    return *reinterpret_cast<const Entity*>(static_cast<const std::byte*>(write.value) + target_offset_);
+  [[nodiscard]] Entity target_in(const void* value) const noexcept {
+    return *reinterpret_cast<const Entity*>(static_cast<const std::byte*>(value) + target_offset_);
   }
   [[nodiscard]] bool is_below(Cell cell, Cell top) const noexcept;
+  [[nodiscard]] inline bool would_loop(Cell cell, const Links& source, Cell target) const noexcept;
+  [[nodiscard]] std::size_t link_spawns(const Writes& writes) noexcept;
+  [[nodiscard]] std::size_t retarget(const Writes& writes) noexcept;
+  inline void fetch_neighbours(const Links& source) const noexcept;
   inline void append(Cell cell, Links& source, Links& target) noexcept;
-  void detach(Cell cell, Links& links) noexcept;
+  inline void detach(Cell cell, Links& links) noexcept;
 
-  Checked checked_;
+  Checked checked_{};
   std::size_t target_offset_;
   bool exclusive_;
   bool acyclic_;

@@ -54,4 +54,14 @@ install_missing() {
   "${as_root[@]}" DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# Debian has no EnTT, and conda-forge has. Whatever needs it does without if this fails.
+install_entt() {
+  [[ -z ${EnTT_ROOT:-} ]] || return 0
+  if command -v micromamba >/dev/null && [[ ! -d build/entt/include ]]; then
+    micromamba create --yes --quiet --prefix "$PWD/build/entt" --channel conda-forge --no-deps entt ||
+      echo "EnTT could not be installed." >&2
+  fi
+  export EnTT_ROOT=$PWD/build/entt
+}
+
 cores() { getconf _NPROCESSORS_ONLN; }

@@ -141,7 +141,9 @@ class InputPlayer {
     // A relation's data may change in place. Its target may not, or the mirror would be out of step.
     if (!component.keepers.empty() && !keeps_target(component.type, value, entry.parts[0].value))
       return malformed(entry);
-    if (entry.entity && entry.label.empty()) engine_.touch(component, entry.entity, engine_.clock);
+    if (entry.entity)
+      entry.label.empty() ? engine_.touch(component, entry.entity, engine_.clock)
+                          : engine_.touch_unseen(component, entry.entity);
     return decode(entry.parts[0], value).transform([&] {
       engine_.journal->note_edit(entry.entity, component.type, entry.label.empty());
       engine_.journal->settle_edits();

@@ -2,10 +2,15 @@
 
 #include <tock/core/detail/directory.hpp>
 #include <tock/core/entity.hpp>
+#include <tock/core/prefetch.hpp>
 
 #include <cstddef>
+#include <cstdint>
 
 namespace tock {
+
+/// See `World::mark_writes`.
+enum class WriteMark : std::uint8_t { clean, written };
 
 /// Translates between entities and cells. Cells are dense where ids are sparse, so a keeper can index its side storage
 /// by them. Which cell an entity gets is no part of the world's state: never let their order or value reach a result.
@@ -27,6 +32,9 @@ class Cells {
 
   /// The living entity in a cell, or the null entity for `Cell::none`.
   [[nodiscard]] Entity entity(Cell cell) const noexcept { return directory_->entity_at(cell); }
+
+  /// Asks for the record that a lookup of this cell will read.
+  void prefetch(Cell cell) const noexcept { detail::prefetch_to_read(&directory_->record(cell)); }
 
   /// Whether the despawn in progress is about to free this cell.
   [[nodiscard]] bool doomed(Cell cell) const noexcept { return directory_->doomed(cell); }

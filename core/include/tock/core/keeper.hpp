@@ -28,7 +28,8 @@ class Keeper {
     std::string_view kind;    ///< Tells `World::keeper` which class this is. Must outlive the keeper.
     std::string kept_name{};  ///< The name of the component that it keeps, if any, which no other may then have.
     Fate fate_of_sources = Fate::no_sources;
-    bool displaces = false;  ///< Whether to ask `displaced`.
+    bool displaces = false;   ///< Whether to ask `displaced`.
+    bool links_many = false;  ///< Whether to try `link_many`.
   };
 
   /// A spawn or insert that is about to write the component.
@@ -37,6 +38,14 @@ class Keeper {
     Cell cell;          ///< The entity's cell, also in a spawn.
     bool replaces;      ///< Whether the entity has the component already.
     const void* value;  ///< The new value.
+  };
+
+  /// Consecutive writes that are all spawns, or all replace the component.
+  struct Writes {
+    std::span<const Cell> cells;  ///< Those of spawns ascend. All look alive, though each may see only those before it.
+    const std::byte* first_value;
+    std::size_t stride;
+    bool spawns;
   };
 
   /// The outcome of a check. The default accepts.
@@ -91,6 +100,19 @@ class Keeper {
 
   /// Moves a source to just before `next`, or to the end if that is none. False if `next` has another target.
   [[nodiscard]] virtual bool move_before(Cell /*source*/, Cell /*next*/) noexcept { return false; }
+
+  // Shortcuts, which spare a call for each entity. They may always do less, and nothing that can be seen depends on it.
+
+  /// Checks and links writes in turn, and returns how many. It stops before one that it is unsure of or has no memory
+  /// for, which then goes through `check`.
+  [[nodiscard]] virtual std::size_t link_many(const Writes& /*writes*/) noexcept { return 0; }
+
+  /// How many of these, from the first, are sure to have no sources. A cell may be none.
+  [[nodiscard]] virtual std::size_t count_without_sources(std::span<const Cell> /*cells*/) const noexcept { return 0; }
+
+  /// Appends all that is below `root` and not doomed, and then `root`: depth first, each once and after its own
+  /// sources. False if it leaves that to `append_sources`.
+  [[nodiscard]] virtual bool append_subtree(Cell /*root*/, std::vector<Cell>& /*cells*/) const { return false; }
 
   // For state that neither the component's values nor the mirror's order imply.
 

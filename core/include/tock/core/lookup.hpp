@@ -1,10 +1,10 @@
 #pragma once
 
 #include <tock/core/component.hpp>
-#include <tock/core/detail/prefetch.hpp>
 #include <tock/core/detail/world_view.hpp>
 #include <tock/core/entity.hpp>
 #include <tock/core/filters.hpp>
+#include <tock/core/prefetch.hpp>
 
 #include <array>
 #include <concepts>
@@ -19,6 +19,8 @@ template <class T>
 concept EntityOrCell = std::same_as<T, Entity> || std::same_as<T, Cell>;
 
 namespace detail {
+
+struct Derived;
 
 template <class Filter>
 struct LookupFilter {
@@ -67,10 +69,17 @@ class Lookup : private detail::LookupFilter<Filters>... {
   /// Calls `visit(entity, find(entity))` for each id in order. It fetches ahead, which is quicker for scattered ids.
   template <std::invocable<Entity, const Component*> Visit>
   void each(std::span<const Entity> entities, Visit visit) const {
+    const detail::Directory& directory = world_->directory;
     std::array<const Component*, 64> found;
     while (!entities.empty()) {
       const std::size_t count = entities.size() < found.size() ? entities.size() : found.size();
-      for (std::size_t i = 0; i < count; ++i) detail::prefetch_to_read(found[i] = locate(entities[i]));
+      std::array<Cell, 64> cells;
+      for (std::size_t i = 0; i < count; ++i)
+        detail::prefetch_to_read(&directory.record(cells[i] = directory.cell_for(entities[i])));
+      for (std::size_t i = 0; i < count; ++i) {
+        found[i] = directory.record(cells[i]).epoch() == detail::epoch_of(entities[i]) ? locate(cells[i]) : nullptr;
+        detail::prefetch_to_read(found[i]);
+      }
       for (std::size_t i = 0; i < count; ++i) visit(entities[i], found[i]);
       entities = entities.subspan(count);
     }
@@ -91,10 +100,14 @@ class Lookup : private detail::LookupFilter<Filters>... {
   [[nodiscard]] Component* edit_unseen(EntityOrCell auto entity, Tokens... /*tokens*/) const noexcept {
     static_assert(!std::is_const_v<T>, "tock: a Lookup<const T> only reads");
     static_assert(detail::check_unseen<Component, Tokens...>());
-    return locate(entity);
+    Component* const value = locate(entity);
+    if (value != nullptr) world_->touch_unseen(*storage_, entity);
+    return value;
   }
 
  private:
+  friend struct detail::Derived;
+
   [[nodiscard]] Component* locate(EntityOrCell auto entity) const noexcept {
     if (!(detail::LookupFilter<Filters>::passes(*world_, entity) && ...)) return nullptr;
     return world_->find<Component>(*storage_, entity);
@@ -103,6 +116,28 @@ class Lookup : private detail::LookupFilter<Filters>... {
   const detail::WorldView* world_;
   const detail::Storage* storage_;
   const detail::Stamp* now_;
+};
+
+/// For a pass that reads the write marks, and so must set none while it writes what follows from them.
+struct detail::Derived {
+  template <class T>
+  [[nodiscard]] static T& edit(const T& value) noexcept {
+    static_assert(check_mutate<T>());
+    return const_cast<T&>(value);
+  }
+  template <class T>
+  [[nodiscard]] static bool is_watched(const Lookup<T>& lookup) noexcept {
+    return lookup.storage_->stamps != nullptr;
+  }
+  template <class T>
+  [[nodiscard]] static bool marks_writes(const Lookup<T>& lookup) noexcept {
+    return lookup.storage_->marks_writes;
+  }
+  /// Requires that it is watched.
+  template <class T>
+  static void note_change(const Lookup<T>& lookup, EntityOrCell auto entity) noexcept {
+    lookup.storage_->stamps[static_cast<std::size_t>(lookup.world_->cell_of(entity))].changed = *lookup.now_;
+  }
 };
 
 }  // namespace tock

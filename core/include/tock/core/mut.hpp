@@ -44,6 +44,7 @@ class Mut {
   template <IsToken... Tokens>
   [[nodiscard]] T& edit_unseen(Tokens... /*tokens*/) const noexcept {
     static_assert(detail::check_unseen<T, Tokens...>());
+    touch_.world->touch_unseen(*touch_.storage, touch_.entity);
     return *value_;
   }
 

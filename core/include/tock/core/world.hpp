@@ -75,9 +75,12 @@ class World : public Structure {
   [[nodiscard]] Result<std::vector<Entity>> spawn_many(std::size_t count, Make make, Tokens... tokens) {
     using Typed = detail::BulkShape<Make, Tokens...>;
     auto fill = [&](BulkBlock& block) {
-      for (; block.made < block.ids.size(); ++block.made) {
-        auto components = detail::make_components(make, block.first + block.made, block.ids[block.made]);
-        Typed::write(block.payloads + block.made * Typed::shape.size, block.ids[block.made], components, tokens...);
+      std::byte* payload = block.payloads;
+      std::size_t index = block.first;
+      for (const Entity id : block.ids) {
+        auto components = detail::make_components(make, index++, id);
+        Typed::write(std::exchange(payload, payload + Typed::shape.size), id, components, tokens...);
+        ++block.made;
       }
     };
     return execute_spawns(Typed::shape, count, &fill,
@@ -330,6 +333,15 @@ class World : public Structure {
   /// right to add and remove the relation. `invalid_argument` unless both are sources of one target.
   [[nodiscard]] Result<void> reorder(Entity source, const ComponentType& relation, Entity next,
                                      const Permits& permits = Permits{});
+
+  /// From now on an entity is marked whenever it gains or loses this component, or that is handed out for writing, seen
+  /// or unseen. So derived values can be brought up to date without a look at the rest. At first and after a restore
+  /// all are marked, so nothing that can be seen may depend on the marks.
+  [[nodiscard]] Result<void> mark_writes(const ComponentType& type);
+
+  /// By cell, and empty without `mark_writes`. A world has one set, which transform propagation clears if it is used.
+  /// It holds until the structure changes.
+  [[nodiscard]] std::span<WriteMark> write_marks() noexcept { return view().write_marks; }
 
   /// The component's keeper of the kind `Own::kind`, for an operation that changes side storage. Keep that class
   /// private to its library. Null if there is none, or while the structure is locked.

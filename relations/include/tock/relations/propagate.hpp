@@ -34,17 +34,18 @@ Result<void> propagate(World& world, Executor& executor, const Visit& visit, Tok
 
   const Keeper* const keeper = world.keeper<R>();
   if (keeper == nullptr) return {};
-  const auto visit_trees = [&, cells = world.cells(), outputs = world.lookup<Out>()](Lookup<const In>... inputs) {
-    const World::Lock lock{world};
-    detail::visit_parent_first(
-        static_cast<const detail::LinkKeeper*>(keeper)->links(), executor, [=](Cell cell, const void*& inherited) {
-          Out* const own = outputs.edit(cell, tokens...);
-          const bool goes_on = call(cells.entity(cell), static_cast<const Out*>(inherited), own, inputs.find(cell)...);
-          if (own != nullptr) inherited = own;
-          return goes_on;
-        });
+  const auto locate = [outputs = world.lookup<Out>(), ... inputs = world.lookup<const In>(), tokens...](Cell cell) {
+    return std::tuple{outputs.edit(cell, tokens...), inputs.find(cell)...};
   };
-  visit_trees(world.lookup<const In>()...);
+  const auto visit_node = [call, cells = world.cells()](Cell cell, const std::tuple<Out*, const In*...>& values,
+                                                        const void*& inherited) {
+    const Out* const above = static_cast<const Out*>(inherited);
+    if (std::get<0>(values) != nullptr) inherited = std::get<0>(values);
+    return std::apply([&](auto*... each) { return call(cells.entity(cell), above, each...); }, values);
+  };
+  const World::Lock lock{world};
+  const detail::Visitor<decltype(locate), decltype(visit_node)> visitor{locate, visit_node};
+  detail::run_descents(detail::descender_for(visitor, *keeper), executor);
   return {};
 }
 

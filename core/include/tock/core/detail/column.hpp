@@ -15,6 +15,16 @@ struct Strided {
   std::size_t stride;
 };
 
+/// The loops of a `Column`, in the form that is quickest for one size of value.
+struct ColumnLoops {
+  using Rows = std::span<const Row>;
+
+  void (*take)(const ComponentType& type, std::byte* to, Row count, Strided values) noexcept;
+  void (*overwrite)(const ComponentType& type, std::byte* data, Rows rows, Strided values) noexcept;
+  void (*erase)(const ComponentType& type, std::byte* data, Rows rows, Row used) noexcept;
+  void (*move_out)(const ComponentType& type, std::byte* data, Rows rows, Row used, std::byte* to) noexcept;
+};
+
 /// Contiguous values of one type, such as one component of one table. Its owner knows how many there are.
 ///
 /// A list of rows is worked through in order, and each row that leaves is filled from the last one. So a batch ends
@@ -38,18 +48,21 @@ class Column {
   void drop_front(Row count, Row used) noexcept;
 
   /// Fills `count` rows that hold no value, from `first` on.
-  void take(Row first, Row count, Strided values) noexcept;
+  void take(Row first, Row count, Strided values) noexcept { loops_->take(*type_, at(first), count, values); }
   void construct(Row first, Row count) noexcept;
 
-  void overwrite(std::span<const Row> rows, Strided values) noexcept;
-  void erase(std::span<const Row> rows, Row used) noexcept;
+  void overwrite(std::span<const Row> rows, Strided values) noexcept { loops_->overwrite(*type_, data_, rows, values); }
+  void erase(std::span<const Row> rows, Row used) noexcept { loops_->erase(*type_, data_, rows, used); }
   /// Like `erase`, but the values go to the rows of `to` from `first` on.
-  void move_out(std::span<const Row> rows, Row used, Column& to, Row first) noexcept;
+  void move_out(std::span<const Row> rows, Row used, Column& to, Row first) noexcept {
+    loops_->move_out(*type_, data_, rows, used, to.at(first));
+  }
 
  private:
   void release() noexcept;
 
   const ComponentType* type_;
+  const ColumnLoops* loops_;
   std::size_t size_;
   std::byte* data_;
   std::size_t bytes_ = 0;

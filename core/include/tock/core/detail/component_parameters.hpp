@@ -43,9 +43,9 @@ class ComponentCursor : public ParameterBase {
 
  protected:
   [[nodiscard]] Touch touch_of(std::size_t row) const noexcept { return {world_, storage_, entities_[row], now_}; }
-  [[nodiscard]] const Stamps* stamps() const noexcept { return storage_->stamps; }
+  [[nodiscard]] bool notes_writes() const noexcept { return storage_->stamps != nullptr || storage_->marks_writes; }
   [[nodiscard]] const Stamps& stamps_of(std::size_t row) const noexcept {
-    return stamps()[static_cast<std::size_t>(world_->cell_of(entities_[row]))];
+    return storage_->stamps[static_cast<std::size_t>(world_->cell_of(entities_[row]))];
   }
 
  private:
@@ -73,7 +73,7 @@ struct ComponentParameter : ComponentCursor<T, P> {
   using Uses = TypeList<Use<T, Reach::own_row>>;
   using ComponentCursor<T, P>::ComponentCursor;
 
-  [[nodiscard]] bool is_watched() const noexcept { return !std::is_const_v<T> && this->stamps() != nullptr; }
+  [[nodiscard]] bool is_watched() const noexcept { return !std::is_const_v<T> && this->notes_writes(); }
   void touch(std::size_t row) const noexcept {
     if (!std::is_const_v<T> && this->find(row) != nullptr) this->touch_of(row)();
   }

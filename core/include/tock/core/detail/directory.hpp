@@ -53,6 +53,9 @@ class Record {
     return static_cast<TableId>(bits_ >> epoch_bits) & max_tables;
   }
   [[nodiscard]] constexpr Row row() const noexcept { return static_cast<Row>(bits_ >> 40U); }
+  [[nodiscard]] constexpr bool is_of(Entity entity, TableId table) const noexcept {
+    return (bits_ ^ Record{entity, table, 0}.bits_) << 24U == 0;
+  }
 
  private:
   std::uint64_t bits_ = 0;
@@ -103,8 +106,8 @@ class Directory {
     return make_entity(page_places_[index(cell) / page_size] + index(cell) % page_size, record(cell).epoch());
   }
 
-  /// Where the entity's record is or would be, for prefetching.
-  [[nodiscard]] const Record* address_of(Entity entity) const noexcept { return &records_[cell_at(place_of(entity))]; }
+  /// The cell at the entity's place, which may be vacant or another's.
+  [[nodiscard]] Cell cell_for(Entity entity) const noexcept { return Cell{cell_at(place_of(entity))}; }
 
   /// One bit for each of the 64 places from `first`, a multiple of 64, set where an entity lives.
   [[nodiscard]] std::uint64_t occupancy(Place first) const noexcept { return occupied_[cell_at(first) / 64]; }
@@ -130,10 +133,16 @@ class Directory {
   void unclaim(Cell cell) noexcept;
 
   void occupy(Cell cell, Record record) noexcept {
-    records_[index(cell)] = record;
-    occupied_[index(cell) / 64] |= bit(cell);
-    ++size_;
-    if (occupied_[index(cell) / 64] == all_bits) note_full(cell);
+    update(cell, record);
+    occupy_around(cell, bit(cell), 1);
+  }
+
+  /// The occupancy of the 64 cells that this one is among.
+  [[nodiscard]] std::uint64_t occupancy_around(Cell cell) const noexcept { return occupied_[index(cell) / 64]; }
+  /// Like `occupy`, for those of these 64 cells that have a bit, and whose records are written.
+  void occupy_around(Cell cell, std::uint64_t bits, std::size_t count) noexcept {
+    size_ += count;
+    if ((occupied_[index(cell) / 64] |= bits) == all_bits) note_full(cell);
   }
 
   void update(Cell cell, Record record) noexcept { records_[index(cell)] = record; }
@@ -149,9 +158,12 @@ class Directory {
     records_[index(cell)] = Record{};
     reprieve(cell);
     --size_;
-    if (occupied_[index(cell) / 64] == all_bits) note_vacancy(cell);
-    occupied_[index(cell) / 64] &= ~bit(cell);
-    if (occupied_[index(cell) / 64] == 0) unclaim(cell);
+    const std::uint64_t before = occupied_[index(cell) / 64];
+    occupied_[index(cell) / 64] = before & ~bit(cell);
+    if (before == all_bits) [[unlikely]]
+      note_vacancy(cell);
+    if (before == bit(cell)) [[unlikely]]
+      unclaim(cell);
   }
 
   // A despawn marks what it gathers, and `vacate` clears the mark.

@@ -28,6 +28,7 @@ struct Storage {
   Stamps* stamps = nullptr;        ///< By cell, for every entity that has the component. Null if no system watches it.
   const Keeper* keeper = nullptr;  ///< The first, which holds the values of components kept by this one.
   void* resource = nullptr;
+  bool marks_writes = false;
 
   [[nodiscard]] std::byte* sparse_value(Cell cell, std::size_t size) const noexcept {
     const auto index = static_cast<std::size_t>(cell);
@@ -82,7 +83,7 @@ class TypeTable {
 /// The part of a world that reading a component needs, so that the typed interface can inline it.
 struct WorldView {
   WorldView(Allocator& for_entities, Allocator& for_side_storage)
-      : directory{for_entities}, cells{directory, for_side_storage} {}
+      : directory{for_entities}, cells{directory, for_side_storage}, write_marks{for_side_storage} {}
 
   /// `storage` is the holder of `T`. Null if the entity is dead or lacks it.
   template <class T, class EntityOrCell>
@@ -103,6 +104,20 @@ struct WorldView {
   template <class EntityOrCell>
   void touch(const Storage& storage, EntityOrCell entity, Stamp now) const noexcept {
     if (storage.stamps != nullptr) storage.stamps[static_cast<std::size_t>(cell_of(entity))].changed = now;
+    touch_unseen(storage, entity);
+  }
+  template <class EntityOrCell>
+  void touch_unseen(const Storage& storage, EntityOrCell entity) const noexcept {
+    if (storage.marks_writes) mark(cell_of(entity));
+  }
+  /// Atomic, since two systems may write different components of one entity.
+  void mark(Cell cell) const noexcept {
+    WriteMark& target = write_marks[static_cast<std::size_t>(cell)];
+#if defined(__GNUC__)
+    __atomic_store_n(reinterpret_cast<unsigned char*>(&target), 1, __ATOMIC_RELAXED);
+#else
+    *static_cast<volatile WriteMark*>(&target) = WriteMark::written;
+#endif
   }
 
   [[nodiscard]] Cell cell_of(Entity entity) const noexcept { return directory.find(entity); }
@@ -113,7 +128,8 @@ struct WorldView {
   Directory directory;
   Cells cells;
   TypeTable types;
-  Stamp clock = 1;  ///< For changes outside systems: later than every system's last run.
+  mutable Vector<WriteMark> write_marks;  ///< By cell, for every entity with a component that `marks_writes`.
+  Stamp clock = 1;                        ///< For changes outside systems: later than every system's last run.
   float time_step = 0;
   std::uint64_t tick = 0;
   std::uint64_t furthest_tick = 0;  ///< The highest that a restore has gone back from.

@@ -15,8 +15,8 @@ struct Links {
   Cell previous = Cell::none;
   Cell next = Cell::none;
   Cell first_source = Cell::none;
-  std::uint32_t source_count : 24 = 0;
   std::uint32_t index_in_page : 8 = 0;  ///< Leads from a mirror, which is these links, back to their table.
+  std::uint32_t source_count : 24 = 0;  ///< In the top bits, where counting needs no mask.
 };
 
 /// The links of one relation, by cell. Pages exist only where some entity takes part.

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+/// How often each side of a comparison is measured.
+inline constexpr int turns = 7;
+
+using Samples = std::vector<double>;
+[[nodiscard]] double median(Samples values);
+
+/// One figure of Tock's beside a baseline's, and the most that it may be.
+struct Result {
+  /// Of samples that were taken by turns.
+  [[nodiscard]] static Result of(std::string name, std::string baseline, const Samples& tock, const Samples& other,
+                                 std::optional<double> goal);
+  /// A figure that is held against its goal as it is.
+  [[nodiscard]] static Result plain(std::string name, std::string unit, double figure, std::optional<double> goal);
+
+  [[nodiscard]] bool is_missed() const { return goal && value > *goal; }
+
+  std::string name;
+  std::string baseline;  ///< Empty if the value is no ratio.
+  std::string unit = "ns";
+  double tock = 0;
+  double other = 0;
+  double value = 0;  ///< The median ratio of neighbouring turns.
+  double least = 0;
+  double most = 0;
+  std::optional<double> goal{};
+};
+
+/// All that has been measured so far.
+[[nodiscard]] std::vector<Result>& results();
+
+void print_table(const std::vector<std::string>& absent_peers);
+void print_json(const std::vector<std::string>& absent_peers);
+
+/// Registers a benchmark that takes its own turns, and adds to `results`.
+void add_benchmark(const std::string& name, std::function<void()> run);
+
+using Task = std::function<void()>;
+/// Times the two by turns, in nanoseconds for each item.
+[[nodiscard]] Result by_turns(std::string name, double items, const Task& tock, std::string baseline, const Task& other,
+                              std::optional<double> goal);
+
+void register_workloads();
+/// The goals that follow from several workloads' results.
+void sum_up_workloads();
+void register_state_benchmarks();
+void register_footprint_benchmarks();
+void register_scaling_benchmarks();
+
+}  // namespace bench

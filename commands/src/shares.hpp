@@ -1,0 +1,49 @@
+#pragma once
+
+#include <tock/commands/executor.hpp>
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <new>
+
+namespace tock::detail {
+
+/// Deals the indices of one run to threads. Each has a contiguous share, so that it meets the same rows every tick
+/// while they are in its cache. Once that is done it helps with the others'.
+class Shares {
+ public:
+  Shares(std::size_t count, std::size_t threads) noexcept : threads_{threads} {
+    for (std::size_t thread = 0; thread < threads; ++thread) {
+      Share& share = *::new (&room_[thread]) Share;
+      share.next.store(count / threads * thread + (thread < count % threads ? thread : count % threads),
+                       std::memory_order_relaxed);
+      share.end = share.next.load(std::memory_order_relaxed) + count / threads + (thread < count % threads ? 1 : 0);
+    }
+  }
+
+  void work(const JobSystem::Job& job, std::size_t thread) {
+    for (std::size_t turn = 0; turn < threads_; ++turn) {
+      Share& share = *std::launder(reinterpret_cast<Share*>(&room_[(thread + turn) % threads_]));
+      while (share.next.load(std::memory_order_relaxed) < share.end) {
+        if (const std::size_t index = share.next.fetch_add(1, std::memory_order_relaxed); index < share.end)
+          job(index, thread);
+      }
+    }
+  }
+
+ private:
+  struct Share {
+    std::atomic<std::size_t> next;
+    std::size_t end;
+  };
+  /// Left as it is unless a thread needs it. Each has a cache line.
+  struct alignas(64) Room {
+    std::array<std::byte, sizeof(Share)> bytes;
+  };
+
+  std::size_t threads_;
+  std::array<Room, Executor::max_threads> room_;
+};
+
+}  // namespace tock::detail
