@@ -46,7 +46,8 @@ class TbbJobs final : public JobSystem {
 
   void run(std::size_t count, const Job& job) override {
     const std::size_t threads = std::min(threads_, count);
-    Shares shares{count, threads};
+    // A run starts where the last one ended, whose rows are the likeliest to be in the cache.
+    Shares shares{count, threads, runs_.fetch_add(1, std::memory_order_relaxed) % 2 == 1};
     arena_.execute([&] {
       // Isolated, or cancelling a task group of the host's that runs a schedule would skip lanes.
       tbb::task_group_context context{tbb::task_group_context::isolated};
@@ -60,6 +61,7 @@ class TbbJobs final : public JobSystem {
   std::size_t threads_;
   std::shared_ptr<Oversubscription> allowance_;
   tbb::task_arena arena_;
+  std::atomic<unsigned> runs_{0};
 };
 
 }  // namespace

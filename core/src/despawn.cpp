@@ -40,9 +40,11 @@ Rejection Despawner::despawn(Batch& batch) {
   note_keepers();
   const ScopeExit leave_no_marks{[this] { reprieve(0); }};
 
+  if (stride_ == 0 && despawn_between_hooks(batch)) return {};
   // Where no hook runs and no survivor moves, nobody can tell that several despawns are freed together.
   while (!batch.empty() && doomed_.size() < batch_rows) {
-    if (batch.size() > 1 && doom_loners(batch)) continue;
+    if (batch.size() > 1 && stride_ != 0 && doom_loners(batch)) continue;
+    stride_ = 1;
     const Cell root = directory.find(batch.entity());
     if (root != Cell::none && !directory.doomed(root)) {
       const std::size_t first = doomed_.size();
@@ -68,15 +70,14 @@ bool Despawner::doom_loners(Batch& batch) {
   std::array<Cell, longest_stride> cells;
   for (std::size_t i = 0; i < looked_at; ++i) cells[i] = directory.find(batch.entity(i));
   std::span<const Cell> loners{cells.data(), looked_at};
-  for (const Keeper* keeper : linked_) loners = loners.first(keeper->count_without_sources(loners));
-  for (const KeptComponent& kept : unlinked_) loners = loners.first(kept.keeper->count_without_sources(loners));
+  loners = loners.first(count_without_sources(loners));
   if (engine_->has_despawn_hooks) {
     loners = {loners.begin(),
               std::ranges::find_if(loners, [this](Cell cell) { return cell != Cell::none && is_watched(cell); })};
   }
 
   const std::size_t first = doomed_.size();
-  doomed_.resize(first + loners.size());
+  doomed_.insert(doomed_.end(), loners.begin(), loners.end());
   Cell* next = doomed_.data() + first;
   for (const Cell cell : loners) {
     if (cell == Cell::none || directory.doomed(cell)) continue;
@@ -89,6 +90,51 @@ bool Despawner::doom_loners(Batch& batch) {
   batch.advance(static_cast<std::uint32_t>(loners.size()));
   stride_ = loners.size() == looked_at ? std::min(2 * stride_, longest_stride) : 1;
   return loners.size() == looked_at;
+}
+
+/// Despawns a run of entities from one table that have no sources, and whose hooks cannot record. Each is gone before
+/// the next one's hooks run. False if the first is not like that.
+bool Despawner::despawn_between_hooks(Batch& batch) {
+  Directory& directory = engine_->directory;
+  const TableId id = directory.locate(batch.entity()).table();
+  if (batch.size() == 1 || id == no_table || engine_->journal != nullptr || !list_hooks(engine_->tables[id]))
+    return false;
+  Table& table = engine_->tables[id];
+  const std::uint32_t before = batch.size();
+  for (; !batch.empty(); batch.advance(1)) {
+    const Cell cell = directory.cell_for(batch.entity());
+    if (!directory.record(cell).is_of(batch.entity(), id) || count_without_sources({&cell, 1}) == 0) break;
+    const ScopeExit leave_no_mark{[&] { directory.reprieve(cell); }};
+    directory.doom(cell);
+    for (const auto& [event, component] : hooks_) engine_->fire(event, *component, cell, Cause::command);
+    forget_outside_tables({&cell, 1});
+    const Row row = directory.record(cell).row();
+    for (Column& column : table.columns()) column.erase({&row, 1}, table.size());
+    table.drop_row(row, directory);
+    directory.vacate(cell);
+  }
+  return batch.size() != before;
+}
+
+/// False unless the table has hooks, none may record, and no sparse component has any.
+bool Despawner::list_hooks(const Table& table) {
+  if (!table.watched_on_despawn() || std::ranges::any_of(table.components(), &Component::records_on_despawn) ||
+      std::ranges::any_of(engine_->registry.sparse(), &Component::watched_on_despawn)) {
+    return false;
+  }
+  hooks_.clear();
+  for (const Hook event : {Hook::despawn, Hook::replace, Hook::remove}) {
+    for (const Component* component : table.components()) {
+      if (component->watched(event)) hooks_.emplace_back(event, component);
+    }
+  }
+  return true;
+}
+
+inline std::size_t Despawner::count_without_sources(std::span<const Cell> cells) const noexcept {
+  for (const Keeper* keeper : linked_) cells = cells.first(keeper->count_without_sources(cells));
+  for (const KeptComponent& kept : unlinked_) cells = cells.first(kept.keeper->count_without_sources(cells));
+  return cells.size();
 }
 
 bool Despawner::is_watched(Cell cell) const noexcept {
@@ -162,7 +208,11 @@ void Despawner::reprieve(std::size_t first) noexcept {
 }
 
 Rejection Despawner::despawn_with_care(Batch& batch) {
-  if (std::optional<Error> error = plan_moves()) return reject(batch, std::move(*error));
+  stride_ = 0;
+  moves_.clear();
+  if (!losses_.empty()) {
+    if (std::optional<Error> error = plan_moves()) return reject(batch, std::move(*error));
+  }
   run_hooks();
   if (engine_->journal != nullptr) engine_->journal->note_despawn(doomed_);
   for (const Move& move : moves_) remove_silently(*engine_, *move.transition, move.cell);
@@ -173,7 +223,6 @@ Rejection Despawner::despawn_with_care(Batch& batch) {
 
 /// Finds each survivor's new table and makes room there, so that nothing can fail once a hook has run.
 std::optional<Error> Despawner::plan_moves() {
-  moves_.clear();
   arrivals_.clear();
   losses_by_cell_.clear();
   // Only with several relations can one survivor lose several.
@@ -207,7 +256,8 @@ void Despawner::run_hooks() {
   for (const Cell cell : doomed_) {
     const Table& table = engine_->tables[engine_->directory.record(cell).table()];
     if (!table.watched_on_despawn() && engine_->registry.sparse().empty()) continue;
-    const std::span<Component* const> components = engine_->components_of(cell, components_);
+    const std::span<Component* const> components =
+        engine_->registry.sparse().empty() ? table.components() : engine_->components_of(cell, components_);
     const Cause cause = cell == doomed_.back() ? Cause::command : Cause::cascade;
     for (const Hook event : {Hook::despawn, Hook::replace, Hook::remove}) {
       engine_->fire(event, components, cell, cause);
@@ -220,30 +270,40 @@ void Despawner::run_hooks() {
   }
 }
 
-void Despawner::free_doomed() noexcept {
-  Directory& directory = engine_->directory;
-  for (const KeptComponent& kept : engine_->registry.keepers()) kept.keeper->forget(doomed_);
+inline void Despawner::forget_outside_tables(std::span<const Cell> doomed) const noexcept {
+  const Directory& directory = engine_->directory;
+  for (const KeptComponent& kept : engine_->registry.keepers()) kept.keeper->forget(doomed);
   for (const Component* component : engine_->registry.tracked()) {
-    for (const Cell cell : doomed_) {
+    for (const Cell cell : doomed) {
       if (component->value_of(directory, cell) != nullptr) component->changes->removed(directory.entity_at(cell));
     }
   }
-  for (const Component* component : engine_->registry.sparse()) component->sparse->forget(doomed_);
+  for (const Component* component : engine_->registry.sparse()) component->sparse->forget(doomed);
+}
 
+void Despawner::free_doomed() noexcept {
+  Directory& directory = engine_->directory;
+  forget_outside_tables(doomed_);
   unsigned used = 0;
-  for (const Cell cell : doomed_) {
-    const Record record = directory.record(cell);
-    Table& table = engine_->tables[record.table()];
-    const std::size_t slot = record.table() % leavers_.size();
-    Leavers& leavers = leavers_[slot];
-    if (leavers.table != &table || leavers.count == batch_rows) [[unlikely]] {
-      leavers.erase_values();
-      leavers.table = &table;
+  for (const Cell *next = doomed_.data(), *const end = next + doomed_.size(); next != end;) {
+    const TableId id = directory.record(*next).table();
+    Table& table = engine_->tables[id];
+    Leavers& leavers = leavers_[id % leavers_.size()];
+    used |= 1U << id % leavers_.size();
+    if (leavers.table != &table || leavers.count == batch_rows) leavers.erase_values();
+    leavers.table = &table;
+
+    Table::Dropper rows{table};
+    Row* row = leavers.rows.data() + leavers.count;
+    for (const Cell* const last = next + std::min<std::ptrdiff_t>(end - next, batch_rows - leavers.count); next != last;
+         ++next) {
+      const Cell cell = *next;
+      const Record record = directory.record(cell);
+      if (record.table() != id) break;
+      rows.drop(*row++ = record.row(), directory);
+      directory.vacate(cell);
     }
-    used |= 1U << slot;
-    leavers.rows[leavers.count++] = record.row();
-    table.drop_row(record.row(), directory);
-    directory.vacate(cell);
+    leavers.count = static_cast<Row>(row - leavers.rows.data());
   }
   for (; used != 0; used &= used - 1) leavers_[static_cast<std::size_t>(std::countr_zero(used))].erase_values();
   doomed_.clear();

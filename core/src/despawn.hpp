@@ -46,6 +46,10 @@ class Despawner {
 
   void note_keepers();
   [[nodiscard]] bool doom_loners(Batch& batch);
+  [[nodiscard]] bool despawn_between_hooks(Batch& batch);
+  [[nodiscard]] bool list_hooks(const Table& table);
+  [[nodiscard]] std::size_t count_without_sources(std::span<const Cell> cells) const noexcept;
+  void forget_outside_tables(std::span<const Cell> doomed) const noexcept;
   [[nodiscard]] bool is_watched(Cell cell) const noexcept;
   void gather(Cell root);
   [[nodiscard]] bool needs_care(std::size_t first);
@@ -66,6 +70,7 @@ class Despawner {
   std::vector<Cell> pending_;
   std::vector<Cell> sources_;
   std::vector<Component*> components_;
+  std::vector<std::pair<Hook, const Component*>> hooks_;
   std::vector<Loss> losses_;
   std::vector<Loss> losses_by_cell_;
   std::vector<Part> lost_parts_;

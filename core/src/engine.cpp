@@ -58,13 +58,10 @@ void Engine::note(Deed deed, Entity entity, const ComponentType& type, const voi
   if (journal != nullptr) journal->note({deed, entity, {&part, 1}, value, related});
 }
 
-void Engine::fire(Hook event, std::span<Component* const> components, Cell cell, Cause cause) {
-  for (const Component* component : components) {
-    if (!component->watched(event)) continue;
-    const Entity entity = directory.entity_at(cell);
-    const HookCall call{*owner, entity, cause, component->value_of(directory, cell), {this, component, entity, clock}};
-    for (const std::unique_ptr<HookBody>& hook : component->hooks_on(event)) hook->call(call);
-  }
+void Engine::fire(Hook event, const Component& component, Cell cell, Cause cause) {
+  const Entity entity = directory.entity_at(cell);
+  const HookCall call{*owner, entity, cause, component.value_of(directory, cell), {this, &component, entity, clock}};
+  for (const std::unique_ptr<HookBody>& hook : component.hooks_on(event)) hook->call(call);
 }
 
 std::span<Component* const> Engine::components_of(Cell cell, std::vector<Component*>& merged) const {

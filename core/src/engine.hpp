@@ -102,14 +102,19 @@ struct Engine : EngineFoundation, WorldView {
   void note(Deed deed, Entity entity, const ComponentType& type, const void* value,
             std::span<const Entity> related = {}) const noexcept;
 
-  /// Applies at least one of the batch's commands. It stops after one that is rejected or runs a hook, so that the
-  /// caller can report it or drain the hook queue. The phase must be `applying`.
+  /// Applies at least one of the batch's commands. It stops after one that is rejected or whose hooks record, so that
+  /// the caller can report it or drain the hook queue. The phase must be `applying`.
   [[nodiscard]] Rejection step(Batch& batch) { return batching ? step_together(batch) : step_alone(batch); }
   [[nodiscard]] Rejection step_alone(Batch& batch);
   [[nodiscard]] Rejection step_together(Batch& batch);
 
   /// Runs the hooks of one event on one entity, for each component in turn.
-  void fire(Hook event, std::span<Component* const> components, Cell cell, Cause cause);
+  void fire(Hook event, std::span<Component* const> components, Cell cell, Cause cause) {
+    for (const Component* component : components) {
+      if (component->watched(event)) fire(event, *component, cell, cause);
+    }
+  }
+  void fire(Hook event, const Component& component, Cell cell, Cause cause);
 
   /// The entity's components in name order, sparse ones too. `merged` is used if there are any of those.
   [[nodiscard]] std::span<Component* const> components_of(Cell cell, std::vector<Component*>& merged) const;
@@ -123,6 +128,7 @@ struct Engine : EngineFoundation, WorldView {
   PlanCache plans;
   Despawner despawner{*this};
   std::unique_ptr<CommandLayer> command_layer;
+  Row spawns_ahead = 1;  ///< How many watched spawns have their values copied at once. It grows while that pays.
   bool has_despawn_hooks = false;
   bool hooks_recorded = false;  ///< Whether the hook queue may hold something.
 

@@ -178,6 +178,9 @@ const Transition* Plan::find_transition(Origin origin, TableSet& tables) {
     planner.plan_storage();
     planner.plan_observers();
     transition.is_plain = is_plain(transition, verb_);
+    transition.is_one_sparse = transition.from == transition.to && transition.written.empty() &&
+                               transition.guards.empty() && sparse_.size() == 1 && transition.asides.size() == 1 &&
+                               transition.asides[0].changes == nullptr;
     found = transitions_.emplace(origin, std::move(transition)).first;
   }
   return recent_ = &found->second;

@@ -82,6 +82,7 @@ struct Transition {
   bool marks = false;  ///< Whether it sets the entity's write mark.
   /// Whether it needs no call for each entity: tables are all it concerns, and any keeper takes the entities together.
   bool is_plain = false;
+  bool is_one_sparse = false;  ///< Whether all it concerns is the storage of one sparse component.
 
   // Only the components that have hooks on each event.
   std::vector<Component*> on_replace;

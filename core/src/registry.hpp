@@ -59,8 +59,9 @@ struct Component : Storage {
   }
 
   const ComponentType& type;
-  std::size_t index = 0;       ///< Among the registry's components.
-  std::vector<Table*> tables;  ///< Those that have it, in iteration order.
+  bool records_on_despawn = false;  ///< Whether one of those hooks may record.
+  std::size_t index = 0;            ///< Among the registry's components.
+  std::vector<Table*> tables;       ///< Those that have it, in iteration order.
   std::vector<Component*> required;
   bool is_required = false;
   ValueList resource_room;

@@ -14,7 +14,8 @@ void remove_rows(Engine& engine, const Transition& transition, Batch& batch, Row
   const Directory& directory = engine.directory;
   RowMover mover{engine, transition, batch};
   if (transition.is_plain) mover.move_many(limit);
-  while (!transition.is_plain && mover.count() < limit) {
+  if (transition.is_one_sparse) mover.move_many_sparse(limit);
+  while (!transition.is_plain && !transition.is_one_sparse && mover.count() < limit) {
     const Entity entity = batch.entity(mover.count());
     const Cell cell = directory.find(entity);
     if (!transition.starts_at(directory, cell)) break;

@@ -74,8 +74,8 @@ class RowMover {
     directory_->update(cell, transition_->to->add_row(entity));
   }
 
-  // These two are for plain transitions. They take the next commands as far as those are simple, and up to `limit` in
-  // all. The first that is not is left to the calls above.
+  // The first two are for plain transitions. They take the next commands as far as those are simple, and up to `limit`
+  // in all. The first that is not is left to the calls above.
 
   /// Those whose ids ascend among 64 neighbours, as one spawner's do.
   void spawn_many(Row limit) noexcept {
@@ -125,6 +125,28 @@ class RowMover {
       directory_->update(cell, to.add_row(entity));
     }
     count_ = &from == &to ? link_up_to(end) : end;
+  }
+
+  /// The same for a transition of one sparse component. Its index must cover every cell.
+  void move_many_sparse(Row limit) noexcept {
+    SparseSet& set = *asides_[0].sparse;
+    const auto each = [&, this](bool had, auto change) {
+      const TableId table = transition_->from->id();
+      const auto [payloads, stride] = batch_->values(0);
+      Row end = count_;
+      for (const std::byte* payload = payloads + end * stride; end < limit; ++end, payload += stride) {
+        const Entity entity = *reinterpret_cast<const Entity*>(payload);
+        const Cell cell = cells_[end] = directory_->cell_for(entity);
+        if (!directory_->record(cell).is_of(entity, table) || set.has(cell) != had) break;
+        change(cell);
+      }
+      count_ = end;
+    };
+    switch (asides_[0].effect) {
+      case Effect::removed: return each(true, [&set](Cell cell) { set.drop(cell); });
+      case Effect::overwritten: return each(true, [&set](Cell cell) { set.overwrite(cell); });
+      default: return each(false, [&set](Cell cell) { set.add(cell); });
+    }
   }
 
  private:

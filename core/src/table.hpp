@@ -70,13 +70,29 @@ class Table {
     Row next_;
   };
 
-  /// Fills the row from the last one. The caller then rewrites the record of the entity that left.
-  void drop_row(Row row, Directory& directory) noexcept {
-    if (row == --size_) return;
-    const Entity last = ids()[size_];
-    ids()[row] = last;
-    directory.move(last, id_, row);
-  }
+  /// Drops rows, and keeps the table's size to itself until it is destroyed.
+  class Dropper {
+   public:
+    explicit Dropper(Table& table) noexcept : table_{&table}, ids_{table.ids()}, id_{table.id_}, size_{table.size_} {}
+    Dropper(const Dropper&) = delete;
+    Dropper& operator=(const Dropper&) = delete;
+    ~Dropper() { table_->size_ = size_; }
+
+    /// Fills the row from the last one. The caller then rewrites the record of the entity that left.
+    void drop(Row row, Directory& directory) noexcept {
+      if (row == --size_) return;
+      const Entity last = ids_[size_];
+      ids_[row] = last;
+      directory.move(last, id_, row);
+    }
+
+   private:
+    Table* table_;
+    Entity* ids_;
+    TableId id_;
+    Row size_;
+  };
+  void drop_row(Row row, Directory& directory) noexcept { Dropper{*this}.drop(row, directory); }
 
  private:
   [[nodiscard]] Entity* ids() const noexcept { return reinterpret_cast<Entity*>(ids_.data()); }

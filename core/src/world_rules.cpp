@@ -104,7 +104,8 @@ Result<void> World::add_hook(Hook event, const ComponentType& type, std::unique_
   if (!component) return std::move(component).error();
   const auto index = static_cast<std::size_t>(event);
   if (index >= component->hooks.size()) return invalid(type, "no such event");
-  component->hooks[index].push_back(std::move(hook));
+  if (component->hooks[index].emplace_back(std::move(hook))->may_record && event != Hook::add && event != Hook::insert)
+    component->records_on_despawn = true;
   for (detail::Table* table : component->tables) table->note_hooks();
   engine_->has_despawn_hooks = engine_->has_despawn_hooks || component->watched_on_despawn();
   return {};

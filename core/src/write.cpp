@@ -93,6 +93,11 @@ Rejection take_rows(Engine& engine, const Transition& transition, Batch& batch, 
       engine.journal->note(
           {Spawns ? Deed::spawn : Deed::insert, batch.entity(index), transition.named, batch.value(index, 0)});
   }};
+  if (!Spawns && transition.is_one_sparse) {
+    transition.asides[0].sparse->cover(static_cast<Cell>(engine.directory.cell_count() - 1));
+    mover.move_many_sparse(limit);
+    return rejection;
+  }
   while (mover.count() < limit) {
     const Row before = mover.count();
     if (transition.is_plain) Spawns ? mover.spawn_many(limit) : mover.move_many(std::min(limit, before + most_at_once));
@@ -151,6 +156,32 @@ Rejection write_watched(Engine& engine, const Transition& transition, Batch& bat
   return rejection;
 }
 
+/// Each hook must find the later spawns not yet alive. Their plain values can be in place before that, since nobody
+/// looks past a table's last row. Returns how many it spawned.
+Row spawn_between_hooks(Engine& engine, const Transition& transition, Batch& batch) {
+  Table& table = *transition.to;
+  const Row ahead = table.reserve(std::min(batch.size(), engine.spawns_ahead));
+  for (const auto& [to, offset] : transition.written) to->take(table.size(), ahead, batch.values(offset));
+  Row done = 0;
+  for (; done < ahead && !engine.hooks_recorded; ++done) {
+    const Entity entity = batch.entity();
+    const Cell cell = engine.directory.claim(entity);
+    if (cell == Cell::none) break;
+    engine.directory.occupy(cell, table.add_row(entity));
+    batch.advance(1);
+    engine.fire(Hook::add, transition.on_add, cell, Cause::command);
+    engine.fire(Hook::insert, transition.on_insert, cell, Cause::command);
+  }
+  // A hook that records ends the loop, and the copies after it were for nothing.
+  engine.spawns_ahead = engine.hooks_recorded ? 1 : std::min(2 * engine.spawns_ahead, batch_rows);
+  return done;
+}
+
+bool can_spawn_between_hooks(const Engine& engine, const Transition& transition, const Batch& batch) noexcept {
+  return transition.from == nullptr && transition.is_plain && transition.guards.empty() &&
+         transition.defaulted.empty() && !transition.marks && !batch.shape().owns_values && engine.journal == nullptr;
+}
+
 Error stale(const Shape& shape) {
   Error error{.code = ErrorCode::stale_entity};
   if (!shape.parts.empty()) error.component = shape.parts.front().type->name;
@@ -167,6 +198,8 @@ Rejection write(Engine& engine, Plan& plan, Batch& batch) {
   }
   const Transition* const transition = plan.transition(engine.directory, cell, engine.tables);
   if (transition != nullptr && (transition->watched || transition->displaces)) {
+    if (can_spawn_between_hooks(engine, *transition, batch) && spawn_between_hooks(engine, *transition, batch) != 0)
+      return {};
     return write_watched(engine, *transition, batch);
   }
   return write_rows(engine, transition, batch, std::min(batch.size(), batch_rows));

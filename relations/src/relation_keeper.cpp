@@ -8,6 +8,14 @@
 #include <utility>
 
 namespace tock::detail {
+namespace {
+
+/// Whether a new entity's target is unlikely to be in the cache, as one spawned just before it would be.
+bool is_far(Cell target, Cell source) noexcept {
+  return static_cast<std::uint32_t>(source) - static_cast<std::uint32_t>(target) > LinkTable::page_size;
+}
+
+}  // namespace
 
 RelationKeeper::RelationKeeper(Cells cells, const Relation& options, std::size_t target_offset)
     : LinkKeeper{{.kind = kind,
@@ -65,9 +73,27 @@ std::size_t RelationKeeper::link_many(const Writes& writes) noexcept {
   return exclusive_ ? retarget(writes) : 0;
 }
 
+/// The way to the end of a target's list is four cache misses in a row. They overlap if all take each step together.
+void RelationKeeper::fetch_targets(const Writes& writes) const noexcept {
+  std::array<const Links*, 64> steps;
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < std::min(steps.size(), writes.cells.size()); ++i) {
+    const Links* const target = links_.find(links_.cells().find(target_in(writes.first_value + i * writes.stride)));
+    if (target != nullptr) prefetch(steps[count++] = target);
+  }
+  for (const Links*& step : std::span{steps}.first(count)) {
+    step = step->first_source != Cell::none ? &links_[step->first_source] : nullptr;
+    prefetch(step);
+  }
+  for (const Links* first : std::span{steps}.first(count)) {
+    if (first != nullptr) prefetch(&links_[first->previous]);
+  }
+}
+
 std::size_t RelationKeeper::link_spawns(const Writes& writes) noexcept {
   const std::span<const Cell> cells = writes.cells;
   const Cells directory = links_.cells();
+  if (cells.size() > 1 && is_far(directory.find(target_in(writes.first_value)), cells.front())) fetch_targets(writes);
   // Siblings tend to be spawned together.
   Entity known_target;
   Cell target_cell = Cell::none;
@@ -226,7 +252,14 @@ const void* RelationKeeper::kept_value(Cell cell) const noexcept {
 
 void RelationKeeper::next_sources(std::span<const Entity> sources, std::span<Entity> next) const noexcept {
   const Cells cells = links_.cells();
-  for (std::size_t i = 0; i < sources.size(); ++i) next[i] = cells.entity(links_[cells.find(sources[i])].next);
+  // A step at a time, so that the cache misses overlap.
+  std::array<Cell, 64> found;
+  for (std::size_t first = 0; first < sources.size(); first += found.size()) {
+    const std::size_t count = std::min(found.size(), sources.size() - first);
+    for (std::size_t i = 0; i < count; ++i) prefetch_to_read(&links_[found[i] = cells.of_living(sources[first + i])]);
+    for (std::size_t i = 0; i < count; ++i) cells.prefetch(found[i] = links_[found[i]].next);
+    for (std::size_t i = 0; i < count; ++i) next[first + i] = cells.entity(found[i]);
+  }
 }
 
 }  // namespace tock::detail

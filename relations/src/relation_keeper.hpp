@@ -55,6 +55,7 @@ class RelationKeeper final : public LinkKeeper {
   [[nodiscard]] inline bool would_loop(Cell cell, const Links& source, Cell target) const noexcept;
   [[nodiscard]] std::size_t link_spawns(const Writes& writes) noexcept;
   [[nodiscard]] std::size_t retarget(const Writes& writes) noexcept;
+  void fetch_targets(const Writes& writes) const noexcept;
   inline void fetch_neighbours(const Links& source) const noexcept;
   inline void append(Cell cell, Links& source, Links& target) noexcept;
   inline void detach(Cell cell, Links& links) noexcept;

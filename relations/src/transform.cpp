@@ -164,12 +164,13 @@ bool propagate_marked(World& world, Executor& executor, const Composer& composer
 }
 
 Result<void> propagate_all(World& world, Executor& executor, const Composer& composer) {
-  const auto visit_loner = [&composer](Entity entity, const GlobalTransform& global, const Transform* local,
-                                       Without<ChildOf>, Without<Children>, IncludeHidden) {
-    local != nullptr ? composer.store(entity, global, detail::to_global(*local))
-                     : composer.broken->add(entity, type_of<Transform>);
+  // Doing the roots of trees twice is quicker than asking each entity whether it is one.
+  const auto visit_root = [&](Entity entity, const GlobalTransform& global, const Transform* local, Without<ChildOf>,
+                              IncludeHidden) {
+    if (local != nullptr) return composer.store(entity, global, detail::to_global(*local));
+    if (!world.has<Children>(entity)) composer.broken->add(entity, type_of<Transform>);
   };
-  if (Result<void> loners = parallel_each(world, executor, visit_loner); !loners) return loners;
+  if (Result<void> roots = parallel_each(world, executor, visit_root); !roots) return roots;
   if (const Keeper* const keeper = world.keeper<ChildOf>())
     detail::run_descents(detail::descender_for(composer, *keeper), executor);
   return world.each([&](Entity entity, With<Transform>, Without<GlobalTransform>, Without<ChildOf>, Without<Children>,

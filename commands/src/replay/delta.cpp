@@ -28,6 +28,13 @@ void pad(Bytes& bytes, std::size_t size) {
   bytes.resize(align_up(size, block_size));
 }
 
+/// One bit for each byte, which is zero or one. The product gathers eight of them in its top byte.
+Mask mask_of(const std::array<char, 64>& bytes) noexcept {
+  Mask mask = 0;
+  for (std::size_t i = 0; i < 64; i += 8) mask |= (load_number<Mask>(&bytes[i]) * 0x0102040810204080U >> 56U) << i;
+  return mask;
+}
+
 /// Things that move steadily have equal differences, which compress better than their values or an exclusive or.
 void encode_words(Bytes& before, Bytes& after, Bytes& out) {
   const std::size_t size = after.size();
@@ -36,17 +43,20 @@ void encode_words(Bytes& before, Bytes& after, Bytes& out) {
   std::size_t mask_at = out.size();
   out.resize(out.size() + after.size() / block_size * sizeof(Mask));
   for (std::size_t at = 0; at < after.size(); at += block_size, mask_at += sizeof(Mask)) {
-    if (std::memcmp(&before[at], &after[at], block_size) == 0) continue;
+    // Two loops, since the first can then be vectorised.
+    std::array<Word, 64> differences;
+    std::array<char, 64> differs;
+    const char* const old = &before[at];
+    const char* const now = &after[at];
+    for (std::size_t i = 0; i < 64; ++i) {
+      differences[i] = load_number<Word>(now + i * sizeof(Word)) - load_number<Word>(old + i * sizeof(Word));
+      differs[i] = differences[i] != 0 ? 1 : 0;
+    }
+    const Mask mask = mask_of(differs);
     std::array<char, block_size> words;
     std::size_t used = 0;
-    Mask mask = 0;
-    for (std::size_t i = 0; i < 64; ++i) {
-      const Word difference =
-          load_number<Word>(&after[at + i * sizeof(Word)]) - load_number<Word>(&before[at + i * sizeof(Word)]);
-      store_number(&words[used], difference);
-      used += difference != 0 ? sizeof(Word) : 0;
-      mask |= Mask{difference != 0} << i;
-    }
+    for (Mask left = mask; left != 0; left &= left - 1, used += sizeof(Word))
+      store_number(&words[used], differences[static_cast<std::size_t>(std::countr_zero(left))]);
     store_number(&out[mask_at], mask);
     out.append(words.data(), used);
   }

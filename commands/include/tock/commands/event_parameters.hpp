@@ -123,7 +123,7 @@ struct Special<Inbox<E>> : ParameterBase {
         entities{site.chunk.entities} {}
 
   [[nodiscard]] std::uint32_t first(std::size_t row) const noexcept {
-    return index->first_by_cell[static_cast<std::size_t>(world->cell_of(entities[row]))];
+    return index->first_by_cell[static_cast<std::size_t>(world->cell_of_living(entities[row]))];
   }
   [[nodiscard]] bool matches(std::size_t row) const noexcept { return first(row) != 0; }
   [[nodiscard]] Inbox<E> get(std::size_t row) const noexcept { return {*index, first(row)}; }

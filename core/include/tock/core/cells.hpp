@@ -30,6 +30,9 @@ class Cells {
   /// The entity's cell, or `Cell::none` if it is dead.
   [[nodiscard]] Cell find(Entity entity) const noexcept { return directory_->find(entity); }
 
+  /// The same for an entity that is known to be alive, which is quicker.
+  [[nodiscard]] Cell of_living(Entity entity) const noexcept { return directory_->cell_for(entity); }
+
   /// The living entity in a cell, or the null entity for `Cell::none`.
   [[nodiscard]] Entity entity(Cell cell) const noexcept { return directory_->entity_at(cell); }
 

@@ -48,11 +48,16 @@ class HookBody {
   HookBody& operator=(const HookBody&) = delete;
   virtual ~HookBody() = default;
   virtual void call(const HookCall& call) = 0;
+
+  bool may_record = false;  ///< Whether it takes a parameter of a layer above.
 };
 
 /// Specialised by the layers above for parameter types of their own.
 template <class Bare>
 struct HookParameter;
+
+template <class P>
+concept IsFromAbove = requires { sizeof(HookParameter<std::remove_cvref_t<P>>); };
 
 /// `T` is the hook's component, or void if that is known only at run time.
 template <class T, class P>
@@ -86,7 +91,7 @@ template <class T, class Function, class... P>
 std::unique_ptr<HookBody> make_hook(Function function, TypeList<P...> /*parameters*/) {
   class Typed final : public HookBody {
    public:
-    explicit Typed(Function&& function) : function_{std::move(function)} {}
+    explicit Typed(Function&& function) : function_{std::move(function)} { may_record = (IsFromAbove<P> || ...); }
     void call([[maybe_unused]] const HookCall& call) override { function_(hook_argument<T, P>(call)...); }
 
    private:

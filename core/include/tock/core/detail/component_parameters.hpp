@@ -45,7 +45,7 @@ class ComponentCursor : public ParameterBase {
   [[nodiscard]] Touch touch_of(std::size_t row) const noexcept { return {world_, storage_, entities_[row], now_}; }
   [[nodiscard]] bool notes_writes() const noexcept { return storage_->stamps != nullptr || storage_->marks_writes; }
   [[nodiscard]] const Stamps& stamps_of(std::size_t row) const noexcept {
-    return storage_->stamps[static_cast<std::size_t>(world_->cell_of(entities_[row]))];
+    return storage_->stamps[static_cast<std::size_t>(world_->cell_of_living(entities_[row]))];
   }
 
  private:

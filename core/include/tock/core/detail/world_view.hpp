@@ -103,12 +103,12 @@ struct WorldView {
   /// Notes a write to a component that the entity has.
   template <class EntityOrCell>
   void touch(const Storage& storage, EntityOrCell entity, Stamp now) const noexcept {
-    if (storage.stamps != nullptr) storage.stamps[static_cast<std::size_t>(cell_of(entity))].changed = now;
+    if (storage.stamps != nullptr) storage.stamps[static_cast<std::size_t>(cell_of_living(entity))].changed = now;
     touch_unseen(storage, entity);
   }
   template <class EntityOrCell>
   void touch_unseen(const Storage& storage, EntityOrCell entity) const noexcept {
-    if (storage.marks_writes) mark(cell_of(entity));
+    if (storage.marks_writes) mark(cell_of_living(entity));
   }
   /// Atomic, since two systems may write different components of one entity.
   void mark(Cell cell) const noexcept {
@@ -122,6 +122,8 @@ struct WorldView {
 
   [[nodiscard]] Cell cell_of(Entity entity) const noexcept { return directory.find(entity); }
   [[nodiscard]] static Cell cell_of(Cell cell) noexcept { return cell; }
+  [[nodiscard]] Cell cell_of_living(Entity entity) const noexcept { return directory.cell_for(entity); }
+  [[nodiscard]] static Cell cell_of_living(Cell cell) noexcept { return cell; }
   [[nodiscard]] Record record_of(Entity entity) const noexcept { return directory.locate(entity); }
   [[nodiscard]] Record record_of(Cell cell) const noexcept { return directory.record(cell); }
 

@@ -41,43 +41,40 @@ void run_descents(const Descender& descender, Executor& executor);
 /// `visitor.locate(cell)` finds an entity's values. `visitor.visit(cell, located, inherited)` may change `inherited`
 /// for its sources, and returns false to leave them out.
 ///
-/// In a world that has seen churn, each entity's links, record and values are three cache misses in a row. So it works
-/// on many entities at once, and each step asks for what the next will need.
+/// In a world that has seen churn, each entity's links, record and values are three cache misses in a row. So entities
+/// wait in a queue: the first two are asked for when one joins it, and its values some way before its turn.
 template <class Visitor>
 void descend(const void* erased, const LinkTable& links, std::span<const Descent> tops, Backlog& backlog) {
-  constexpr std::size_t width = 32;
+  constexpr std::size_t lead = 16;
+  constexpr std::size_t capacity = 1024;
   // A descent hands the rest over after this many entities, so that a huge tree is shared out.
   constexpr std::size_t most_steps = 16'384;
   const Visitor visitor = *static_cast<const Visitor*>(erased);
   const Cells cells = links.cells();
-  std::array<Descent, 32 * width> stack;
-  std::size_t height = 0;
-  const auto push = [&](Descent descent) {
+  std::array<Descent, capacity> queue;
+  std::array<decltype(visitor.locate(Cell{})), lead> located;
+  std::size_t turn = 0;
+  std::size_t ahead = 0;
+  std::size_t end = 0;
+  const auto join = [&](Descent descent) {
     cells.prefetch(descent.cell);
     prefetch_to_read(&links[descent.cell]);
-    stack[height++] = descent;
+    queue[end++ % capacity] = descent;
   };
 
-  for (std::size_t steps = 0; height != 0 || !tops.empty();) {
-    for (; height < width && !tops.empty(); tops = tops.subspan(1)) push(tops.front());
-    if (steps >= most_steps || height + width > stack.size()) {
-      defer(backlog, links, {stack.data(), height});
-      return defer(backlog, links, tops);
-    }
-    const std::size_t count = height < width ? height : width;
-    height -= count;
-    steps += count;
-    std::array<Descent, width> round;
-    std::array<decltype(visitor.locate(Cell{})), width> located;
-    for (std::size_t i = 0; i < count; ++i) located[i] = visitor.locate((round[i] = stack[height + i]).cell);
-    for (std::size_t i = 0; i < count; ++i) {
-      auto [cell, with_siblings, inherited] = round[i];
-      const Links& own = links[cell];
-      if (with_siblings && own.next != Cell::none) push({own.next, true, inherited});
-      if (visitor.visit(cell, located[i], inherited) && own.first_source != Cell::none)
-        push({own.first_source, true, inherited});
-    }
+  for (; turn < most_steps && end - turn + 2 <= capacity; ++turn) {
+    for (; end - turn < 2 * lead && !tops.empty(); tops = tops.subspan(1)) join(tops.front());
+    if (turn == end) return;
+    for (; ahead < end && ahead < turn + lead; ++ahead)
+      located[ahead % lead] = visitor.locate(queue[ahead % capacity].cell);
+    auto [cell, with_siblings, inherited] = queue[turn % capacity];
+    const Links& own = links[cell];
+    if (with_siblings && own.next != Cell::none) join({own.next, true, inherited});
+    if (visitor.visit(cell, located[turn % lead], inherited) && own.first_source != Cell::none)
+      join({own.first_source, true, inherited});
   }
+  for (; turn != end; ++turn) defer(backlog, links, {&queue[turn % capacity], 1});
+  defer(backlog, links, tops);
 }
 
 template <class Locate, class Visit>
