@@ -247,7 +247,6 @@ class Driver final : public Contender {
   }
 
   void reparent(const Measure& measure) override {
-    in_pairs = std::getenv("PAIRS") != nullptr;
     ReparentModel model(n);
     std::vector<Entity> parents(model.parents), children(n);
     for (Entity& parent : parents) parent = ecs_new(world);

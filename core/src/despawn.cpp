@@ -40,15 +40,16 @@ Rejection Despawner::despawn(Batch& batch) {
   note_keepers();
   const ScopeExit leave_no_marks{[this] { reprieve(0); }};
 
-  if (stride_ == 0 && despawn_between_hooks(batch)) return {};
+  if (stride_ == 0 && engine_->has_despawn_hooks && despawn_between_hooks(batch)) return {};
   // Where no hook runs and no survivor moves, nobody can tell that several despawns are freed together.
   while (!batch.empty() && doomed_.size() < batch_rows) {
     if (batch.size() > 1 && stride_ != 0 && doom_loners(batch)) continue;
-    stride_ = 1;
     const Cell root = directory.find(batch.entity());
     if (root != Cell::none && !directory.doomed(root)) {
       const std::size_t first = doomed_.size();
       gather(root);
+      // After a tree, another is likelier than a run of loners.
+      stride_ = doomed_.size() == first + 1 ? 1 : 0;
       if (needs_care(first)) {
         if (first == 0) return despawn_with_care(batch);
         reprieve(first);
@@ -101,13 +102,17 @@ bool Despawner::despawn_between_hooks(Batch& batch) {
     return false;
   Table& table = engine_->tables[id];
   const std::uint32_t before = batch.size();
+  const Registry& registry = engine_->registry;
+  const bool only_tables = registry.keepers().empty() && registry.tracked().empty() && registry.sparse().empty();
+  Cell cell = Cell::none;
+  const ScopeExit leave_no_mark{[&] { directory.reprieve(cell); }};
   for (; !batch.empty(); batch.advance(1)) {
-    const Cell cell = directory.cell_for(batch.entity());
-    if (!directory.record(cell).is_of(batch.entity(), id) || count_without_sources({&cell, 1}) == 0) break;
-    const ScopeExit leave_no_mark{[&] { directory.reprieve(cell); }};
+    cell = directory.cell_for(batch.entity());
+    if (!directory.record(cell).is_of(batch.entity(), id) || (!only_tables && count_without_sources({&cell, 1}) == 0))
+      break;
     directory.doom(cell);
     for (const auto& [event, component] : hooks_) engine_->fire(event, *component, cell, Cause::command);
-    forget_outside_tables({&cell, 1});
+    if (!only_tables) forget_outside_tables({&cell, 1});
     const Row row = directory.record(cell).row();
     for (Column& column : table.columns()) column.erase({&row, 1}, table.size());
     table.drop_row(row, directory);

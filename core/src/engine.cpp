@@ -28,6 +28,9 @@ Rejection operate(Engine& engine, Batch& batch) {
 
 }  // namespace
 
+WorldView::WorldView(Allocator& for_entities, Allocator& for_side_storage)
+    : directory{for_entities}, cells{directory, for_side_storage}, write_marks{for_side_storage} {}
+
 Engine::Engine(const WorldOptions& world_options)
     : EngineFoundation{std::make_shared<Foundation>(world_options.allocator)},
       WorldView{foundation->entities, foundation->side_storage},
@@ -56,12 +59,6 @@ void Engine::note(Deed deed, Entity entity, const ComponentType& type, const voi
                   std::span<const Entity> related) const noexcept {
   const Part part{&type};
   if (journal != nullptr) journal->note({deed, entity, {&part, 1}, value, related});
-}
-
-void Engine::fire(Hook event, const Component& component, Cell cell, Cause cause) {
-  const Entity entity = directory.entity_at(cell);
-  const HookCall call{*owner, entity, cause, component.value_of(directory, cell), {this, &component, entity, clock}};
-  for (const std::unique_ptr<HookBody>& hook : component.hooks_on(event)) hook->call(call);
 }
 
 std::span<Component* const> Engine::components_of(Cell cell, std::vector<Component*>& merged) const {

@@ -114,7 +114,11 @@ struct Engine : EngineFoundation, WorldView {
       if (component->watched(event)) fire(event, *component, cell, cause);
     }
   }
-  void fire(Hook event, const Component& component, Cell cell, Cause cause);
+  void fire(Hook event, const Component& component, Cell cell, Cause cause) {
+    const Entity entity = directory.entity_at(cell);
+    const HookCall call{*owner, entity, cause, component.value_of(directory, cell), {this, &component, entity, clock}};
+    for (const std::unique_ptr<HookBody>& hook : component.hooks_on(event)) hook->call(call);
+  }
 
   /// The entity's components in name order, sparse ones too. `merged` is used if there are any of those.
   [[nodiscard]] std::span<Component* const> components_of(Cell cell, std::vector<Component*>& merged) const;

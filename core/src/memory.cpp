@@ -7,39 +7,11 @@
 #include <cstdlib>
 #include <new>
 
-#if defined(__linux__)
-#include <sys/mman.h>
-#endif
-
 namespace tock {
-namespace {
-
-// Scattered reads in a large column miss the processor's address cache as well as its data cache. Huge pages spare the
-// first, and Linux gives them only to those who ask.
-#if defined(MADV_HUGEPAGE)
-constexpr std::size_t huge_page = std::size_t{2} << 20U;
-void ask_for_huge_pages(void* memory, std::size_t size) noexcept {
-  madvise(memory, size - size % huge_page, MADV_HUGEPAGE);
-}
-#else
-constexpr std::size_t huge_page = ~std::size_t{0};
-void ask_for_huge_pages(void* /*memory*/, std::size_t /*size*/) noexcept {}
-#endif
-
-std::align_val_t default_alignment(std::size_t size, std::size_t alignment) noexcept {
-  return std::align_val_t{size >= huge_page && alignment < huge_page ? huge_page : alignment};
-}
-
-void* allocate_by_default(std::size_t size, std::size_t alignment) {
-  void* const memory = ::operator new(size, default_alignment(size, alignment));
-  if (size >= huge_page) ask_for_huge_pages(memory, size);
-  return memory;
-}
-
-}  // namespace
 
 void* detail::Account::allocate(std::size_t size, std::size_t alignment) {
-  void* const memory = source_ != nullptr ? source_->allocate(size, alignment) : allocate_by_default(size, alignment);
+  void* const memory =
+      source_ != nullptr ? source_->allocate(size, alignment) : ::operator new(size, std::align_val_t{alignment});
   if (memory == nullptr) {
 #if defined(__cpp_exceptions)
     throw std::bad_alloc{};
@@ -55,7 +27,7 @@ void* detail::Account::allocate(std::size_t size, std::size_t alignment) {
 void detail::Account::deallocate(void* memory, std::size_t size, std::size_t alignment) noexcept {
   bytes_.fetch_sub(size, std::memory_order_relaxed);
   if (source_ != nullptr) return source_->deallocate(memory, size, alignment);
-  ::operator delete(memory, default_alignment(size, alignment));
+  ::operator delete(memory, std::align_val_t{alignment});
 }
 
 MemoryUse World::memory() const noexcept {

@@ -24,4 +24,23 @@ void ValueList::grow(std::size_t count) {
   reallocate(static_cast<Row>(std::clamp(std::size_t{2} * capacity_, size_ + count, most)));
 }
 
+EventList::EventList(const ComponentType& type, Allocator& allocator) noexcept
+    : values{type, allocator}, targets{allocator} {}
+
+std::byte* EventList::append(Entity target) {
+  values.make_room(1);
+  targets.push_back(target);
+  return values.append();
+}
+
+std::byte* EventList::append_in_room(Entity target) noexcept {
+  targets.push_back(target);
+  return values.append();
+}
+
+void EventList::clear() noexcept {
+  values.clear();
+  targets.clear();
+}
+
 }  // namespace tock::detail

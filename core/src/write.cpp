@@ -169,8 +169,8 @@ Row spawn_between_hooks(Engine& engine, const Transition& transition, Batch& bat
     if (cell == Cell::none) break;
     engine.directory.occupy(cell, table.add_row(entity));
     batch.advance(1);
-    engine.fire(Hook::add, transition.on_add, cell, Cause::command);
-    engine.fire(Hook::insert, transition.on_insert, cell, Cause::command);
+    for (const Component* component : transition.on_add) engine.fire(Hook::add, *component, cell, Cause::command);
+    for (const Component* component : transition.on_insert) engine.fire(Hook::insert, *component, cell, Cause::command);
   }
   // A hook that records ends the loop, and the copies after it were for nothing.
   engine.spawns_ahead = engine.hooks_recorded ? 1 : std::min(2 * engine.spawns_ahead, batch_rows);

@@ -20,6 +20,8 @@ std::size_t page_at(const Keeper::RawCopy& copy, std::size_t offset) noexcept {
 
 }  // namespace
 
+LinkTable::LinkTable(Cells cells) noexcept : cells_{cells}, pages_{cells.allocator()} {}
+
 LinkTable::~LinkTable() {
   for (Page*& page : pages_) free_page(page);
 }

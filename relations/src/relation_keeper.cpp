@@ -4,11 +4,19 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include <utility>
 
 namespace tock::detail {
 namespace {
+
+/// Entities that were spawned together tend to be linked and despawned together.
+void fetch_further_on(const Links* links) noexcept {
+  constexpr std::uintptr_t distance = 640;
+  prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(links) +
+                                         distance));  // NOLINT(performance-no-int-to-ptr)
+}
 
 /// Whether a new entity's target is unlikely to be in the cache, as one spawned just before it would be.
 bool is_far(Cell target, Cell source) noexcept {
@@ -91,30 +99,48 @@ void RelationKeeper::fetch_targets(const Writes& writes) const noexcept {
 }
 
 std::size_t RelationKeeper::link_spawns(const Writes& writes) noexcept {
-  const std::span<const Cell> cells = writes.cells;
-  const Cells directory = links_.cells();
-  if (cells.size() > 1 && is_far(directory.find(target_in(writes.first_value)), cells.front())) fetch_targets(writes);
-  // Siblings tend to be spawned together.
-  Entity known_target;
-  Cell target_cell = Cell::none;
-  Links* target = nullptr;
+  const auto [cells, first_value, stride, spawns] = writes;
+  const Cell last_cell = cells.back();
+  Links* const first_links = links_.find(cells.front());
+  if (first_links == nullptr) return 0;
+  const auto links_of = [first_links, first = cells.front()](Cell cell) -> Links& {
+    return first_links[static_cast<std::uint32_t>(cell) - static_cast<std::uint32_t>(first)];
+  };
+
+  const std::byte* value = first_value;
   std::size_t done = 0;
-  for (const std::byte* value = writes.first_value; done < cells.size(); ++done, value += writes.stride) {
-    const Cell cell = cells[done];
-    if (target_in(value) != known_target) {
-      target_cell = directory.find(known_target = target_in(value));
-      if (target_cell == Cell::none || (target_cell >= cell && target_cell <= cells.back())) break;
-      target = links_.find(target_cell);
+  while (done < cells.size()) {
+    const Entity named = target_in(value);
+    const Cell target_cell = links_.cells().find(named);
+    Links* const target = links_.find(target_cell);
+    Cell cell = cells[done];
+    if (target_cell == Cell::none || target == nullptr || (target_cell >= cell && target_cell <= last_cell) ||
+        target->source_count > LinkTable::max_sources - cells.size()) {
+      break;
     }
-    Links* const source = links_.find(cell);
-    if (source == nullptr || target == nullptr || target->source_count == LinkTable::max_sources) break;
+    if (done == 0 && cells.size() > 1 && is_far(target_cell, cell)) fetch_targets(writes);
+    Links* source = &links_of(cell);
+    fetch_further_on(source);
     source->target = target_cell;
     append(cell, *source, *target);
+
+    // Siblings tend to be spawned together, and are then chained to each other before the target hears of them.
+    const std::size_t eldest = done;
+    while (++done < cells.size() && target_in(value += stride) == named) {
+      const Cell previous = std::exchange(cell, source->next = cells[done]);
+      source = &links_of(cell);
+      source->target = target_cell;
+      source->previous = previous;
+    }
+    if (done == eldest + 1) continue;
+    source->next = Cell::none;
+    links_[target->first_source].previous = cell;
+    target->source_count = (target->source_count + done - eldest - 1) & LinkTable::max_sources;
   }
   return done;
 }
 
-/// Each write touches six scattered links, so they are fetched for all the writes first, a step at a time.
+/// Each write touches six scattered links, so they are asked for before any is changed.
 std::size_t RelationKeeper::retarget(const Writes& writes) noexcept {
   std::array<Checked, 64> found;
   std::size_t count = 0;
@@ -122,12 +148,8 @@ std::size_t RelationKeeper::retarget(const Writes& writes) noexcept {
     const Cell target_cell = links_.cells().find(target_in(writes.first_value + count * writes.stride));
     found[count] = {&links_[writes.cells[count]], links_.find(target_cell), target_cell};
     if (target_cell == Cell::none || found[count].target == nullptr) break;
-    prefetch(found[count].source);
-    prefetch(found[count].target);
-  }
-  for (const Checked& each : std::span{found}.first(count)) {
-    fetch_neighbours(*each.source);
-    if (each.target->first_source != Cell::none) prefetch(&links_[each.target->first_source]);
+    fetch_neighbours(*found[count].source);
+    if (found[count].target->first_source != Cell::none) prefetch(&links_[found[count].target->first_source]);
   }
   for (std::size_t done = 0; done < count; ++done) {
     const Cell cell = writes.cells[done];
@@ -225,6 +247,7 @@ bool RelationKeeper::append_subtree(Cell root, std::vector<Cell>& cells) const {
   for (Cell cell = root, next = links_[root].first_source;;) {
     while (next != Cell::none) {
       const Links& links = links_[next];
+      fetch_further_on(&links);
       if (next == root || directory.doomed(next)) {
         next = links.next;
       } else {

@@ -27,5 +27,7 @@ function(tock_add_layer layer)
   target_include_directories(${layer} PRIVATE ${headers})
   target_compile_options(${layer} PRIVATE $<TARGET_PROPERTY:tock,INTERFACE_COMPILE_OPTIONS>)
   set_target_properties(${layer} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  # Or GCC would inline no function of the library into another, in case a program replaces it.
+  target_compile_options(${layer} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
   target_sources(tock PRIVATE $<TARGET_OBJECTS:${layer}>)
 endfunction()

@@ -170,4 +170,9 @@ Result<Comparison> compare_logs(const std::string& first, const std::string& sec
 }
 
 }  // namespace detail
+
+Result<Comparison> compare_logs(const std::string& first, const std::string& second) {
+  return detail::compare_logs(first, second, {});
+}
+
 }  // namespace tock

@@ -28,6 +28,11 @@ Result<LoadReport> load_saved(World& world, const Result<std::unique_ptr<detail:
 
 }  // namespace
 
+Migrations& Migrations::add(Subject subject, std::string_view owner, std::string_view from, std::string_view to) {
+  rules_.renames.push_back({subject, std::string{owner}, std::string{from}, std::string{to}});
+  return *this;
+}
+
 Result<std::string> save_to_bytes(const World& world) {
   using namespace detail;
   if (!Engine::of(world).between_ticks()) return not_between_ticks();

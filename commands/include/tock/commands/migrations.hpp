@@ -73,10 +73,7 @@ class Migrations {
   [[nodiscard]] const detail::MigrationRules& rules() const noexcept { return rules_; }
 
  private:
-  Migrations& add(Subject subject, std::string_view owner, std::string_view from, std::string_view to) {
-    rules_.renames.push_back({subject, std::string{owner}, std::string{from}, std::string{to}});
-    return *this;
-  }
+  Migrations& add(Subject subject, std::string_view owner, std::string_view from, std::string_view to);
 
   detail::MigrationRules rules_;
 };

@@ -56,8 +56,6 @@ template <class Step>
 
 /// Compares the ticks that two logs have in common, without the game's code. Ticks that a restore undid are left out.
 /// If one log goes on for longer, that is a difference too.
-[[nodiscard]] inline Result<Comparison> compare_logs(const std::string& first, const std::string& second) {
-  return detail::compare_logs(first, second, {});
-}
+[[nodiscard]] Result<Comparison> compare_logs(const std::string& first, const std::string& second);
 
 }  // namespace tock

@@ -40,9 +40,10 @@ class Keeper {
     const void* value;  ///< The new value.
   };
 
-  /// Consecutive writes that are all spawns, or all replace the component.
+  /// Consecutive writes that are all spawns, or all replace the component. The cells of spawns ascend within one page.
+  /// They all look alive, though each is to see only those before it.
   struct Writes {
-    std::span<const Cell> cells;  ///< Those of spawns ascend. All look alive, though each may see only those before it.
+    std::span<const Cell> cells;
     const std::byte* first_value;
     std::size_t stride;
     bool spawns;

@@ -7,6 +7,13 @@
 #include <cstdint>
 #include <vector>
 
+// For the way from an id to its record, which compilers stop inlining in a large file.
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
+#define TOCK_DETAIL_INLINE __attribute__((always_inline))
+#else
+#define TOCK_DETAIL_INLINE
+#endif
+
 namespace tock {
 
 /// A small number that a living entity holds until it dies. See `Cells`.
@@ -88,13 +95,13 @@ class Directory {
   [[nodiscard]] const char* audit() const noexcept;
 
   /// The entity's cell, or none if it is dead.
-  [[nodiscard]] Cell find(Entity entity) const noexcept {
+  [[nodiscard]] TOCK_DETAIL_INLINE Cell find(Entity entity) const noexcept {
     const std::uint32_t cell = cell_at(place_of(entity));
     return records_[cell].epoch() == epoch_of(entity) && epoch_of(entity) != 0 ? Cell{cell} : Cell::none;
   }
 
   /// The entity's record, or a vacant one if it is dead.
-  [[nodiscard]] Record locate(Entity entity) const noexcept {
+  [[nodiscard]] TOCK_DETAIL_INLINE Record locate(Entity entity) const noexcept {
     const Record record = records_[cell_at(place_of(entity))];
     return record.epoch() == epoch_of(entity) ? record : Record{};
   }
@@ -107,7 +114,9 @@ class Directory {
   }
 
   /// The cell at the entity's place, which may be vacant or another's.
-  [[nodiscard]] Cell cell_for(Entity entity) const noexcept { return Cell{cell_at(place_of(entity))}; }
+  [[nodiscard]] TOCK_DETAIL_INLINE Cell cell_for(Entity entity) const noexcept {
+    return Cell{cell_at(place_of(entity))};
+  }
 
   /// One bit for each of the 64 places from `first`, a multiple of 64, set where an entity lives.
   [[nodiscard]] std::uint64_t occupancy(Place first) const noexcept { return occupied_[cell_at(first) / 64]; }
@@ -187,7 +196,7 @@ class Directory {
   static constexpr std::uint64_t bit(Cell cell) noexcept { return std::uint64_t{1} << (index(cell) % 64); }
   static constexpr std::size_t page_in_stream(Place place) noexcept { return place % slots_per_stream / page_size; }
 
-  [[nodiscard]] std::uint32_t cell_at(Place place) const noexcept {
+  [[nodiscard]] TOCK_DETAIL_INLINE std::uint32_t cell_at(Place place) const noexcept {
     if ((place >> slot_bits) >= streams_.size()) return 0;
     const PageList& pages = streams_[place >> slot_bits].pages;
     if (page_in_stream(place) >= pages.size()) return 0;

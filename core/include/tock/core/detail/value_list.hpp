@@ -64,24 +64,12 @@ class ValueList {
 
 /// Events in order, each with the entity that it is addressed to, or the null entity.
 struct EventList {
-  EventList(const ComponentType& type, Allocator& allocator) noexcept : values{type, allocator}, targets{allocator} {}
+  EventList(const ComponentType& type, Allocator& allocator) noexcept;
 
   /// The caller puts a value there.
-  [[nodiscard]] std::byte* append(Entity target) {
-    values.make_room(1);
-    targets.push_back(target);
-    return values.append();
-  }
-
-  [[nodiscard]] std::byte* append_in_room(Entity target) noexcept {
-    targets.push_back(target);
-    return values.append();
-  }
-
-  void clear() noexcept {
-    values.clear();
-    targets.clear();
-  }
+  [[nodiscard]] std::byte* append(Entity target);
+  [[nodiscard]] std::byte* append_in_room(Entity target) noexcept;
+  void clear() noexcept;
 
   ValueList values;
   Vector<Entity> targets;

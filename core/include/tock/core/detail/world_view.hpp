@@ -82,8 +82,7 @@ class TypeTable {
 
 /// The part of a world that reading a component needs, so that the typed interface can inline it.
 struct WorldView {
-  WorldView(Allocator& for_entities, Allocator& for_side_storage)
-      : directory{for_entities}, cells{directory, for_side_storage}, write_marks{for_side_storage} {}
+  WorldView(Allocator& for_entities, Allocator& for_side_storage);
 
   /// `storage` is the holder of `T`. Null if the entity is dead or lacks it.
   template <class T, class EntityOrCell>

@@ -25,7 +25,7 @@ class LinkTable {
   static constexpr std::size_t page_size = Cells::page_size;
   static constexpr std::uint32_t max_sources = (1U << 24U) - 1;
 
-  explicit LinkTable(Cells cells) noexcept : cells_{cells}, pages_{cells.allocator()} {}
+  explicit LinkTable(Cells cells) noexcept;
   LinkTable(const LinkTable&) = delete;
   LinkTable& operator=(const LinkTable&) = delete;
   ~LinkTable();
