@@ -23,6 +23,10 @@ int run(std::vector<char*> arguments) {
   const auto take_flag = [&arguments](std::string_view flag) { return std::erase(arguments, flag) != 0; };
   const bool check = take_flag("--check");
   const bool json = take_flag("--json");
+  std::string chart;
+  std::erase_if(arguments, [&chart](std::string_view argument) {
+    return argument.starts_with("--chart=") && !(chart = argument.substr(argument.find('=') + 1)).empty();
+  });
   int count = static_cast<int>(arguments.size());
   benchmark::Initialize(&count, arguments.data());
   if (benchmark::ReportUnrecognizedArguments(count, arguments.data())) return 2;
@@ -40,6 +44,7 @@ int run(std::vector<char*> arguments) {
   if (!TOCK_BENCH_ENTT) absent.emplace_back("EnTT");
   if (!TOCK_BENCH_FLECS) absent.emplace_back("flecs");
   json ? bench::print_json(absent) : bench::print_table(absent);
+  if (!chart.empty()) bench::write_chart(chart);
   return check && std::ranges::any_of(bench::results(), &bench::Result::is_missed) ? 1 : 0;
 }
 

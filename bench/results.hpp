@@ -40,6 +40,9 @@ struct Result {
 void print_table(const std::vector<std::string>& absent_peers);
 void print_json(const std::vector<std::string>& absent_peers);
 
+/// An SVG of the workloads against EnTT.
+void write_chart(const std::string& path);
+
 /// Registers a benchmark that takes its own turns, and adds to `results`.
 void add_benchmark(const std::string& name, std::function<void()> run);
 

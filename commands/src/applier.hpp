@@ -56,10 +56,6 @@ class Applier final : public CommandLayer {
   /// For loops outside a schedule's plan, so that they need not allocate. Move it out, and back when done.
   LaneCut spare_cut;
 
-  /// Whether a large wave on one thread is to run backwards. Each starts where the last one ended, whose rows are the
-  /// likeliest to be in the cache.
-  [[nodiscard]] bool turn_around() noexcept { return runs_backwards_ = !runs_backwards_; }
-
   void set_handler(Callback<const Error&> handler) noexcept { handler_ = std::move(handler); }
   void add_pass(std::string_view name, Pass pass, const ComponentType* writes);
 
@@ -108,7 +104,6 @@ class Applier final : public CommandLayer {
   // The queue is drained a generation at a time: hooks record into one arena while the other's commands run.
   std::array<Arena, 2> queue_arenas_{Arena{pool_}, Arena{pool_}};
   Arena surplus_arena_{pool_};
-  bool runs_backwards_ = true;
   std::size_t recording_arena_ = 0;
   std::size_t budget_ = std::numeric_limits<std::size_t>::max();
   HookIds hook_ids_{*engine_};

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
-#include <ranges>
 
 namespace tock::detail {
 
@@ -42,12 +41,8 @@ void StageRunner::run_wave(Wave& wave) {
     if (system->active && system->has_state()) system->idle = !system->open();
   }
 
-  // So many no longer fit in the cache together.
-  constexpr std::size_t many_lanes = 64;
   if (wave.shared.size() > 1 && setting_.executor.thread_count() > 1) {
     share_out(wave);
-  } else if (wave.shared.size() > many_lanes && setting_.applier.turn_around()) {
-    for (Lane* lane : wave.shared | std::views::reverse) run_lane(*lane, 0);
   } else {
     for (Lane* lane : wave.shared) run_lane(*lane, 0);
   }

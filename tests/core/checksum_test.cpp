@@ -43,6 +43,20 @@ std::uint64_t checksum_with(Components... components) {
   return world.checksum().value();
 }
 
+TEST_CASE("the checksum is the same on an executor's threads") {
+  World world;
+  const Entity parent = world.spawn(Stun{1}, Name{"parent"}).value();
+  world
+      .spawn_many(20'000,
+                  [&](std::size_t index) { return std::tuple{Armor{static_cast<int>(index)}, ChildOf{parent}}; })
+      .value();
+  Executor threads{3};
+  CHECK(tock::checksum(world, threads).value() == world.checksum().value());
+  struct Nameless {};
+  world.spawn(Nameless{}).value();
+  CHECK(code_of(tock::checksum(world, threads)) == ErrorCode::undescribed_component);
+}
+
 }  // namespace
 
 TEST_CASE("the checksum is the documented sum of hashes") {

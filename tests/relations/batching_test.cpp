@@ -98,6 +98,38 @@ class Game {
   Entities entities_{Entity{}};
 };
 
+TEST_CASE("in a batch of spawns, none can hang under itself or a later one") {
+  World world;
+  const Entity root = world.spawn(ChildOf{world.spawn().value()}).value();
+  CommandBuffer buffer{world};
+  const std::uint64_t step = Entity{buffer.spawn()}.to_bits();
+  const std::uint64_t spacing = Entity{buffer.spawn()}.to_bits() - step;
+  const std::uint64_t ahead = GENERATE(0U, 1U);
+  buffer.spawn_many(6, [&](std::size_t index, Entity id) {
+    return ChildOf{index == 3 ? Entity::from_bits(id.to_bits() + ahead * spacing) : root};
+  });
+  CHECK(codes_of(buffer.apply(world)) == Codes{ErrorCode::dead_target});
+  CHECK(tock::children(world, root).size() == 5);
+  world.check_invariants().value();
+}
+
+TEST_CASE("a hook on a long run of spawns or despawns finds each one's neighbours as they are by then") {
+  World world;
+  std::vector<std::size_t> sizes;
+  const auto note = [&](const Armor& armor, const World& seen) {
+    CHECK(seen.size() == static_cast<std::size_t>(armor.value) + 1);
+    sizes.push_back(seen.size());
+  };
+  world.on<Armor>(Hook::add, note).value();
+  world.on<Armor>(Hook::despawn, note).value();
+  const Entities units = spawn_armored(world, 600);
+  CommandBuffer buffer{world};
+  for (std::size_t i = units.size(); i != 0; --i) buffer.despawn(units[i - 1]);
+  buffer.apply(world);
+  CHECK(sizes.size() == 1200);
+  world.check_invariants().value();
+}
+
 }  // namespace
 
 TEST_CASE("neither batching nor a watching hook changes values, rejections or any order") {
