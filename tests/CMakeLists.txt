@@ -44,6 +44,7 @@ add_executable(tock_tests
   relations/clone_test.cpp
   relations/edges_test.cpp
   relations/index_test.cpp
+  relations/marked_propagation_test.cpp
   relations/operations_test.cpp
   relations/relation_test.cpp
   relations/scale_test.cpp

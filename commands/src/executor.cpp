@@ -32,10 +32,9 @@ void Executor::run_job(std::size_t count, const JobSystem::Job& job) {
     const detail::FloatSettings callers;
     const auto guarded = [&](std::size_t index, std::size_t thread) {
       const detail::FloatSettings workers;
-      const bool differ = !workers.is_like(callers);
-      if (differ) callers.install();
+      if (!workers.is_like(callers)) callers.install();
       failure.attempt(index, [&] { job(index, thread); });
-      if (differ) workers.install();
+      workers.install();
     };
     jobs_->run(count, JobSystem::Job{guarded});
   }

@@ -38,7 +38,11 @@ void Despawner::note_keepers() {
 Rejection Despawner::despawn(Batch& batch) {
   Directory& directory = engine_->directory;
   note_keepers();
-  const ScopeExit leave_no_marks{[this] { reprieve(0); }};
+  // Also after a throw, the commands before it take effect, and the one at hand leaves no marks.
+  const ScopeExit finish{[this] {
+    reprieve(settled_);
+    if (!doomed_.empty()) free_doomed();
+  }};
 
   if (stride_ == 0 && engine_->has_despawn_hooks && despawn_between_hooks(batch)) return {};
   // Where no hook runs and no survivor moves, nobody can tell that several despawns are freed together.
@@ -57,9 +61,9 @@ Rejection Despawner::despawn(Batch& batch) {
       }
       if (engine_->journal != nullptr) engine_->journal->note_despawn(std::span{doomed_}.subspan(first));
     }
+    settled_ = doomed_.size();
     batch.advance(1);
   }
-  free_doomed();
   return {};
 }
 
@@ -85,7 +89,8 @@ bool Despawner::doom_loners(Batch& batch) {
     directory.doom(cell);
     *next++ = cell;
   }
-  doomed_.resize(static_cast<std::size_t>(next - doomed_.data()));
+  settled_ = static_cast<std::size_t>(next - doomed_.data());
+  doomed_.resize(settled_);
   for (std::size_t i = first; engine_->journal != nullptr && i < doomed_.size(); ++i)
     engine_->journal->note_despawn({&doomed_[i], 1});
   batch.advance(static_cast<std::uint32_t>(loners.size()));
@@ -312,6 +317,7 @@ void Despawner::free_doomed() noexcept {
   }
   for (; used != 0; used &= used - 1) leavers_[static_cast<std::size_t>(std::countr_zero(used))].erase_values();
   doomed_.clear();
+  settled_ = 0;
 }
 
 void Despawner::Leavers::erase_values() noexcept {

@@ -67,6 +67,7 @@ class Despawner {
   std::vector<KeptComponent> unlinked_;
 
   std::vector<Cell> doomed_;
+  std::size_t settled_ = 0;  ///< How many of those belong to commands that are done but for freeing.
   std::vector<Cell> pending_;
   std::vector<Cell> sources_;
   std::vector<Component*> components_;

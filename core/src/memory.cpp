@@ -2,6 +2,7 @@
 
 #include "engine.hpp"
 #include "reserve.hpp"
+#include "scope_exit.hpp"
 
 #include <cstdio>
 #include <cstdlib>
@@ -41,7 +42,12 @@ Result<void> World::shrink() {
   if (engine.locked()) return Error{.code = ErrorCode::world_locked};
   ++engine.structure_version;
   ++engine.binding_version;
-  engine.directory.shrink();
+  {
+    // No mark may be left for a cell that is gone, even if shrinking fails half way.
+    const detail::ScopeExit cut_marks{
+        [&] { engine.write_marks.resize(std::min(engine.write_marks.size(), engine.directory.cell_count())); }};
+    engine.directory.shrink();
+  }
   detail::shrink_to(engine.write_marks, engine.directory.cell_count());
   for (detail::Table* table : engine.tables.in_order()) table->shrink();
   for (const auto& component : engine.registry.components()) component->shrink(engine.directory.cell_count());

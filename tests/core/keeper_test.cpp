@@ -67,4 +67,27 @@ TEST_CASE("a keeper that could miss a change is refused") {
   CHECK(code_of(world.add_keeper(*type, std::make_unique<SeatKeeper>())) == ErrorCode::invalid_argument);
 }
 
+TEST_CASE("the despawns before one that throws take effect, also within a batch") {
+  struct Moody final : tock::Keeper {
+    explicit Moody(tock::Cell cell) : Keeper{{.kind = "moody", .fate_of_sources = Fate::despawned}}, sore{cell} {}
+    Verdict check(const Write& /*write*/) override { return {}; }
+    void link(const Write& /*write*/) noexcept override {}
+    void unlink(std::span<const tock::Cell> /*cells*/) noexcept override {}
+    void forget(std::span<const tock::Cell> /*doomed*/) noexcept override {}
+    void clear() noexcept override {}
+    void append_sources(tock::Cell target, std::vector<tock::Cell>& /*sources*/) const override {
+      if (target == sore) throw std::bad_alloc{};
+    }
+    tock::Cell sore;
+  };
+  World world;
+  const Entities units = spawn_armored(world, 5);
+  world.add_keeper(tock::type_of<Gold>, std::make_unique<Moody>(world.cells().find(units[3]))).value();
+  CommandBuffer buffer{world};
+  for (const Entity unit : units) buffer.despawn(unit);
+  CHECK_THROWS_AS(buffer.apply(world), std::bad_alloc);
+  CHECK(std::ranges::is_permutation(values_of<Armor>(world), Numbers{3, 4}));
+  world.check_invariants().value();
+}
+
 }  // namespace test

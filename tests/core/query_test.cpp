@@ -60,4 +60,24 @@ TEST_CASE("a row that leaves is filled from the last, and one that arrives goes 
   CHECK(in_iteration_order(world) == Entities{e[0], e[1], e[2]});
 }
 
+TEST_CASE("a lookup of many ids finds what it would one at a time") {
+  World world;
+  Entities ids = spawn_armored(world, 200);
+  world.despawn(ids[5]).value();
+  world.insert(ids[6], Stun{1}).value();
+  CommandBuffer{world}.apply(world);
+  ids.insert(ids.end(), {world.spawn(Armor{-1}).value(), Entity{}, Entity::from_bits(~std::uint64_t{0})});
+  const auto check = [&](auto lookup) {
+    std::size_t next = 0;
+    lookup.each(ids, [&](Entity id, const auto* value) {
+      CHECK(id == ids[next++]);
+      CHECK(value == lookup.find(id));
+    });
+    CHECK(next == ids.size());
+  };
+  check(world.lookup<const Armor>());
+  check(world.lookup<const Stun>());
+  check(world.lookup<const Armor, tock::Without<Stun>>());
+}
+
 }  // namespace test

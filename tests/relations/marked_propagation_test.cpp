@@ -60,6 +60,25 @@ TEST_CASE("propagation follows every way in which a transform can change") {
   CHECK(grove.place_after_tick(leaf) == expected);
 }
 
+TEST_CASE("a shrink that runs out of memory leaves no mark for a cell that is gone") {
+  struct Miser final : tock::Allocator {
+    void* allocate(std::size_t size, std::size_t alignment) override {
+      return --left == 0 ? nullptr : ::operator new(size, std::align_val_t{alignment});
+    }
+    void deallocate(void* memory, std::size_t /*size*/, std::size_t alignment) noexcept override {
+      ::operator delete(memory, std::align_val_t{alignment});
+    }
+    int left = -1;
+  } miser;
+  World world{{.allocator = &miser}};
+  tock::use_transforms(world).value();
+  const Entities gone = world.spawn_many(1000, [](std::size_t /*index*/) { return Transform{}; }).value();
+  for (const Entity entity : gone) world.despawn(entity).value();
+  miser.left = 2;
+  CHECK_THROWS_AS(world.shrink(), std::bad_alloc);
+  CHECK(world.write_marks().size() == tock::Cells::page_size);
+}
+
 TEST_CASE("propagation follows a change far down a chain") {
   Grove grove;
   Entity last = grove.leaf;

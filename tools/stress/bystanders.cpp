@@ -39,8 +39,13 @@ void gossip(EventReader<Rumour> rumours, Removed<Cobalt> removed, Query<const Mi
   added.each([&](Entity entity) { total->add(entity.to_bits()); });
 }
 
-void wander(Mut<Transform> place, Random& random) {
-  if (random.below(16) == 0) place.edit().translation.x = static_cast<float>(random.between(-9, 9));
+void wander(Mut<Transform> place, Mut<GlobalTransform> result, Time time, Random& random) {
+  // Now and then so few move that propagation visits only those.
+  if (random.below(time.tick % 2 == 0 ? 16 : 256) == 0) {
+    Transform& moved = random.below(2) == 0 ? place.edit() : place.edit_unseen();
+    moved.translation.x = static_cast<float>(random.between(-9, 9));
+  }
+  if (random.below(512) == 0) result.edit().matrix[12] = 99;
 }
 
 }  // namespace
