@@ -10,6 +10,8 @@ target_include_directories(tock_bench PRIVATE ../tools)
 tock_set_own_flags(tock_bench)
 target_link_libraries(tock_bench PRIVATE tock::tock benchmark::benchmark Threads::Threads)
 set_target_properties(tock_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin UNITY_BUILD OFF)
+# Or a short loop's time would depend on where the linker happens to put it, for any contender.
+target_compile_options(tock_bench PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-falign-loops=64>)
 # The workloads index with int, as the loops of a game would.
 target_compile_options(tock_bench PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wno-sign-conversion>)
 

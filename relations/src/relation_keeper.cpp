@@ -14,8 +14,8 @@ namespace {
 /// Entities that were spawned together tend to be linked and despawned together.
 void fetch_further_on(const Links* links) noexcept {
   constexpr std::uintptr_t distance = 640;
-  prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(links) +
-                                         distance));  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the page, where no pointer may point.
+  prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(links) + distance));
 }
 
 /// Whether a new entity's target is unlikely to be in the cache, as one spawned just before it would be.

@@ -136,6 +136,7 @@ bool Model::write(const Command& command) {
 
   std::map<Type, Value> written;
   std::vector<Type> reached;
+  reached.reserve(values.size());
   for (const Value& value : values) reached.push_back(written.emplace(value.type, value).first->first);
   for (std::size_t next = 0; next < reached.size(); ++next) {
     for (const Type required : scenario_->types[reached[next]].required) {

@@ -151,7 +151,8 @@ class Directory {
   /// Like `occupy`, for those of these 64 cells that have a bit, and whose records are written.
   void occupy_around(Cell cell, std::uint64_t bits, std::size_t count) noexcept {
     size_ += count;
-    if ((occupied_[index(cell) / 64] |= bits) == all_bits) note_full(cell);
+    occupied_[index(cell) / 64] |= bits;
+    if (occupancy_around(cell) == all_bits) note_full(cell);
   }
 
   void update(Cell cell, Record record) noexcept { records_[index(cell)] = record; }
