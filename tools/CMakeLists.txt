@@ -35,6 +35,8 @@ add_library(tock_stress STATIC
 target_include_directories(tock_stress PRIVATE ../core/src)
 target_link_libraries(tock_stress PUBLIC tock::tock PRIVATE fmt::fmt)
 set_target_properties(tock_stress PROPERTIES UNITY_BUILD ON)
+# GCC remarks on an over-aligned component that is passed by value.
+target_compile_options(tock_stress PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)
 
 add_library(tock_subcommands STATIC
   program/apply.cpp
