@@ -1,4 +1,5 @@
 tock_add_layer(tock_core
+  src/bulk_spawn.cpp
   src/bundle.cpp
   src/capture.cpp
   src/change_log.cpp

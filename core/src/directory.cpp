@@ -44,6 +44,7 @@ void Directory::make_room_for(const Directory& other) {
 void Directory::assign(const Directory& other) noexcept {
   streams_.resize(other.streams_.size());
   std::ranges::copy(other.streams_, streams_.begin());
+  stream_count_ = streams_.size();
   records_ = other.records_;
   occupied_ = other.occupied_;
   doomed_ = other.doomed_;
@@ -108,6 +109,7 @@ std::uint32_t Directory::map_page(Place place) {
     reserve_for(spare_lists_, stream_index + 1);
     streams_.resize(stream_index + 1);
   }
+  stream_count_ = streams_.size();
   Stream& stream = streams_[stream_index];
   if (stream.pages.empty() && !spare_lists_.empty()) {
     stream.pages = std::move(spare_lists_.back());
@@ -115,6 +117,7 @@ std::uint32_t Directory::map_page(Place place) {
   }
   if (page_in_stream(place) >= stream.pages.size()) stream.pages.resize(page_in_stream(place) + 1);
 
+  stream.page_count = stream.pages.size();
   const std::uint32_t first = spare_pages_.back();
   spare_pages_.pop_back();
   stream.pages[page_in_stream(place)] = first;
@@ -152,7 +155,9 @@ void Directory::unclaim(Cell cell) noexcept {
   stream.pages[page_in_stream(place)] = 0;
   spare_pages_.push_back(page * page_size);
   // The list is all zeros now. Passing it on keeps a burst that wanders between streams from leaving one in each.
-  if (--stream.mapped_pages == 0) spare_lists_.push_back(std::exchange(stream.pages, {}));
+  if (--stream.mapped_pages != 0) return;
+  spare_lists_.push_back(std::exchange(stream.pages, {}));
+  stream.page_count = 0;
 }
 
 }  // namespace tock::detail

@@ -60,6 +60,9 @@ struct Transition {
     return origin_of(directory, cell, origin_bits) == origin;
   }
 
+  /// Whether all that a write does is to put the values that it names into a table.
+  [[nodiscard]] bool only_copies() const noexcept { return is_plain && guards.empty() && defaulted.empty() && !marks; }
+
   Origin origin = 0;
   std::span<Component* const> origin_bits;
   Table* from = nullptr;  ///< Null for a spawn.

@@ -26,6 +26,8 @@ class Table {
 
   [[nodiscard]] TableId id() const noexcept { return id_; }
   [[nodiscard]] Row size() const noexcept { return size_; }
+  /// How many more rows fit without moving any.
+  [[nodiscard]] Row room() const noexcept { return capacity_ - size_; }
   [[nodiscard]] const Entity* entities() const noexcept { return ids(); }
   [[nodiscard]] std::span<Component* const> components() const noexcept { return components_; }
   [[nodiscard]] std::span<Column> columns() noexcept { return columns_; }
@@ -39,7 +41,7 @@ class Table {
   void note_hooks() noexcept;
 
   /// Makes room for `wanted` more rows, and returns for how many there is room: fewer only at the limit.
-  [[nodiscard]] Row reserve(Row wanted) { return wanted <= capacity_ - size_ ? wanted : grow(wanted); }
+  [[nodiscard]] Row reserve(Row wanted) { return wanted <= room() ? wanted : grow(wanted); }
 
   void shrink() { reallocate(size_); }
 

@@ -1,10 +1,12 @@
 #include <tock/core/world.hpp>
 
+#include "bulk_spawn.hpp"
 #include "engine.hpp"
 #include "erased_command.hpp"
 #include "payloads.hpp"
 #include "refusals.hpp"
 #include "scope_exit.hpp"
+#include "write.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -113,14 +115,22 @@ Result<std::vector<Entity>> World::execute_spawns(const Shape& shape, std::size_
   engine.epoch.next_ids(engine.directory, ids);
 
   const Payloads payloads{shape, std::min<std::size_t>(count, detail::batch_rows)};
+  std::vector<std::byte*> columns;
   for (std::size_t first = 0; first < count; first += detail::batch_rows) {
     BulkBlock block{first, std::span{ids}.subspan(first, std::min<std::size_t>(count - first, detail::batch_rows)),
                     payloads.data(), 0};
+    detail::Table* const table =
+        block.ids.back() ? detail::find_room(engine, shape, block.ids.size(), columns) : nullptr;
+    block.columns = table != nullptr ? &columns : nullptr;
     const detail::ScopeExit destroy_if_make_throws{
         [&] { static_cast<void>(Batch{shape, block.payloads, block.made}); }};
     {
       const Lock lock{*this};
       fill(maker, block);
+    }
+    if (table != nullptr) {
+      if (detail::admit_rows(engine, *table, block.ids) != block.ids.size()) return detail::out_of_ids();
+      continue;
     }
     Batch batch{shape, block.payloads, std::exchange(block.made, 0)};
     if (detail::Rejection rejection = run_directly(engine, batch)) return std::move(*rejection);

@@ -44,14 +44,6 @@ struct Command {
   }
 };
 
-Error out_of_ids() {
-  return {.code = ErrorCode::limit_exceeded,
-          .detail =
-              "the spawner has no vacant id left. A local schedule has none, nor a CommandBuffer made inside a system "
-              "or while " +
-              std::to_string(buffer_streams.count) + " others exist"};
-}
-
 // These two take the mover's next command, and return false if that is rejected or has another origin.
 
 bool spawn_row(Engine& engine, const Transition& transition, const Batch& batch, RowMover& mover,
@@ -178,8 +170,8 @@ Row spawn_between_hooks(Engine& engine, const Transition& transition, Batch& bat
 }
 
 bool can_spawn_between_hooks(const Engine& engine, const Transition& transition, const Batch& batch) noexcept {
-  return transition.from == nullptr && transition.is_plain && transition.guards.empty() &&
-         transition.defaulted.empty() && !transition.marks && !batch.shape().owns_values && engine.journal == nullptr;
+  return transition.from == nullptr && transition.only_copies() && !batch.shape().owns_values &&
+         engine.journal == nullptr;
 }
 
 Error stale(const Shape& shape) {
@@ -189,6 +181,14 @@ Error stale(const Shape& shape) {
 }
 
 }  // namespace
+
+Error out_of_ids() {
+  return {.code = ErrorCode::limit_exceeded,
+          .detail =
+              "the spawner has no vacant id left. A local schedule has none, nor a CommandBuffer made inside a system "
+              "or while " +
+              std::to_string(buffer_streams.count) + " others exist"};
+}
 
 Rejection write(Engine& engine, Plan& plan, Batch& batch) {
   Cell cell = Cell::none;

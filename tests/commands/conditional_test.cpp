@@ -103,6 +103,38 @@ TEST_CASE("a bulk spawn is the same as single spawns") {
   CHECK(play(true) == play(false));
 }
 
+TEST_CASE("a direct bulk spawn into spare rows and scattered slots equals single spawns") {
+  const auto play = [](bool in_bulk) {
+    World world;
+    const auto make = [](std::size_t index) {
+      return std::tuple{Coins{static_cast<int>(index)}, Marker{}, Armor{-static_cast<int>(index)}};
+    };
+    const Entities old = world.spawn_many(3000, make).value();
+    Random random{world, "gaps"};
+    for (const Entity entity : old) {
+      if (random.below(3) != 0) world.despawn(entity).value();
+    }
+    Schedule{}.run(world);
+    if (in_bulk) world.spawn_many(5000, make).value();
+    for (std::size_t index = 0; !in_bulk && index < 5000; ++index)
+      std::apply([&](auto... components) { world.spawn(components...).value(); }, make(index));
+    world.check_invariants().value();
+    return world.strict_hash().value();
+  };
+  CHECK(play(true) == play(false));
+}
+
+TEST_CASE("a direct bulk spawn may copy a value of the table that it fills, and throw half way") {
+  World world;
+  const Armor& original = world.get<Armor>(world.spawn(Armor{7}).value()).value();
+  const Entities copies = world.spawn_many(200, [&](std::size_t /*index*/) { return original; }).value();
+  for (const Entity copy : copies) world.despawn(copy).value();
+  const auto throw_at_5 = [](std::size_t index) { return index != 5 ? Armor{1} : throw std::range_error{"5"}; };
+  CHECK_THROWS_AS(world.spawn_many(9, throw_at_5), std::range_error);
+  CHECK(world.size() == 1);
+  CHECK(world.check_invariants().has_value());
+}
+
 TEST_CASE("a direct bulk spawn stops at a rejection or a throw, and leaks nothing") {
   World world;
   const Entity parent = world.spawn().value();

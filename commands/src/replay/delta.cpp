@@ -1,5 +1,7 @@
 #include "delta.hpp"
 
+#include <tock/core/prefetch.hpp>
+
 #include <tock/core/detail/shape.hpp>
 
 #include <array>
@@ -37,6 +39,7 @@ Mask mask_of(const std::array<char, 64>& bytes) noexcept {
 
 /// Things that move steadily have equal differences, which compress better than their values or an exclusive or.
 void encode_words(Bytes& before, Bytes& after, Bytes& out) {
+  constexpr std::size_t lead = 2048;
   const std::size_t size = after.size();
   pad(before, size);
   pad(after, size);
@@ -48,11 +51,17 @@ void encode_words(Bytes& before, Bytes& after, Bytes& out) {
     std::array<char, 64> differs;
     const char* const old = &before[at];
     const char* const now = &after[at];
+    // Both images are far larger than the cache, and the hardware does not fetch ahead across pages.
+    for (std::size_t line = at + lead; line < std::min(at + lead + block_size, after.size()); line += 64) {
+      prefetch_to_read(&before[line]);
+      prefetch_to_read(&after[line]);
+    }
     for (std::size_t i = 0; i < 64; ++i) {
       differences[i] = load_number<Word>(now + i * sizeof(Word)) - load_number<Word>(old + i * sizeof(Word));
       differs[i] = differences[i] != 0 ? 1 : 0;
     }
     const Mask mask = mask_of(differs);
+    if (mask == 0) continue;
     std::array<char, block_size> words;
     std::size_t used = 0;
     for (Mask left = mask; left != 0; left &= left - 1, used += sizeof(Word))

@@ -75,6 +75,9 @@ class World : public Structure {
   [[nodiscard]] Result<std::vector<Entity>> spawn_many(std::size_t count, Make make, Tokens... tokens) {
     using Typed = detail::BulkShape<Make, Tokens...>;
     auto fill = [&](BulkBlock& block) {
+      if constexpr (!Typed::shape.owns_values) {
+        if (block.columns != nullptr) return Typed::fill_columns(block.columns->data(), block.ids, block.first, make);
+      }
       std::byte* payload = block.payloads;
       std::size_t index = block.first;
       for (const Entity id : block.ids) {
@@ -373,6 +376,7 @@ class World : public Structure {
     std::span<const Entity> ids;
     std::byte* payloads;
     std::uint32_t made;
+    const std::vector<std::byte*>* columns = nullptr;  ///< Where each part goes instead, if no payloads are needed.
   };
 
   Result<std::vector<Entity>> execute_spawns(const detail::Shape& shape, std::size_t count, void* maker,

@@ -123,7 +123,7 @@ class Directory {
 
   /// `place`, or a later multiple of 64 in its stream if every slot up to there is known to be taken.
   [[nodiscard]] Place skip_full(Place place) const noexcept {
-    if ((place >> slot_bits) >= streams_.size()) return place;
+    if ((place >> slot_bits) >= stream_count_) return place;
     const Place known = place - place % slots_per_stream + 64 * Place{streams_[place >> slot_bits].full_words};
     return known > place ? known : place;
   }
@@ -185,7 +185,8 @@ class Directory {
   using PageList = std::vector<std::uint32_t>;
 
   struct Stream {
-    PageList pages;  ///< The first cell of each page of slots.
+    PageList pages;              ///< The first cell of each page of slots.
+    std::size_t page_count = 0;  ///< The size of `pages`, which a lookup would otherwise have to work out.
     std::uint32_t mapped_pages = 0;
     /// So many words of 64 slots from the start are full, and never the last. Only a shortcut.
     std::uint32_t full_words = 0;
@@ -198,10 +199,12 @@ class Directory {
   static constexpr std::size_t page_in_stream(Place place) noexcept { return place % slots_per_stream / page_size; }
 
   [[nodiscard]] TOCK_DETAIL_INLINE std::uint32_t cell_at(Place place) const noexcept {
-    if ((place >> slot_bits) >= streams_.size()) return 0;
-    const PageList& pages = streams_[place >> slot_bits].pages;
-    if (page_in_stream(place) >= pages.size()) return 0;
-    return pages[page_in_stream(place)] + static_cast<std::uint32_t>(place % page_size);
+    if ((place >> slot_bits) >= stream_count_) [[unlikely]]
+      return 0;
+    const Stream& stream = streams_[place >> slot_bits];
+    if (page_in_stream(place) >= stream.page_count) [[unlikely]]
+      return 0;
+    return stream.pages[page_in_stream(place)] + static_cast<std::uint32_t>(place % page_size);
   }
 
   std::uint32_t map_page(Place place);
@@ -211,6 +214,7 @@ class Directory {
   void note_vacancy(Cell cell) noexcept;
 
   std::vector<Stream> streams_;
+  std::size_t stream_count_ = 0;  ///< Any after these are empty.
   Vector<Record> records_;
   Vector<std::uint64_t> occupied_;
   Vector<std::uint64_t> doomed_;

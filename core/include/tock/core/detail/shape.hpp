@@ -167,6 +167,26 @@ struct BulkShapeOf<std::tuple<Components...>, Tokens...> : TypedShape<Verb::spaw
     std::apply([&](Components&... each) { BulkShapeOf::TypedShape::write(payload, entity, each..., tokens...); },
                components);
   }
+
+  /// Makes the components of these spawns in their places, one column for each.
+  template <class Make>
+  static void fill_columns(std::byte* const* columns, std::span<const Entity> ids, std::size_t first, Make& make) {
+    // A copy, which no store to a column can alias.
+    std::array<std::byte*, BulkShapeOf::parts.size()> places{};
+    for (std::byte*& place : places) place = *columns++;
+    for (std::size_t row = 0; row < ids.size(); ++row) {
+      auto components = make_components(make, first + row, ids[row]);
+      std::apply(
+          [&](Components&... each) {
+            [[maybe_unused]] std::size_t next = 0;
+            ((IsToken<Components>
+                  ? void()
+                  : move_into(places[next++] + (IsTag<Components> ? 0 : row * sizeof(Components)), each)),
+             ...);
+          },
+          components);
+    }
+  }
 };
 
 template <class Make, class... Tokens>

@@ -1,0 +1,48 @@
+#include "bulk_spawn.hpp"
+
+#include <algorithm>
+
+namespace tock::detail {
+
+Table* find_room(Engine& engine, const Shape& shape, std::size_t count, std::vector<std::byte*>& columns) {
+  if (!engine.batching || engine.journal != nullptr || shape.owns_values) return nullptr;
+  Plan& plan = engine.plans.obtain(shape, engine.registry);
+  const Transition* const transition =
+      plan.fault() ? nullptr : plan.transition(engine.directory, Cell::none, engine.tables);
+  if (transition == nullptr || !transition->only_copies() || transition->watched || transition->to->room() < count)
+    return nullptr;
+
+  Table& table = *transition->to;
+  columns.resize(shape.parts.size());
+  std::ranges::transform(shape.parts, columns.begin(), [&](const Part& part) {
+    return table.column(*engine.registry.find(*part.type))->at(table.size());
+  });
+  return &table;
+}
+
+std::size_t admit_rows(Engine& engine, Table& table, std::span<const Entity> ids) {
+  ++engine.structure_version;
+  Directory& directory = engine.directory;
+  std::size_t done = 0;
+  while (done < ids.size()) {
+    const Cell first = directory.claim(ids[done]);
+    if (first == Cell::none) break;
+
+    const std::uint32_t base = static_cast<std::uint32_t>(first) & ~63U;
+    const Place word = place_of(ids[done]) & ~Place{63};
+    const std::size_t before = done;
+    Table::Appender rows{table};
+    std::uint64_t taken = 0;
+    for (; done < ids.size() && place_of(ids[done]) - word < 64; ++done) {
+      const Entity entity = ids[done];
+      const auto offset = static_cast<std::uint32_t>(place_of(entity) - word);
+      taken |= std::uint64_t{1} << offset;
+      directory.update(Cell{base + offset}, rows.stage(entity));
+    }
+    rows.keep(static_cast<Row>(done - before));
+    directory.occupy_around(first, taken, done - before);
+  }
+  return done;
+}
+
+}  // namespace tock::detail
