@@ -15,6 +15,9 @@ tock_add_layer(tock_commands
   src/ids.cpp
   src/intake.cpp
   src/lane_cut.cpp
+  src/lockstep/checksum_ledger.cpp
+  src/lockstep/lockstep.cpp
+  src/lockstep/roster.cpp
   src/order_graph.cpp
   src/parallel.cpp
   src/parallel_checksum.cpp

@@ -22,6 +22,7 @@ add_executable(tock_tests
   commands/export_test.cpp
   commands/hook_queue_test.cpp
   commands/ids_test.cpp
+  commands/lockstep_test.cpp
   commands/outside_test.cpp
   commands/schedule_test.cpp
   commands/sharing_test.cpp
@@ -76,6 +77,14 @@ if(TOCK_BUILD_TOOLS)
   target_sources(tock_tests PRIVATE tools/battle_test.cpp tools/fuzz_test.cpp tools/script_test.cpp
     tools/stress_test.cpp)
   target_link_libraries(tock_tests PRIVATE tock_subcommands tock_fuzz_targets)
+  if(TARGET tock_net AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+    target_sources(tock_tests PRIVATE net/multiplayer_test.cpp)
+    target_compile_definitions(tock_tests PRIVATE TOCK_PROGRAM="$<TARGET_FILE:tock_program>")
+    add_dependencies(tock_tests tock_program)
+  endif()
+  add_executable(tock_view_logs EXCLUDE_FROM_ALL view/make_logs.cpp)
+  tock_set_own_flags(tock_view_logs)
+  target_link_libraries(tock_view_logs PRIVATE tock::tock)
   add_test(NAME program COMMAND ${CMAKE_COMMAND} -DTOCK=$<TARGET_FILE:tock_program>
     -DWORK=${CMAKE_CURRENT_BINARY_DIR}/program -P ${CMAKE_CURRENT_SOURCE_DIR}/tools/program_test.cmake)
   # In the program, and not in tock_tests, since only that can fail operator new.

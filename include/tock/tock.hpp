@@ -14,6 +14,7 @@
 #include <tock/commands/fixed_step.hpp>
 #include <tock/commands/input.hpp>
 #include <tock/commands/local.hpp>
+#include <tock/commands/lockstep.hpp>
 #include <tock/commands/migrations.hpp>
 #include <tock/commands/outside.hpp>
 #include <tock/commands/parallel.hpp>

@@ -84,3 +84,17 @@ expect(0 [["scenarios":1,.*"failure":null]] "^$" stress --seconds 0 --threads 1 
 foreach(shard 3/2 1/0 1 -1/2 1/2x)
   expect(2 "^$" "--shard: must be I/N" stress --shard=${shard})
 endforeach()
+
+expect(2 "^$" "--join: must be ADDRESS:PORT" demo --join 7777)
+expect(2 "^$" "--join: must be ADDRESS:PORT" demo --join 127.0.0.1:70000)
+expect(2 "^$" "excludes" demo --join 127.0.0.1:7777 --seed 2)
+expect(2 "^$" "--rollback requires --host" demo --rollback 4)
+expect(2 "^$" "require --host or --join" demo --plant-desync 4)
+
+expect(0 "wrote page.html, .* for ticks 10 to 20.*11 ticks, 11 with their state.*0:9@9 is in none" "^$"
+  view one.log -o page.html --from 10 --to 20 --entity 0:9@9)
+expect(2 "^$" "no tick is in that range. The ticks are from 0 to 60" view one.log -o page.html --from 61)
+expect(2 "^$" "is no entity" view one.log -o page.html --entity ship)
+expect(2 "^$" "would replace the log three.log" view one.log -o three.log)
+expect(2 "^$" "absent/page.html" view one.log -o absent/page.html --to 1)
+expect(2 "^$" "no Tock log" view good.jsonl -o page.html)

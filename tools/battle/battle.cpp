@@ -182,6 +182,28 @@ void give_orders(tock::World& world) {
       .value();
 }
 
+// Orders are nothing, or a barrage's x and y in one byte each.
+
+std::string choose_orders(std::uint64_t seed, tock::PlayerId player, std::uint64_t tick) {
+  Random random{Random{Random{seed}.bits() + player}.bits() + tick};
+  if (random.below(12) != 0) return {};
+  return {static_cast<char>(random.below(128)), static_cast<char>(random.below(128))};
+}
+
+bool are_orders(std::string_view bytes) noexcept { return bytes.empty() || bytes.size() == 2; }
+
+void obey(tock::World& world, std::string_view orders) {
+  if (orders.size() != 2) return;
+  const auto place = [](char byte) { return static_cast<float>(static_cast<unsigned char>(byte)); };
+  tock::input(world, Barrage{place(orders[0]), place(orders[1]), patrol_reach}).value();
+}
+
+void cheat(tock::World& world) {
+  Entity last;
+  world.each([&](Entity fleet, tock::With<Fleet> /*fleets*/) { last = fleet; }).value();
+  if (const tock::Result<Transform&> place = world.edit<Transform>(last)) place->translation.z += 1;
+}
+
 tock::Schedule make_schedule() {
   tock::Schedule schedule;
   schedule.add("muster", &muster).at_startup();

@@ -17,6 +17,8 @@ using detail::FrameKind;
 using detail::LogEntry;
 using detail::LogReader;
 
+[[nodiscard]] Result<Entity> parse_entity(const std::string& text);
+
 void show_progress(Progress& progress, const LogReader& log);
 
 /// Calls `visit()` on this frame and each later one. Returns the damage that stopped it.
@@ -37,12 +39,16 @@ void each_entry(const LogReader& log, Visit visit) {
   for (LogEntry entry; reader.next(entry);) visit(entry);
 }
 
+[[nodiscard]] Result<Comparison> compare_with_progress(const std::string& first, const std::string& second);
+
 /// Goes to the options' tick. If it cannot, it prints why and returns the exit status.
 [[nodiscard]] std::optional<int> seek(LogReader& log, const LogOptions& options, bool for_entries);
 
 [[nodiscard]] Json json_of(const LogEntry& entry, const LogReader& log);
 /// One line, with its values and its origin.
 [[nodiscard]] std::string text_of(const LogEntry& entry, const LogReader& log);
+/// The same of a despawn, for an entity that dies with the one that it names.
+[[nodiscard]] std::string text_of_cascade(const LogEntry& entry);
 /// Such as "by system fire at battle.cpp:12".
 [[nodiscard]] std::string origin_of(const LogEntry& entry);
 

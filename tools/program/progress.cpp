@@ -1,6 +1,7 @@
 #include "progress.hpp"
 
 #include <iostream>
+#include <string>
 
 #if defined(_WIN32)
 #include <io.h>
@@ -19,6 +20,10 @@ Progress::Progress() : on_terminal_{isatty(standard_error) != 0} {}
 
 Progress::~Progress() {
   if (on_terminal_) std::cerr << wipe_line;
+}
+
+void Progress::tell(std::string_view text) const {
+  std::cerr << std::string{on_terminal_ ? wipe_line : ""}.append(text) + '\n';
 }
 
 void Progress::show(std::string_view text) {

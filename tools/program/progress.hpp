@@ -16,6 +16,8 @@ class Progress {
 
   /// Shows the text, unless the line changed a moment ago.
   void show(std::string_view text);
+  /// Prints a line that stays, on a terminal or not.
+  void tell(std::string_view text) const;
 
  private:
   bool on_terminal_;

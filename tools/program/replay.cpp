@@ -37,12 +37,7 @@ int replay(const LogOptions& options) {
 }
 
 int diff(const LogOptions& options) {
-  const Result<Comparison> comparison = [&] {
-    Progress progress;
-    const auto show = [&](std::uint64_t tick) { progress.show(fmt::format("tick {}", tick)); };
-    return detail::compare_logs(options.file, options.other_file, detail::Callback<std::uint64_t>{show});
-  }();
-  return report(comparison, options.json);
+  return report(compare_with_progress(options.file, options.other_file), options.json);
 }
 
 }  // namespace tock::program

@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace tock::stress {
 struct Coverage;
@@ -18,6 +19,9 @@ namespace tock::program {
 inline constexpr int success = 0;
 inline constexpr int differs_or_damaged = 1;
 inline constexpr int unusable = 2;
+
+/// Reads the arguments, and runs the subcommand that they name.
+int run(int argc, char** argv);
 
 struct ApplyOptions {
   std::string file;
@@ -39,6 +43,20 @@ struct DemoOptions {
 
 int demo(const DemoOptions& options);
 
+struct MultiplayerOptions {
+  bool hosts = false;
+  std::string address = "127.0.0.1";
+  std::uint16_t port = 0;
+  std::uint32_t players = 2;
+  std::uint32_t input_delay = 3;
+  std::uint32_t rollback = 0;
+  std::uint32_t rate = 60;
+  std::uint32_t timeout = 10;
+  std::optional<std::uint64_t> plant_desync;
+};
+
+int multiplayer(const DemoOptions& demo, const MultiplayerOptions& options);
+
 struct LogOptions {
   std::string file;
   std::string other_file;
@@ -51,6 +69,19 @@ int replay(const LogOptions& options);
 int inspect(const LogOptions& options);
 int diff(const LogOptions& options);
 int why(const LogOptions& options);
+
+struct ViewOptions {
+  std::vector<std::string> logs;
+  std::string output;
+  std::optional<std::uint64_t> from;
+  std::optional<std::uint64_t> to;
+  std::size_t frames = 200;
+  std::optional<std::size_t> entities{};
+  std::vector<std::string> followed{};
+  std::string plane{};
+};
+
+int write_view(const ViewOptions& options);
 
 struct StressOptions {
   std::uint64_t seed = 1;

@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <iostream>
 #include <map>
 #include <set>
@@ -14,26 +13,6 @@
 namespace tock::program {
 
 namespace {
-
-/// As `to_string` prints it, or its 64 bits in decimal. Null if it is neither.
-Entity parse_entity(std::string_view text) {
-  const auto take = [&text](std::string_view ending) -> std::optional<std::uint64_t> {
-    std::uint64_t number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    text.remove_prefix(static_cast<std::size_t>(end - text.data()));
-    if (error != std::errc{} || text.substr(0, 1) != ending) return std::nullopt;
-    text.remove_prefix(ending.size());
-    return number;
-  };
-  if (text.find(':') == std::string_view::npos) return Entity::from_bits(take("").value_or(0));
-  const std::optional<std::uint64_t> stream = take(":");
-  const std::optional<std::uint64_t> slot = take("@");
-  const std::optional<std::uint64_t> epoch = take("");
-  if (!stream || !slot || !epoch || *stream >> detail::stream_bits != 0 || *slot >> detail::slot_bits != 0 ||
-      *epoch >> detail::epoch_bits != 0)
-    return {};
-  return detail::make_entity(detail::start_of_stream(*stream) + *slot, static_cast<std::uint32_t>(*epoch));
-}
 
 /// Prints what a log says of one entity, as it goes.
 class History {
@@ -102,7 +81,7 @@ class History {
     if (entry.deed != Deed::despawn || entry.entity == entity_) return tell(event, text_of(entry, log_));
     event.erase("related");
     event.update({{"entity", to_string(entity_)}, {"cause", "cascade"}, {"ancestor", to_string(entry.entity)}});
-    tell(event, fmt::format("despawn with its ancestor {}, {}", to_string(entry.entity), origin_of(entry)));
+    tell(event, text_of_cascade(entry));
   }
 
   void read_state() {
@@ -145,19 +124,16 @@ class History {
 }  // namespace
 
 int why(const LogOptions& options) {
-  const auto invalid = [](std::string cause) {
-    return refuse({.code = ErrorCode::invalid_argument, .detail = std::move(cause)});
-  };
-  const Entity entity = parse_entity(options.entity);
-  if (!entity)
-    return invalid('"' + options.entity + "\" is no entity. Give an id such as 2048:17@5, or its 64 bits in decimal");
+  const Result<Entity> entity = parse_entity(options.entity);
+  if (!entity) return refuse(entity.error());
   const auto opened = LogReader::open(options.file);
   if (!opened) return refuse(opened.error());
-  History history{**opened, entity, options.json};
+  History history{**opened, *entity, options.json};
   const std::optional<Error> damage = walk(**opened, [&] { history.read_frame(); });
   if (history.is_empty()) {
     conclude(damage);
-    return invalid(fmt::format("{} says nothing of {}", options.file, to_string(entity)));
+    return refuse({.code = ErrorCode::invalid_argument,
+                   .detail = fmt::format("{} says nothing of {}", options.file, to_string(*entity))});
   }
   history.finish(damage);
   return conclude(damage);

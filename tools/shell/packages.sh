@@ -5,7 +5,8 @@
 # shellcheck disable=SC2034 # The scripts that source this file use them.
 program_needs=("g++=${CXX:-c++}" make=make cmake=cmake 'libtbb-dev=<oneapi/tbb/version.h>' 'libxxhash-dev=<xxhash.h>'
   'libconcurrentqueue-dev=<concurrentqueue/concurrentqueue.h>,<concurrentqueue/moodycamel/concurrentqueue.h>'
-  'libzstd-dev=<zstd.h>' 'libcli11-dev=<CLI/CLI.hpp>' 'libfmt-dev=<fmt/format.h>' 'nlohmann-json3-dev=<nlohmann/json.hpp>')
+  'libzstd-dev=<zstd.h>' 'libcli11-dev=<CLI/CLI.hpp>' 'libfmt-dev=<fmt/format.h>' 'nlohmann-json3-dev=<nlohmann/json.hpp>'
+  'libenet-dev=<enet/enet.h>')
 
 # shellcheck disable=SC2034
 catch_need='catch2=<catch2/catch.hpp>,<catch2/catch_all.hpp>'
@@ -62,6 +63,12 @@ install_entt() {
       echo "EnTT could not be installed." >&2
   fi
   export EnTT_ROOT=$PWD/build/entt
+}
+
+# The linter, the type checker and the browser driver for the page of `tock view`.
+install_node_modules() {
+  install_missing nodejs=node npm=npm
+  [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --ignore-scripts --no-audit --no-fund >&2
 }
 
 cores() { getconf _NPROCESSORS_ONLN; }

@@ -1,0 +1,126 @@
+#pragma once
+
+#include <tock/core/detail/callback.hpp>
+#include <tock/core/world.hpp>
+
+#include <concepts>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace tock {
+
+/// The game's own number for a player, or for a peer that only watches.
+using PlayerId = std::uint32_t;
+
+/// What one player does in one tick, in the game's own encoding. Empty must mean nothing, since it may be a guess.
+struct PlayerInput {
+  PlayerId player = 0;
+  std::string bytes;
+
+  friend bool operator==(const PlayerInput&, const PlayerInput&) = default;
+};
+
+/// `World::checksum` when `World::tick` was this.
+struct TickChecksum {
+  std::uint64_t tick = 0;
+  std::uint64_t checksum = 0;
+};
+
+/// A confirmed tick at which another peer's world is not ours.
+struct Desync {
+  std::uint64_t tick = 0;
+  PlayerId peer = 0;
+  std::uint64_t ours = 0;
+  std::uint64_t theirs = 0;
+};
+
+/// Peers need the same `checksum_interval`, and may differ in the rest.
+struct LockstepOptions {
+  /// An input is asked for this many ticks before it takes effect, which gives it time to travel.
+  std::uint8_t input_delay = 2;
+  /// How many ticks may run on guessed inputs, each with a snapshot. Zero is lockstep, and more is rollback.
+  std::uint8_t prediction = 0;
+  /// Whether the guess is the player's input before, as suits a held key. Otherwise it is empty, as suits orders.
+  bool repeats_inputs = true;
+  /// The ticks that are multiples of this get a checksum, or none if it is zero.
+  std::uint32_t checksum_interval = 1;
+};
+
+namespace detail {
+struct LockstepState;
+}
+
+/// Keeps one peer's world in step with the others'. It knows no sockets: the game carries inputs and checksums between
+/// peers, in any order and as often as it likes. A tick is *confirmed* once it and all before it have run on every
+/// player's true input.
+///
+/// Use it on the thread that drives the world, between ticks. The world must outlive it and stay where it is, and
+/// nothing else may tick or restore it. A call that is refused for its arguments changes nothing.
+class Lockstep {
+ public:
+  /// Inputs and checksums may be this many ticks from the confirmed one. Past that they are `limit_exceeded`.
+  static constexpr std::uint64_t max_lead = 4096;
+
+  /// Starts at the world's tick, with no players. `step(World&, std::span<const PlayerInput>)` is given each player's
+  /// input, by ascending number, and runs one tick. It is called again for a tick whose guess was wrong. What it throws
+  /// passes through, and then only `load` can go on.
+  template <std::invocable<World&, std::span<const PlayerInput>> Step>
+  Lockstep(World& world, Step step, const LockstepOptions& options = {})
+      : Lockstep{world, options, detail::Callback<World&, std::span<const PlayerInput>>{std::move(step)}} {}
+  /// `other` can then only be assigned to or destroyed.
+  Lockstep(Lockstep&& other) noexcept;
+  Lockstep& operator=(Lockstep&& other) noexcept;
+  ~Lockstep();
+
+  // Every peer must make these two calls with the same ticks. `invalid_argument` if the tick has been confirmed.
+
+  /// The player has an input in each tick from this one on. `invalid_argument` if it is there already.
+  [[nodiscard]] Result<void> add_player(PlayerId player, std::uint64_t first_tick);
+  /// The player has none from this tick on. `invalid_argument` if it is not there.
+  [[nodiscard]] Result<void> remove_player(PlayerId player, std::uint64_t end_tick);
+
+  /// Takes an input, our own or another's, for the tick that starts when `World::tick` is `tick`. One for a confirmed
+  /// tick is passed over. `invalid_argument` if the player has no part in that tick, or gave another input for it.
+  [[nodiscard]] Result<void> give_input(PlayerId player, std::uint64_t tick, std::string bytes);
+  /// The first tick for which the player's input is missing. Null if it is not there, or has given its last.
+  [[nodiscard]] std::optional<std::uint64_t> missing_input(PlayerId player) const noexcept;
+  /// That tick, once it is within the input delay. Ask it for your own player.
+  [[nodiscard]] std::optional<std::uint64_t> due_input(PlayerId player) const noexcept;
+
+  /// Rolls back to the first wrong guess, if there is one, and runs on to where the world was. Then it confirms what it
+  /// can. It has the errors of snapshots and checksums, and `invalid_argument` if `step` did not run one tick.
+  [[nodiscard]] Result<void> reconcile();
+  /// Reconciles, and runs one more tick. False if it has to wait for an input, or for a player.
+  [[nodiscard]] Result<bool> advance();
+  /// Puts the world back to the confirmed tick, such as when the others have gone.
+  [[nodiscard]] Result<void> rewind();
+  /// What `World::tick` was after the last confirmed tick.
+  [[nodiscard]] std::uint64_t confirmed_tick() const noexcept;
+
+  /// Those of the ticks confirmed since the last call, to send to the others. It keeps the last `max_lead`.
+  [[nodiscard]] std::vector<TickChecksum> take_checksums();
+  /// Compares another peer's with ours, as soon as that tick is confirmed. One from before our start is passed over.
+  [[nodiscard]] Result<void> give_checksum(PlayerId peer, TickChecksum theirs);
+  /// The earliest difference so far.
+  [[nodiscard]] std::optional<Desync> desync() const noexcept;
+
+  /// For a peer that joins late: the saved world at the confirmed tick, the players, and their later inputs. The bytes
+  /// are for the same release of Tock, and not for keeping. The world ends at the tick where it was.
+  [[nodiscard]] Result<std::string> save();
+  /// Goes on from those bytes, and forgets all else. The world must be set up as for `tock::load`. If it fails, both
+  /// stay as they were.
+  [[nodiscard]] Result<void> load(std::string_view bytes);
+
+ private:
+  Lockstep(World& world, const LockstepOptions& options, detail::Callback<World&, std::span<const PlayerInput>> step);
+
+  std::unique_ptr<detail::LockstepState> state_;
+};
+
+}  // namespace tock

@@ -1,0 +1,195 @@
+#include <tock/commands/lockstep.hpp>
+#include <tock/commands/save.hpp>
+#include <tock/core/hash.hpp>
+
+#include "checksum_ledger.hpp"
+#include "replay/log_reader.hpp"
+#include "roster.hpp"
+
+#include <deque>
+
+namespace tock {
+
+struct detail::LockstepState {
+  /// A tick that has run and is not confirmed.
+  struct Unconfirmed {
+    std::vector<PlayerInput> inputs;
+    std::optional<std::uint64_t> checksum{};
+  };
+
+  /// Where the world should stand.
+  [[nodiscard]] std::uint64_t head() const noexcept { return roster.confirmed() + unconfirmed.size(); }
+  [[nodiscard]] Snapshot& snapshot_before(std::uint64_t tick) noexcept {
+    return snapshots[static_cast<std::size_t>(tick % snapshots.size())];
+  }
+  [[nodiscard]] bool has_checksum(std::uint64_t tick) const noexcept {
+    return options.checksum_interval != 0 && tick % options.checksum_interval == 0;
+  }
+
+  [[nodiscard]] Result<void> check_world(std::uint64_t expected) const {
+    if (world->tick() == expected) return {};
+    return Error{.code = ErrorCode::invalid_argument,
+                 .detail = "the world is at tick " + std::to_string(world->tick()) + " and not " +
+                           std::to_string(expected) +
+                           ". The step must run one tick, and nothing else may tick or restore the world"};
+  }
+
+  /// False if it has to wait.
+  [[nodiscard]] Result<bool> run_one() {
+    const std::uint64_t tick = head();
+    const bool is_certain = unconfirmed.empty() && roster.is_complete(tick);
+    if (!is_certain && unconfirmed.size() == snapshots.size()) return false;
+    Unconfirmed run{roster.inputs_for(tick, options.repeats_inputs)};
+    if (run.inputs.empty()) return false;
+
+    if (Result<void> kept = is_certain ? Result<void>{} : world->snapshot(snapshot_before(tick)); !kept)
+      return kept.error();
+    step(*world, run.inputs);
+    if (Result<void> ran = check_world(tick + 1); !ran) return ran.error();
+
+    // Without a checksum the tick has still run.
+    const Result<std::uint64_t> checksum = has_checksum(tick + 1) ? world->checksum() : std::uint64_t{0};
+    if (checksum && has_checksum(tick + 1)) run.checksum = *checksum;
+    unconfirmed.push_back(std::move(run));
+    if (is_certain) confirm_one();
+    return checksum.transform([](std::uint64_t /*value*/) { return true; });
+  }
+
+  void confirm_one() {
+    ledger.confirm(roster.confirmed() + 1, unconfirmed.front().checksum);
+    roster.confirm();
+    unconfirmed.pop_front();
+  }
+
+  [[nodiscard]] Result<void> go_back_to(std::uint64_t tick) {
+    if (tick == head()) return {};
+    Result<void> restored = world->restore(snapshot_before(tick));
+    if (restored) unconfirmed.resize(static_cast<std::size_t>(tick - roster.confirmed()));
+    return restored;
+  }
+
+  [[nodiscard]] Result<void> run_up_to(std::uint64_t tick) {
+    while (head() < tick) {
+      const Result<bool> ran = run_one();
+      if (!ran) return ran.error();
+      if (!*ran) break;
+    }
+    return {};
+  }
+
+  /// The first tick that ran on other inputs than it would now, or the head.
+  [[nodiscard]] std::uint64_t first_wrong_guess() const {
+    std::uint64_t tick = roster.confirmed();
+    for (const Unconfirmed& run : unconfirmed) {
+      if (run.inputs != roster.inputs_for(tick, options.repeats_inputs)) break;
+      ++tick;
+    }
+    return tick;
+  }
+
+  World* world;
+  LockstepOptions options;
+  Callback<World&, std::span<const PlayerInput>> step;
+  Roster roster{world->tick()};
+  std::vector<Snapshot> snapshots = std::vector<Snapshot>(options.prediction);
+  std::deque<Unconfirmed> unconfirmed{};
+  ChecksumLedger ledger{};
+};
+
+Lockstep::Lockstep(World& world, const LockstepOptions& options,
+                   detail::Callback<World&, std::span<const PlayerInput>> step)
+    : state_{new detail::LockstepState{&world, options, std::move(step)}} {}
+
+Lockstep::Lockstep(Lockstep&& other) noexcept = default;
+Lockstep& Lockstep::operator=(Lockstep&& other) noexcept = default;
+Lockstep::~Lockstep() = default;
+
+Result<void> Lockstep::add_player(PlayerId player, std::uint64_t first_tick) {
+  return state_->roster.add(player, first_tick);
+}
+
+Result<void> Lockstep::remove_player(PlayerId player, std::uint64_t end_tick) {
+  return state_->roster.remove(player, end_tick);
+}
+
+Result<void> Lockstep::give_input(PlayerId player, std::uint64_t tick, std::string bytes) {
+  return state_->roster.give(player, tick, std::move(bytes));
+}
+
+std::optional<std::uint64_t> Lockstep::missing_input(PlayerId player) const noexcept {
+  return state_->roster.missing(player);
+}
+
+std::optional<std::uint64_t> Lockstep::due_input(PlayerId player) const noexcept {
+  const std::optional<std::uint64_t> tick = missing_input(player);
+  return tick && *tick <= state_->head() + state_->options.input_delay ? tick : std::nullopt;
+}
+
+Result<void> Lockstep::reconcile() {
+  detail::LockstepState& state = *state_;
+  const std::uint64_t head = state.head();
+  return state.check_world(head).and_then([&] { return state.go_back_to(state.first_wrong_guess()); }).and_then([&] {
+    while (!state.unconfirmed.empty() && state.roster.is_complete(confirmed_tick())) state.confirm_one();
+    return state.run_up_to(head);
+  });
+}
+
+Result<bool> Lockstep::advance() {
+  return reconcile().and_then([this] { return state_->run_one(); });
+}
+
+Result<void> Lockstep::rewind() {
+  return state_->check_world(state_->head()).and_then([this] { return state_->go_back_to(confirmed_tick()); });
+}
+
+std::uint64_t Lockstep::confirmed_tick() const noexcept { return state_->roster.confirmed(); }
+
+std::vector<TickChecksum> Lockstep::take_checksums() { return state_->ledger.take_new(); }
+
+Result<void> Lockstep::give_checksum(PlayerId peer, TickChecksum theirs) {
+  if (!state_->has_checksum(theirs.tick)) {
+    return Error{.code = ErrorCode::invalid_argument,
+                 .detail = "tick " + std::to_string(theirs.tick) + " has no checksum at an interval of " +
+                           std::to_string(state_->options.checksum_interval)};
+  }
+  return detail::check_lead(theirs.tick, confirmed_tick()).transform([&] {
+    state_->ledger.compare(peer, theirs, confirmed_tick());
+  });
+}
+
+std::optional<Desync> Lockstep::desync() const noexcept { return state_->ledger.desync(); }
+
+// The bytes are the roster, its hash, and the saved world, which has hashes of its own.
+
+Result<std::string> Lockstep::save() {
+  const std::uint64_t head = state_->head();
+  if (Result<void> rewound = rewind(); !rewound) return rewound.error();
+  detail::Bytes bytes;
+  state_->roster.encode(bytes);
+  detail::put(bytes, stable_hash(bytes));
+  const Result<std::string> world = save_to_bytes(*state_->world);
+  if (Result<void> back = state_->run_up_to(head); !back) return back.error();
+  return world.transform([&](const std::string& saved) { return bytes + saved; });
+}
+
+Result<void> Lockstep::load(std::string_view bytes) {
+  detail::ByteReader reader{bytes};
+  std::optional<detail::Roster> roster = detail::Roster::decode(reader);
+  const std::uint64_t hash = stable_hash(bytes.substr(0, bytes.size() - reader.rest().size()));
+  if (!roster || reader.get<std::uint64_t>() != hash)
+    return detail::damaged("the players and their inputs are malformed");
+
+  const detail::ByteSource saved{reader.rest()};
+  const auto head = detail::read_file_head(saved).and_then(
+      [&](const detail::FileHead& /*file*/) { return detail::read_frame_head(saved, nullptr); });
+  if (!head) return head.error();
+  if ((*head)->tick != roster->confirmed())
+    return detail::damaged("the inputs are for another tick than the saved world's");
+  return load_from_bytes(*state_->world, reader.rest()).transform([&](const LoadReport& /*report*/) {
+    state_->roster = std::move(*roster);
+    state_->unconfirmed.clear();
+    state_->ledger = {};
+  });
+}
+
+}  // namespace tock

@@ -1,0 +1,83 @@
+// Writes the logs that page.test.js looks at into the current folder.
+#include <tock/tock.hpp>
+
+#include <cstdint>
+#include <limits>
+#include <string>
+
+namespace {
+
+struct Sign {
+  std::string text;
+  std::uint64_t serial = 0;
+};
+TOCK_NAMED_COMPONENT("</script><img src=x onerror=alert(1)>", Sign, text, serial);
+
+struct Walker {
+  float pace = 1;
+};
+TOCK_COMPONENT(Walker, pace);
+
+/// A root with a sign, and three children that walk along z in the reverse of their ids' order. The last one dies in
+/// tick 5. With `quickened` the first has another pace from tick 7 on. With `rolls_back` each tick first runs wrongly.
+void record_walk(const std::string& path, bool quickened, bool rolls_back) {
+  tock::World world;
+  tock::use_transforms(world).value();
+  const tock::Entity root =
+      world
+          .spawn(Sign{"<b>bold</b> <!-- \"the data\" \xff", std::numeric_limits<std::uint64_t>::max()},
+                 tock::Transform{})
+          .value();
+  const auto walkers =
+      world.spawn_many(3, [](std::size_t index) { return Walker{static_cast<float>(index + 1)}; }).value();
+  for (std::size_t index = 3; index-- != 0;) world.insert(walkers[index], tock::ChildOf{root}).value();
+
+  tock::Schedule schedule;
+  schedule.each("walk", [](const Walker& walker, tock::Transform& at) { at.translation.z += walker.pace; });
+  schedule.add("<svg onload=alert(2)>", [&](tock::Time time, tock::Commands& commands) {
+    if (time.tick == 4) commands.despawn(walkers[2]);
+    if (time.tick == 5) commands.insert(walkers[2], Walker{});
+  });
+
+  tock::Recording recording = tock::Recording::to_file(world, path).value();
+  while (world.tick() < 10) {
+    if (rolls_back) {
+      const tock::Snapshot before = world.snapshot().value();
+      world.despawn(root).value();
+      schedule.run(world);
+      world.restore(before).value();
+    }
+    if (quickened && world.tick() == 6) world.edit<Walker>(walkers[0])->pace = 1.5F;
+    schedule.run(world);
+  }
+  recording.finish().value();
+}
+
+/// One chain and one fan of 50,000 each, which die in tick 3, and then a long wait.
+void record_large(const std::string& path) {
+  tock::World world;
+  const tock::Entity hub = world.spawn(Sign{}).value();
+  const tock::Entity top = world.spawn(Sign{}).value();
+  tock::Entity link = top;
+  for (int index = 1; index < 50'000; ++index) {
+    world.spawn(Walker{}, tock::ChildOf{hub}).value();
+    link = world.spawn(tock::ChildOf{link}).value();
+  }
+  tock::Recording recording = tock::Recording::to_file(world, path).value();
+  tock::Schedule schedule;
+  schedule.run(world);
+  schedule.run(world);
+  world.despawn(top).value();
+  world.despawn(hub).value();
+  while (world.tick() < 25'000) schedule.run(world);
+  recording.finish().value();
+}
+
+}  // namespace
+
+int main() {  // NOLINT(bugprone-exception-escape): any failure is the test's.
+  record_walk("walk.log", false, false);
+  record_walk("quick.log", true, false);
+  record_walk("rollback.log", false, true);
+  record_large("large.log");
+}

@@ -1,0 +1,129 @@
+#include "log_walk.hpp"
+#include "replay/file.hpp"
+#include "subcommands.hpp"
+#include "view/json_text.hpp"
+#include "view/page.hpp"
+#include "view/run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+namespace tock::program {
+
+namespace {
+
+using Readers = std::vector<std::unique_ptr<LogReader>>;
+using view::Selection;
+using view::TickRange;
+
+Error bad_request(std::string cause) { return {.code = ErrorCode::invalid_argument, .detail = std::move(cause)}; }
+
+Result<Readers> open_logs(const ViewOptions& options) {
+  Readers logs;
+  for (const std::string& path : options.logs) {
+    Result<std::unique_ptr<LogReader>> log = LogReader::open(path);
+    if (!log) return log.error();
+    logs.push_back(std::move(*log));
+  }
+  if (std::error_code absent;
+      std::filesystem::is_regular_file(options.output, absent) && LogReader::open(options.output))
+    return bad_request("the page would replace the log " + options.output);
+  return logs;
+}
+
+/// All the ticks that there are, or those around the difference, unless the options say otherwise.
+Result<TickRange> choose_ticks(const ViewOptions& options, const Readers& logs, std::optional<std::uint64_t> focus) {
+  TickRange all = TickRange::of(*logs.front());
+  const TickRange other = TickRange::of(*logs.back());
+  all = {std::min(all.first, other.first), std::max(all.last, other.last)};
+
+  const std::uint64_t reach = focus ? options.frames - 1 : view::most_ticks;
+  const auto back_from = [](std::uint64_t tick, std::uint64_t ticks) { return tick - std::min(tick, ticks); };
+  const std::uint64_t usual_from = options.to ? back_from(*options.to, reach) : back_from(focus.value_or(0), reach / 2);
+  const std::uint64_t from = std::max(all.first, options.from.value_or(usual_from));
+  const std::uint64_t to = std::min(all.last, options.to.value_or(from + std::min(reach, back_from(all.last, from))));
+  if (from > to)
+    return bad_request(fmt::format("no tick is in that range. The ticks are from {} to {}", all.first, all.last));
+  if (to - from <= view::most_ticks) return TickRange{from, to};
+  return Error{.code = ErrorCode::limit_exceeded,
+               .detail = fmt::format("a page shows at most {} ticks. Narrow --from and --to", view::most_ticks)};
+}
+
+Result<Selection> select(const ViewOptions& options, const Readers& logs, const std::optional<Difference>& difference) {
+  // Entities times frames, for a page that opens in about a second.
+  constexpr std::size_t budget = 500'000;
+  constexpr std::size_t most_entities = 20'000;
+  Selection selection;
+  for (const std::string& text : options.followed) {
+    const Result<Entity> entity = parse_entity(text);
+    if (!entity) return entity.error();
+    selection.favourites.push_back(*entity);
+  }
+  if (difference) selection.focus = difference->tick;
+  if (difference && difference->entity) selection.favourites.push_back(difference->entity);
+  if (!options.plane.empty()) selection.up = options.plane == "xz" ? view::Axis::z : view::Axis::y;
+
+  const Result<TickRange> ticks = choose_ticks(options, logs, selection.focus);
+  if (!ticks) return ticks.error();
+  selection.from = ticks->first;
+  selection.to = ticks->last;
+  selection.stride = std::max<std::uint64_t>(1, (ticks->last - ticks->first + options.frames - 1) / options.frames);
+  const auto frames = static_cast<std::size_t>(1 + (ticks->last - ticks->first) / selection.stride);
+  selection.entities = options.entities.value_or(std::min(most_entities, budget / frames / logs.size()));
+  return selection;
+}
+
+Result<Comparison> compare(const ViewOptions& options) {
+  return options.logs.size() == 2 ? compare_with_progress(options.logs[0], options.logs[1]) : Comparison{};
+}
+
+std::string difference_json(const std::optional<Difference>& difference) {
+  if (!difference) return "null";
+  return dump({{"tick", difference->tick},
+               {"entity", difference->entity ? Json(to_string(difference->entity)) : Json{}},
+               {"message", difference->message()}});
+}
+
+}  // namespace
+
+int write_view(const ViewOptions& options) {
+  const Result<Readers> logs = open_logs(options);
+  if (!logs) return refuse(logs.error());
+  const Result<Comparison> comparison = compare(options);
+  if (!comparison) return refuse(comparison.error());
+  Result<Selection> selection = select(options, *logs, comparison->difference);
+  if (!selection) return refuse(selection.error());
+
+  view::JsonList runs;
+  std::vector<std::string> notes;
+  std::optional<Error> damage = comparison->damage;
+  for (const std::unique_ptr<LogReader>& log : *logs) {
+    const Result<view::Run> run = view::read_run(*log, *selection);
+    if (!run) return refuse(run.error());
+    runs.add(run->json);
+    if (run->damage) damage = run->damage;
+    notes.push_back(
+        fmt::format("{}: {} ticks, {} with their state, {}", log->source().name(), run->ticks, run->frames,
+                    run->is_sampled ? fmt::format("about {} entities", selection->entities) : "all entities"));
+    for (const Entity entity : run->unseen_favourites)
+      notes.push_back(fmt::format("  {} is in none of those states", to_string(entity)));
+  }
+
+  const std::string page = view::page_with(fmt::format(
+      R"({{"runs":{},"stride":{},"up":"{}","agreed":{},"difference":{}}})", runs.json(), selection->stride,
+      selection->up == view::Axis::z ? 'z' : 'y', comparison->ticks, difference_json(comparison->difference)));
+  if (const Result<void> written = detail::replace_file(options.output, std::array<std::string_view, 1>{page});
+      !written)
+    return refuse(written.error());
+
+  print_line(fmt::format("wrote {}, {:.1f} MB, for ticks {} to {}", options.output,
+                         static_cast<double>(page.size()) / 1e6, selection->from, selection->to));
+  for (const std::string& note : notes) print_line(note);
+  if (comparison->difference) print_line(comparison->difference->message());
+  return conclude(damage);
+}
+
+}  // namespace tock::program

@@ -1,0 +1,201 @@
+#include "sample.hpp"
+
+#include <tock/core/random.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tock::view {
+
+using detail::Contents;
+using detail::LogEntry;
+
+namespace {
+
+constexpr std::size_t largest_family = 256;
+constexpr std::size_t most_events = 200;
+constexpr std::size_t most_entry_bytes = std::size_t{256} << 20U;
+
+// What stands for a track's number where there is none.
+constexpr std::int64_t nobody = -1;
+constexpr std::int64_t not_followed = -2;
+
+/// A spawn's values are those of the components beside it, and would be most of the page.
+std::string event_text(const LogEntry& entry, const detail::LogReader& log) {
+  if (entry.deed != detail::Deed::spawn) return program::text_of(entry, log);
+  LogEntry bare = entry;
+  bare.entity = {};
+  return to_string(bare) + ", " + program::origin_of(entry);
+}
+
+}  // namespace
+
+void Sample::add_entries(const detail::LogReader& log) {
+  entry_bytes_ += entries_.emplace_back(log.head().tick, log.entries()).second.size();
+  if (entry_bytes_ > most_entry_bytes) write_events(log);
+}
+
+std::size_t Sample::add_frame(const detail::LogReader& log) {
+  const Contents& state = *log.contents();
+  const Census census{state, std::min(largest_family, wanted_ / 8)};
+  for (auto each = followed_.begin(); each != followed_.end();) {
+    const auto here = each++;
+    if (census.find(here->first) != Census::none) continue;
+    tracks_[here->second].last_values.clear();
+    dead_.insert(followed_.extract(here));
+  }
+  admit(census);
+  write_links(census, state);
+  write_values(state);
+  write_events(log);
+  dead_.clear();
+  ++frame_;
+  return followed_.size();
+}
+
+void Sample::admit(const Census& census) {
+  for (const Entity favourite : favourites_) {
+    if (const Census::Index index = census.find(favourite); index != Census::none)
+      follow(census, index, followed_.size() + largest_family);
+  }
+  const std::size_t population = census.members().size();
+  const double share = static_cast<double>(wanted_) / static_cast<double>(std::max<std::size_t>(population, 1));
+  for (Census::Index index = 0; index < population; ++index) {
+    const Census::Member& member = census.members()[index];
+    const bool is_chosen = Random{census.members()[member.family].id.to_bits()}.uniform() < share;
+    if (is_chosen && !follow(census, index, 2 * wanted_)) return;
+  }
+}
+
+bool Sample::follow(const Census& census, Census::Index index, std::size_t limit) {
+  // Or the ancestors in one long chain would be the whole sample.
+  constexpr std::size_t most_ancestors = 32;
+  for (std::size_t step = 0; index != Census::none && step <= most_ancestors;
+       index = census.members()[index].parent, ++step) {
+    const Entity id = census.members()[index].id;
+    if (followed_.contains(id)) continue;
+    if (followed_.size() >= limit) return false;
+    followed_.emplace(id, tracks_.size());
+    tracks_.push_back({id, frame_});
+    bytes_ += sizeof(Track);
+  }
+  return true;
+}
+
+/// Each change is the frame, the parent, the next sibling that is followed, the kind and the number of children.
+void Sample::write_links(const Census& census, const Contents& state) {
+  const std::vector<Census::Member>& members = census.members();
+  const auto track_of = [&](Census::Index index) {
+    if (index == Census::none) return nobody;
+    const auto found = followed_.find(members[index].id);
+    return found != followed_.end() ? static_cast<std::int64_t>(found->second) : not_followed;
+  };
+  const auto kinds = kinds_of_tables(state);
+  std::vector<bool> passed(members.size());
+  for (const Census::Member& member : members) {
+    const auto found = followed_.find(member.id);
+    if (found == followed_.end()) continue;
+    Census::Index next = member.next_sibling;
+    for (; track_of(next) == not_followed && !passed[next]; next = members[next].next_sibling) passed[next] = true;
+
+    Track& track = tracks_[found->second];
+    track.frames = frame_ + 1 - track.first_frame;
+    std::string link = fmt::format("{},{},{},{}", track_of(member.parent), std::max(nobody, track_of(next)),
+                                   number_of(std::string{kinds.at(member.table)}), member.children);
+    if (link == track.last_link) continue;
+    track.links.add(fmt::format("[{},{}]", frame_, link));
+    bytes_ += link.size();
+    track.last_link = std::move(link);
+  }
+}
+
+void Sample::write_values(const Contents& state) {
+  std::map<std::size_t, Components> by_track;
+  for (const Contents::Group& group : state.groups()) {
+    std::vector<std::size_t> types;
+    for (std::size_t row = 0; row < group.ids->count; ++row) {
+      const auto found = followed_.find(group.ids->entity(row));
+      if (found == followed_.end()) continue;
+      Components& components = by_track[found->second];
+      for (std::size_t index = 0; index < group.columns.size(); ++index) {
+        if (index == types.size()) types.push_back(schema_.number_of(group.columns[index], row));
+        components.emplace_back(types[index], group.columns[index][row]);
+      }
+    }
+  }
+  for (const auto& [track, components] : by_track) write_values(tracks_[track], components);
+}
+
+/// Each change is the frame, the type, and the fields that differ, or null if the component is gone.
+void Sample::write_values(Track& track, const Components& components) {
+  const std::size_t bytes_before = track.values.bytes();
+  std::erase_if(track.last_values, [&](const auto& last) {
+    const bool is_gone = std::ranges::count(components, last.first, &Components::value_type::first) == 0;
+    if (is_gone) track.values.add(fmt::format("[{},{},null]", frame_, last.first));
+    return is_gone;
+  });
+  for (const auto& [type, value] : components) {
+    const auto [last, is_new] = track.last_values.try_emplace(type);
+    if (!is_new && last->second == value.bytes()) continue;
+    JsonList change;
+    change.add(fmt::format("{},{}", frame_, type));
+    schema_.add_changes(type, value, is_new ? nullptr : &last->second, change);
+    track.values.add(change.json());
+    last->second = value.bytes();
+  }
+  bytes_ += track.values.bytes() - bytes_before;
+}
+
+void Sample::write_events(const detail::LogReader& log) {
+  const auto tell = [&](Entity entity, std::uint64_t tick, const auto& text) {
+    const Followed& among = followed_.contains(entity) ? followed_ : dead_;
+    const auto found = among.find(entity);
+    if (found == among.end()) return;
+    Track& track = tracks_[found->second];
+    if (++track.event_count <= most_events) track.events.add(fmt::format("[{},{}]", tick, number_of(text())));
+  };
+  for (const auto& [tick, entries] : entries_) {
+    detail::EntryReader reader{entries};
+    for (LogEntry entry; reader.next(entry);) {
+      const auto own_text = [&] { return event_text(entry, log); };
+      const auto others_text = [&] {
+        return entry.deed == detail::Deed::despawn ? program::text_of_cascade(entry) : own_text();
+      };
+      tell(entry.entity, tick, own_text);
+      for (const Entity other : entry.related) {
+        if (other != entry.entity) tell(other, tick, others_text);
+      }
+    }
+  }
+  entries_.clear();
+  entry_bytes_ = 0;
+}
+
+std::size_t Sample::number_of(std::string text) {
+  const auto [found, is_new] = text_numbers_.try_emplace(json_string(std::move(text)), text_numbers_.size());
+  if (is_new) {
+    texts_.add(found->first);
+    bytes_ += found->first.size();
+  }
+  return found->second;
+}
+
+std::vector<Entity> Sample::unseen_favourites() const {
+  std::vector<Entity> unseen = favourites_;
+  std::erase_if(unseen, [this](Entity id) { return std::ranges::find(tracks_, id, &Track::id) != tracks_.end(); });
+  return unseen;
+}
+
+std::string Sample::finish(const detail::LogReader& log) {
+  write_events(log);
+  JsonList tracks;
+  for (const Track& track : tracks_) {
+    tracks.add(fmt::format(R"({{"id":"{}","first":{},"frames":{},"links":{},"values":{},"events":{},"eventCount":{}}})",
+                           to_string(track.id), track.first_frame, track.frames, track.links.json(),
+                           track.values.json(), track.events.json(), track.event_count));
+  }
+  return fmt::format(R"("types":{},"texts":{},"tracks":{})", schema_.json(), texts_.json(), tracks.json());
+}
+
+}  // namespace tock::view
