@@ -60,7 +60,14 @@ void run_subcommands(const std::string& path, std::uint64_t tick, std::size_t ch
   const CapturedOutput silence;
   LogOptions options{path, fixture_path("game.log"), {}, "2048:1@1", choice % 2 == 0};
   if (choice / 2 % 2 == 0) options.tick = tick;
-  constexpr std::array subcommands{&inspect, &why, &diff, &replay};
+  const auto view = [](const LogOptions& log) {
+    return write_view({.logs = log.json ? Lines{log.file} : Lines{log.file, log.other_file},
+                       .output = log.file + ".html",
+                       .from = log.tick,
+                       .to = {},
+                       .entities = 8});
+  };
+  const std::array subcommands{&inspect, &why, &diff, &replay, +view};
   subcommands[choice / 4 % subcommands.size()](options);
 }
 

@@ -40,6 +40,16 @@ if(NOT output STREQUAL
   message(FATAL_ERROR "The replay example printed:\n${output}")
 endif()
 
+run(${work}/game/lockstep)
+if(NOT output STREQUAL "the rope is at -20 and -20, no desync\n")
+  message(FATAL_ERROR "The lockstep example printed:\n${output}")
+endif()
+
+run(${work}/game/presentation)
+if(NOT output STREQUAL "equal checksums, 1 body, 1 sprite at 4, 1 puff, still selected\n")
+  message(FATAL_ERROR "The presentation example printed:\n${output}")
+endif()
+
 file(READ ${CMAKE_CURRENT_LIST_DIR}/../../docs/examples/quickstart.cpp example)
 file(READ ${CMAKE_CURRENT_LIST_DIR}/../../README.md readme)
 string(FIND "${readme}" "${example}" position)

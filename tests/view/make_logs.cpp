@@ -11,7 +11,7 @@ struct Sign {
   std::string text;
   std::uint64_t serial = 0;
 };
-TOCK_NAMED_COMPONENT("</script><img src=x onerror=alert(1)>", Sign, text, serial);
+TOCK_NAMED_COMPONENT(Sign, "</script><img src=x onerror=alert(1)>", text, serial);
 
 struct Walker {
   float pace = 1;

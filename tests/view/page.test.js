@@ -133,7 +133,10 @@ test("the film plays to the end, and a click in the picture chooses an entity", 
 test("two logs open on their first difference", async (context) => {
   const page = await view(context, "walk.log", "quick.log");
   assert.equal(await page.tick(), 7);
-  assert.match(await page.text("#verdict"), /Walker\.pace: expected 1, found 1\.5/);
+  assert.match(
+    await page.text("#verdict"),
+    /entity 0:1@1, Transform\.translation\.z: expected 7, found 7\.5; from walk/,
+  );
   assert.match(await page.text("#entity"), /pace 1 ≠ 1\.5/);
   await page.keys("l");
   assert.match(await page.text("#entity"), /pace 1\.5 ≠ 1/);

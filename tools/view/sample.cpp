@@ -43,13 +43,14 @@ std::size_t Sample::add_frame(const detail::LogReader& log) {
     const auto here = each++;
     if (census.find(here->first) != Census::none) continue;
     tracks_[here->second].last_values.clear();
-    dead_.insert(followed_.extract(here));
+    dead_[here->first] = here->second;
+    followed_.erase(here);
   }
   admit(census);
   write_links(census, state);
   write_values(state);
   write_events(log);
-  dead_.clear();
+
   ++frame_;
   return followed_.size();
 }

@@ -64,7 +64,7 @@ class Sample {
   std::size_t frame_ = 0;
   std::vector<Track> tracks_;
   Followed followed_;  ///< The tracks of the living.
-  Followed dead_;      ///< Those of the frame before that are gone in this one.
+  Followed dead_;      ///< Commands may still name those.
   std::vector<std::pair<std::uint64_t, std::string>> entries_;
   std::size_t entry_bytes_ = 0;
   Schema schema_;
