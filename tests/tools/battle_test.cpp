@@ -49,4 +49,12 @@ TEST_CASE("the battle holds its population, and everything in it happens") {
   CHECK((captured && aimless && debris && game.world.get_resource<battle::Loot>()->worth > 0));
 }
 
+TEST_CASE("the battle never comes to rest") {
+  Battle game{300, 1, Executor{1}};
+  game.checksum_after(2000);
+  std::uint64_t despawns = 0;
+  for (int tick = 0; tick < 200; ++tick) despawns += game.schedule.run(game.world).commands().despawn;
+  CHECK(despawns > 500);
+}
+
 }  // namespace test

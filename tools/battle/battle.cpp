@@ -22,7 +22,10 @@ using tock::Transform;
 
 constexpr std::size_t turrets_per_ship = 3;
 constexpr std::size_t entities_per_ship = 1 + turrets_per_ship + 1;
-constexpr std::size_t ships_per_fleet = 8;
+
+// A fleet that has won cannot fill its enemy's share of the population, or that would never come back.
+constexpr std::size_t most_ships_per_fleet = 12;
+constexpr std::size_t most_parts_per_ship = 6;
 /// With its share of the missiles and debris.
 constexpr std::size_t entities_per_fleet = 48;
 
@@ -113,10 +116,10 @@ void take_hits(Entity self, Ship& ship, tock::Inbox<Hit> hits, Structure world, 
     ship.hull -= hit.damage;
   }
   if (ship.hull > 0) return;
-  // The victor captures one crate, unless it is destroyed first.
+  // The victor captures one crate, unless it is full or is destroyed first.
   const tock::SourceRange aboard = tock::children(world, self);
   const auto crate = std::ranges::find_if(aboard, [&](Entity part) { return world.has<Cargo>(part); });
-  if (crate != aboard.end())
+  if (crate != aboard.end() && tock::children(world, victor).size() < most_parts_per_ship)
     commands.only_if({tock::is_alive(victor)}, [&] { commands.insert(*crate, ChildOf{victor}); });
   commands.despawn(self);
 }
@@ -140,7 +143,7 @@ void expire(Entity self, Lifetime& lifetime, Commands& commands) {
 /// Each fleet makes up its share of what the population is short of.
 void reinforce(Entity self, tock::With<Fleet> /*fleets*/, Resource<const Rules> rules, Structure world, Random& random,
                Commands& commands) {
-  if (tock::children(world, self).size() >= 2 * ships_per_fleet) return;
+  if (tock::children(world, self).size() >= most_ships_per_fleet) return;
   if (random.below(fleet_count(*rules) * entities_per_ship) < rules->population - world.size())
     launch_ship(self, random, commands);
 }
