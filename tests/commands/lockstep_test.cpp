@@ -143,6 +143,25 @@ TEST_CASE("players may come and go in ticks that have run on a guess") {
   CHECK(hashes_of(peer.game.world) == played_directly({{0, {0, 8}}, {1, {0, 2}}, {2, {5, 8}}}, 8).back());
 }
 
+TEST_CASE("a player may come back, however far the peer has confirmed") {
+  const auto play = [](std::uint64_t confirmed) {
+    LocalPeer peer{{}};
+    peer.lockstep.remove_player(1, 4).value();
+    peer.give(1, 0, 4);
+    peer.give(0, 0, confirmed);
+    peer.run_until_it_waits();
+    peer.lockstep.add_player(1, 8).value();
+    CHECK(peer.lockstep.missing_input(1) == 8U);
+    peer.lockstep.load(peer.lockstep.save().value()).value();
+    peer.give(0, 0, 10);
+    peer.give(1, 8, 10);
+    peer.run_until_it_waits();
+    CHECK(peer.game.world.tick() == 10);
+    return hashes_of(peer.game.world);
+  };
+  CHECK(play(2) == play(6));
+}
+
 TEST_CASE("a late joiner goes on from the confirmed tick, and refuses damaged bytes whole") {
   LocalPeer early{{.prediction = 3}};
   early.give(0, 0, 12);

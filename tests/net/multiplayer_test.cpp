@@ -158,6 +158,19 @@ TEST_CASE("on a desync every peer writes its log, and the command that they prin
   CHECK(cause["field"] == "translation.z");
 }
 
+TEST_CASE("a desync is found in a joiner that is still catching up") {
+  const Folder folder;
+  HostProgram host{folder, {"--players", "1", "--ticks", "1000000", "--rate", "0", "--timeout", "60"}};
+  const Relay relay{host.port, 5};
+  GuestProgram late{folder, "late", relay.port(), {"--timeout", "60", "--plant-desync", "1"}};
+  CHECK(late.status() == 1);
+  const std::uint64_t first_tick = late.result()["first_tick"];
+  CHECK(host.result()["desync"]["tick"] == first_tick + 1);
+  const tock::Comparison cause =
+      tock::compare_logs(folder / host.result()["desync"]["log"], folder / late.result()["desync"]["log"]).value();
+  CHECK(cause.difference.value().field == "translation.z");
+}
+
 TEST_CASE("a guest that breaks the protocol is told why, and the battle goes on") {
   const Folder folder;
   HostProgram host{folder, {"--players", "3", "--ticks", "40", "--rate", "0", "--timeout", "60"}};

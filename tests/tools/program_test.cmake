@@ -88,6 +88,7 @@ endforeach()
 expect(2 "^$" "--join: must be ADDRESS:PORT" demo --join 7777)
 expect(2 "^$" "--join: must be ADDRESS:PORT" demo --join 127.0.0.1:70000)
 expect(2 "^$" "excludes" demo --join 127.0.0.1:7777 --seed 2)
+expect(2 "^$" "excludes" demo --host 0 --record host.log --inputs-only)
 expect(2 "^$" "--rollback requires --host" demo --rollback 4)
 expect(2 "^$" "require --host or --join" demo --plant-desync 4)
 

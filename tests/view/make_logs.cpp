@@ -73,6 +73,29 @@ void record_large(const std::string& path) {
   recording.finish().value();
 }
 
+/// A hundred signs are put up in each of 20 ticks, and then as many walkers after a load that jumps ahead. With `extra`
+/// one more comes after the last tick.
+void record_growth(const std::string& path, bool extra) {
+  tock::World world;
+  tock::Schedule schedule;
+  const auto grow = [&](auto component) {
+    for (int tick = 0; tick < 20; ++tick) {
+      world.spawn_many(100, [&](std::size_t /*index*/) { return component; }).value();
+      schedule.run(world);
+    }
+  };
+  tock::Recording recording = tock::Recording::to_file(world, path).value();
+  grow(Sign{});
+  tock::World later;
+  later.declare<Sign>().value();
+  tock::load_from_bytes(later, tock::save_to_bytes(world).value()).value();
+  while (later.tick() < 30'000) schedule.run(later);
+  tock::load_from_bytes(world, tock::save_to_bytes(later).value()).value();
+  grow(Walker{});
+  if (extra) world.spawn(Sign{}).value();
+  recording.finish().value();
+}
+
 }  // namespace
 
 int main() {  // NOLINT(bugprone-exception-escape): any failure is the test's.
@@ -80,4 +103,6 @@ int main() {  // NOLINT(bugprone-exception-escape): any failure is the test's.
   record_walk("quick.log", true, false);
   record_walk("rollback.log", false, true);
   record_large("large.log");
+  record_growth("growth.log", false);
+  record_growth("extra.log", true);
 }

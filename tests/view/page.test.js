@@ -90,7 +90,7 @@ test("the keyboard walks the tree in the game's order, and shows components and 
   assert.equal(await page.text("#entity-name"), "Walker 0:3@1");
   assert.match(
     await page.text("#entity"),
-    /target 0:0@1 .*translation 0 0 12 .*pace 3 History 5 despawn 0:3@1.* 6 rejection stale_entity/,
+    /target 0:0@1 .*translation 0 0 12 .*pace 3 History 5 despawn, by system .* 6 rejection stale_entity/,
   );
 
   await page.keys(".");
@@ -165,6 +165,24 @@ test("a large log is cut and sampled, and the page says how", async (context) =>
   assert.match(await page.text("#entity"), /pace 1 History 3 despawn with its ancestor 0:0@1/);
   assert.ok((await page.rows()).includes("0:70000@1"));
   assert.ok((await page.rows()).length < 50);
+});
+
+test("the sample keeps up with a world that grows, across a gap in its ticks", async (context) => {
+  assert.match(tock("view", "growth.log", "-o", "page.html", "--entities", "100"), /41 ticks, 41 with their state/);
+  const page = await open(context);
+  await page.keys("End");
+  assert.equal(await page.tick(), 30_020);
+  assert.ok(Number(/(\d+) of 4,000/.exec(await page.text("#state"))[1]) <= 200);
+  await page.fill("#search", "walker");
+  assert.ok((await page.rows()).length >= 20);
+});
+
+test("an entity that only the second log has, after its last tick, is shown as that", async (context) => {
+  const page = await view(context, "growth.log", "extra.log", "--entities", "100");
+  assert.equal(await page.text("#logs [aria-pressed=true]"), "extra.log");
+  assert.match(await page.text("#entity"), /^Only this log has this entity\./);
+  await page.keys("l");
+  assert.match(await page.text("#entity"), /^Only the other log has this entity\./);
 });
 
 test("a log of inputs, and one that is cut short, show what they have", async (context) => {

@@ -32,8 +32,7 @@ Result<void> Match::start_log() {
   constexpr std::uint32_t kept_ticks = 300;
   first_tick_ = world_.tick();
   Result<Recording> started =
-      options_->record ? Recording::to_file(world_, *options_->record, {.inputs_only = options_->inputs_only})
-                       : Recording::in_memory(world_, kept_ticks);
+      options_->record ? Recording::to_file(world_, *options_->record) : Recording::in_memory(world_, kept_ticks);
   if (!started) return started.error();
   log_ = std::move(*started);
   return {};
@@ -41,7 +40,8 @@ Result<void> Match::start_log() {
 
 void Match::step(std::span<const PlayerInput> inputs) {
   reruns_ += world_.is_rerun() ? 1U : 0U;
-  if (options_->plant_desync == world_.tick() + 1) battle::cheat(world_);
+  if (options_->plant_desync && std::max(*options_->plant_desync - 1, first_tick_) == world_.tick())
+    battle::cheat(world_);
   for (const PlayerInput& input : inputs) battle::obey(world_, input.bytes);
   schedule_.run(world_, executor_);
 }

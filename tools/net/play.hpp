@@ -21,7 +21,7 @@ struct PeerOptions {
   std::size_t threads = 1;
   Milliseconds patience{10'000};
   std::optional<std::string> record;
-  bool inputs_only = false;
+
   std::optional<std::uint64_t> plant_desync;  ///< The tick whose state this peer gets wrong.
 
   std::function<void(const std::string& news)> tell;

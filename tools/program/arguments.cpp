@@ -84,8 +84,9 @@ void add_multiplayer(CLI::App& demo, MultiplayerOptions& options) {
                                 ->type_name("PORT");
   CLI::Option* const join =
       demo.add_option("--join", "Play in a host's battle")->check(address_of(options))->type_name("ADDRESS:PORT");
-  host->excludes("--verify");
-  join->excludes("--host", "--verify", "--entities", "--ticks", "--seed");
+  // A log of inputs could not show the cause of a desync.
+  host->excludes("--verify", "--inputs-only");
+  join->excludes("--host", "--verify", "--inputs-only", "--entities", "--ticks", "--seed");
   for (CLI::Option* const option :
        {demo.add_option("--listen", options.address, "The host's own address, or 0.0.0.0 for all")
             ->type_name("ADDRESS"),

@@ -35,7 +35,7 @@ Result<net::Outcome> take_part(const DemoOptions& demo, const MultiplayerOptions
       .threads = demo.threads != 0 ? demo.threads : Executor{}.thread_count(),
       .patience = std::chrono::seconds{options.timeout},
       .record = demo.record,
-      .inputs_only = demo.inputs_only,
+
       .plant_desync = options.plant_desync,
       .tell = [&](const std::string& news) { progress.tell("tock: " + script::printable(news)); },
       .show_progress = [&](const std::string& state) { progress.show(state); },

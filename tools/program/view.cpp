@@ -17,7 +17,7 @@ namespace {
 
 using Readers = std::vector<std::unique_ptr<LogReader>>;
 using view::Selection;
-using view::TickRange;
+using Ticks = std::vector<std::uint64_t>;
 
 Error bad_request(std::string cause) { return {.code = ErrorCode::invalid_argument, .detail = std::move(cause)}; }
 
@@ -34,27 +34,34 @@ Result<Readers> open_logs(const ViewOptions& options) {
   return logs;
 }
 
-/// All the ticks that there are, or those around the difference, unless the options say otherwise.
-Result<TickRange> choose_ticks(const ViewOptions& options, const Readers& logs, std::optional<std::uint64_t> focus) {
-  TickRange all = TickRange::of(*logs.front());
-  const TickRange other = TickRange::of(*logs.back());
-  all = {std::min(all.first, other.first), std::max(all.last, other.last)};
+/// Ascending. A load can leave a gap.
+Ticks ticks_in(const Readers& logs) {
+  Ticks ticks;
+  for (const std::unique_ptr<LogReader>& log : logs)
+    log->scan([&](const detail::FrameHead& head) { ticks.push_back(head.tick); });
+  std::ranges::sort(ticks);
+  ticks.erase(std::ranges::unique(ticks).begin(), ticks.end());
+  return ticks;
+}
 
-  const std::uint64_t reach = focus ? options.frames - 1 : view::most_ticks;
-  const auto back_from = [](std::uint64_t tick, std::uint64_t ticks) { return tick - std::min(tick, ticks); };
-  const std::uint64_t usual_from = options.to ? back_from(*options.to, reach) : back_from(focus.value_or(0), reach / 2);
-  const std::uint64_t from = std::max(all.first, options.from.value_or(usual_from));
-  const std::uint64_t to = std::min(all.last, options.to.value_or(from + std::min(reach, back_from(all.last, from))));
-  if (from > to)
-    return bad_request(fmt::format("no tick is in that range. The ticks are from {} to {}", all.first, all.last));
-  if (to - from <= view::most_ticks) return TickRange{from, to};
+/// The first that there are, or those around the difference, unless the options say otherwise.
+Result<Ticks> choose_ticks(const ViewOptions& options, const Ticks& all, std::optional<std::uint64_t> focus) {
+  constexpr auto most = static_cast<std::ptrdiff_t>(view::most_ticks + 1);
+  const std::ptrdiff_t usual = focus ? static_cast<std::ptrdiff_t>(options.frames) : most;
+  auto begin = std::ranges::lower_bound(all, options.from.value_or(focus.value_or(0)));
+  auto end = options.to ? std::ranges::upper_bound(all, *options.to) : all.end();
+  if (!options.from)
+    begin = options.to ? std::ranges::prev(end, usual, all.begin()) : std::ranges::prev(begin, usual / 2, all.begin());
+  if (!options.to) end = std::ranges::next(begin, usual, all.end());
+
+  if (begin >= end)
+    return bad_request(fmt::format("no tick is in that range. The ticks are from {} to {}", all.front(), all.back()));
+  if (end - begin <= most) return Ticks{begin, end};
   return Error{.code = ErrorCode::limit_exceeded,
                .detail = fmt::format("a page shows at most {} ticks. Narrow --from and --to", view::most_ticks)};
 }
 
 Result<Selection> select(const ViewOptions& options, const Readers& logs, const std::optional<Difference>& difference) {
-  // Entities times frames, for a page that opens in about a second.
-  constexpr std::size_t budget = 500'000;
   constexpr std::size_t most_entities = 20'000;
   Selection selection;
   for (const std::string& text : options.followed) {
@@ -66,12 +73,13 @@ Result<Selection> select(const ViewOptions& options, const Readers& logs, const 
   if (difference && difference->entity) selection.favourites.push_back(difference->entity);
   if (!options.plane.empty()) selection.up = options.plane == "xz" ? view::Axis::z : view::Axis::y;
 
-  const Result<TickRange> ticks = choose_ticks(options, logs, selection.focus);
+  const Result<Ticks> ticks = choose_ticks(options, ticks_in(logs), selection.focus);
   if (!ticks) return ticks.error();
-  selection.from = ticks->first;
-  selection.to = ticks->last;
-  selection.stride = std::max<std::uint64_t>(1, (ticks->last - ticks->first + options.frames - 1) / options.frames);
-  const auto frames = static_cast<std::size_t>(1 + (ticks->last - ticks->first) / selection.stride);
+  selection.ticks = *ticks;
+  selection.stride = std::max<std::size_t>(1, (ticks->size() + options.frames - 2) / options.frames);
+  const std::size_t frames = 1 + (ticks->size() - 1) / selection.stride;
+  // Entities times frames, for a page that opens quickly. Where frames are far apart, each has many new entities.
+  const std::size_t budget = selection.stride <= 4 ? 500'000 : 200'000;
   selection.entities = options.entities.value_or(std::min(most_entities, budget / frames / logs.size()));
   return selection;
 }
@@ -120,7 +128,7 @@ int write_view(const ViewOptions& options) {
     return refuse(written.error());
 
   print_line(fmt::format("wrote {}, {:.1f} MB, for ticks {} to {}", options.output,
-                         static_cast<double>(page.size()) / 1e6, selection->from, selection->to));
+                         static_cast<double>(page.size()) / 1e6, selection->ticks.front(), selection->ticks.back()));
   for (const std::string& note : notes) print_line(note);
   if (comparison->difference) print_line(comparison->difference->message());
   return conclude(damage);

@@ -2,6 +2,8 @@
 
 #include "program/report.hpp"
 
+#include <tock/core/hash.hpp>
+
 #include <algorithm>
 #include <string>
 #include <string_view>
@@ -11,12 +13,12 @@ namespace tock::view {
 
 using program::Json;
 
-/// As a JSON string. Past `most` bytes it is cut, and ends in an ellipsis.
+/// As a JSON string. Past `most` bytes it is cut, and ends in a hash of all of it, so that texts still differ.
 [[nodiscard]] inline std::string json_string(std::string text, std::size_t most = 400) {
   if (text.size() > most) {
     const auto continues = [](char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) == 0x80U; };
     while (most != 0 && continues(text[most])) --most;
-    text.replace(most, std::string::npos, "\xe2\x80\xa6");
+    text.replace(most, std::string::npos, "\xe2\x80\xa6 #" + program::hex(stable_hash(text)).substr(8));
   }
   const auto is_plain = [](char byte) { return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\'; };
   return std::ranges::all_of(text, is_plain) ? '"' + text + '"' : program::dump(text);

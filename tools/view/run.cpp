@@ -14,25 +14,34 @@ namespace {
 
 constexpr std::size_t most_mebibytes = 128;
 
+struct TickRange {
+  explicit TickRange(const detail::LogReader& log) : first{log.head().tick}, last{first} {
+    log.scan([this](const detail::FrameHead& head) {
+      first = std::min(first, head.tick);
+      last = head.tick;
+    });
+  }
+
+  std::uint64_t first;
+  std::uint64_t last;
+};
+
 class RunReader {
  public:
   RunReader(detail::LogReader& log, Selection& selection)
-      : log_{&log},
-        selection_{&selection},
-        range_{TickRange::of(log)},
-        sample_{selection.entities, selection.favourites} {}
+      : log_{&log}, selection_{&selection}, range_{log}, sample_{selection.entities, selection.favourites} {}
 
   Result<Run> read() {
     program::Progress progress;
-    if (selection_->from > range_.first) {
-      progress.show(fmt::format("seeking tick {}", selection_->from));
+    if (selection_->ticks.front() > range_.first) {
+      progress.show(fmt::format("seeking tick {}", selection_->ticks.front()));
       // Without such a tick, or with damage before it, playing on finds that out.
-      static_cast<void>(log_->seek(selection_->from, true));
+      static_cast<void>(log_->seek(selection_->ticks.front(), true));
     }
     detail::Timeline timeline{*log_};
-    for (; !timeline.has_ended() && log_->head().tick <= selection_->to && tally_.rows() <= most_ticks + 1;
+    for (; !timeline.has_ended() && log_->head().tick <= selection_->ticks.back() && tally_.rows() <= most_ticks + 1;
          timeline.advance()) {
-      if (log_->head().tick >= selection_->from) add_row();
+      if (log_->head().tick >= selection_->ticks.front()) add_row();
       program::show_progress(progress, *log_);
       if (sample_.bytes() <= most_mebibytes << 20U) continue;
       return Error{
@@ -62,8 +71,10 @@ class RunReader {
     tally_.add_row(*log_);
     sample_.add_entries(*log_);
 
-    const std::uint64_t step = (head.tick - selection_->from) / selection_->stride;
-    const bool is_due = last_step_ != step || head.tick == std::min(selection_->to, range_.last) ||
+    const std::vector<std::uint64_t>& ticks = selection_->ticks;
+    const std::size_t step =
+        static_cast<std::size_t>(std::ranges::lower_bound(ticks, head.tick) - ticks.begin()) / selection_->stride;
+    const bool is_due = last_step_ != step || head.tick == std::min(selection_->ticks.back(), range_.last) ||
                         selection_->focus == head.tick || selection_->focus == head.tick + 1;
     if (!is_due || log_->contents() == nullptr) return;
     last_step_ = step;
@@ -87,18 +98,12 @@ class RunReader {
   Tally tally_;
   Sample sample_;
   JsonList frames_;
-  std::optional<std::uint64_t> last_step_;
+  std::optional<std::size_t> last_step_;
   std::optional<std::uint64_t> last_checksum_;
   Run run_;
 };
 
 }  // namespace
-
-TickRange TickRange::of(const detail::LogReader& log) {
-  TickRange range{log.head().tick, log.head().tick};
-  log.scan([&](const detail::FrameHead& head) { range = {std::min(range.first, head.tick), head.tick}; });
-  return range;
-}
 
 Result<Run> read_run(detail::LogReader& log, Selection& selection) { return RunReader{log, selection}.read(); }
 

@@ -13,21 +13,12 @@ inline constexpr std::uint64_t most_ticks = 20'000;
 
 /// What a page shows of each of its logs.
 struct Selection {
-  std::uint64_t from = 0;
-  std::uint64_t to = 0;
-  std::uint64_t stride = 1;              ///< From one frame to the next. A frame is a tick whose state is kept.
+  std::vector<std::uint64_t> ticks{};    ///< Ascending, and not empty.
+  std::size_t stride = 1;                ///< From one frame to the next. A frame is a tick whose state is kept.
   std::optional<std::uint64_t> focus{};  ///< This tick and the one before it are frames in any case.
   std::size_t entities = 0;
   std::vector<Entity> favourites{};
   std::optional<Axis> up{};  ///< If null, the first log that can tell sets it.
-};
-
-/// The ticks that a log has, by its records' heads.
-struct TickRange {
-  [[nodiscard]] static TickRange of(const detail::LogReader& log);
-
-  std::uint64_t first;
-  std::uint64_t last;
 };
 
 struct Run {

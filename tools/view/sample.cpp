@@ -14,6 +14,8 @@ using detail::LogEntry;
 namespace {
 
 constexpr std::size_t largest_family = 256;
+/// Or the ancestors in one long chain would be most of the sample.
+constexpr std::size_t most_ancestors = 32;
 constexpr std::size_t most_events = 200;
 constexpr std::size_t most_entry_bytes = std::size_t{256} << 20U;
 
@@ -21,12 +23,13 @@ constexpr std::size_t most_entry_bytes = std::size_t{256} << 20U;
 constexpr std::int64_t nobody = -1;
 constexpr std::int64_t not_followed = -2;
 
-/// A spawn's values are those of the components beside it, and would be most of the page.
-std::string event_text(const LogEntry& entry, const detail::LogReader& log) {
-  if (entry.deed != detail::Deed::spawn) return program::text_of(entry, log);
-  LogEntry bare = entry;
-  bare.entity = {};
-  return to_string(bare) + ", " + program::origin_of(entry);
+/// Without what would be most of the page: the entity's own id, and a spawn's values, which stand beside it anyway.
+std::string event_text(const LogEntry& whole, Entity subject, const detail::LogReader& log) {
+  if (whole.entity != subject && whole.deed == detail::Deed::despawn) return program::text_of_cascade(whole);
+  LogEntry entry = whole;
+  if (entry.entity == subject) entry.entity = {};
+  return entry.deed == detail::Deed::spawn ? to_string(entry) + ", " + program::origin_of(entry)
+                                           : program::text_of(entry, log);
 }
 
 }  // namespace
@@ -55,33 +58,42 @@ std::size_t Sample::add_frame(const detail::LogReader& log) {
   return followed_.size();
 }
 
-void Sample::admit(const Census& census) {
+std::unordered_set<Entity> Sample::choose(const Census& census) const {
+  const std::vector<Census::Member>& members = census.members();
+  std::vector<Census::Index> chosen;
   for (const Entity favourite : favourites_) {
-    if (const Census::Index index = census.find(favourite); index != Census::none)
-      follow(census, index, followed_.size() + largest_family);
+    if (const Census::Index index = census.find(favourite); index != Census::none) chosen.push_back(index);
   }
-  const std::size_t population = census.members().size();
-  const double share = static_cast<double>(wanted_) / static_cast<double>(std::max<std::size_t>(population, 1));
-  for (Census::Index index = 0; index < population; ++index) {
-    const Census::Member& member = census.members()[index];
-    const bool is_chosen = Random{census.members()[member.family].id.to_bits()}.uniform() < share;
-    if (is_chosen && !follow(census, index, 2 * wanted_)) return;
+  const std::size_t most = chosen.size() * (1 + most_ancestors) + wanted_ + wanted_ / 2;
+  const double share = static_cast<double>(wanted_) / static_cast<double>(std::max<std::size_t>(members.size(), 1));
+  for (Census::Index index = 0; index < members.size() && chosen.size() < most; ++index) {
+    if (Random{members[members[index].family].id.to_bits()}.uniform() < share) chosen.push_back(index);
   }
+
+  std::unordered_set<Entity> ids;
+  for (const Census::Index index : chosen) ids.insert(members[index].id);
+  for (Census::Index index : chosen) {
+    for (std::size_t step = 0; step < most_ancestors && ids.size() < most && members[index].parent != Census::none;
+         ++step) {
+      index = members[index].parent;
+      ids.insert(members[index].id);
+    }
+  }
+  return ids;
 }
 
-bool Sample::follow(const Census& census, Census::Index index, std::size_t limit) {
-  // Or the ancestors in one long chain would be the whole sample.
-  constexpr std::size_t most_ancestors = 32;
-  for (std::size_t step = 0; index != Census::none && step <= most_ancestors;
-       index = census.members()[index].parent, ++step) {
-    const Entity id = census.members()[index].id;
-    if (followed_.contains(id)) continue;
-    if (followed_.size() >= limit) return false;
-    followed_.emplace(id, tracks_.size());
-    tracks_.push_back({id, frame_});
+void Sample::admit(const Census& census) {
+  const std::unordered_set<Entity> chosen = choose(census);
+  const auto is_left_over = [&](const Followed::value_type& each) { return !chosen.contains(each.first); };
+  if (chosen.size() + static_cast<std::size_t>(std::ranges::count_if(followed_, is_left_over)) > 2 * wanted_) {
+    for (const auto& each : followed_) tracks_[each.second].was_dropped = is_left_over(each);
+    std::erase_if(followed_, is_left_over);
+  }
+  for (const Census::Member& member : census.members()) {
+    if (!chosen.contains(member.id) || !followed_.try_emplace(member.id, tracks_.size()).second) continue;
+    tracks_.push_back({member.id, frame_});
     bytes_ += sizeof(Track);
   }
-  return true;
 }
 
 /// Each change is the frame, the parent, the next sibling that is followed, the kind and the number of children.
@@ -149,23 +161,20 @@ void Sample::write_values(Track& track, const Components& components) {
 }
 
 void Sample::write_events(const detail::LogReader& log) {
-  const auto tell = [&](Entity entity, std::uint64_t tick, const auto& text) {
+  const auto tell = [&](Entity entity, std::uint64_t tick, const LogEntry& entry) {
     const Followed& among = followed_.contains(entity) ? followed_ : dead_;
     const auto found = among.find(entity);
     if (found == among.end()) return;
     Track& track = tracks_[found->second];
-    if (++track.event_count <= most_events) track.events.add(fmt::format("[{},{}]", tick, number_of(text())));
+    if (++track.event_count <= most_events)
+      track.events.add(fmt::format("[{},{}]", tick, number_of(event_text(entry, entity, log))));
   };
   for (const auto& [tick, entries] : entries_) {
     detail::EntryReader reader{entries};
     for (LogEntry entry; reader.next(entry);) {
-      const auto own_text = [&] { return event_text(entry, log); };
-      const auto others_text = [&] {
-        return entry.deed == detail::Deed::despawn ? program::text_of_cascade(entry) : own_text();
-      };
-      tell(entry.entity, tick, own_text);
+      tell(entry.entity, tick, entry);
       for (const Entity other : entry.related) {
-        if (other != entry.entity) tell(other, tick, others_text);
+        if (other != entry.entity) tell(other, tick, entry);
       }
     }
   }
@@ -192,11 +201,15 @@ std::string Sample::finish(const detail::LogReader& log) {
   write_events(log);
   JsonList tracks;
   for (const Track& track : tracks_) {
-    tracks.add(fmt::format(R"({{"id":"{}","first":{},"frames":{},"links":{},"values":{},"events":{},"eventCount":{}}})",
-                           to_string(track.id), track.first_frame, track.frames, track.links.json(),
-                           track.values.json(), track.events.json(), track.event_count));
+    tracks.add(fmt::format(
+        R"({{"id":"{}","first":{},"frames":{},"links":{},"values":{},"events":{},"eventCount":{},"wasDropped":{}}})",
+        to_string(track.id), track.first_frame, track.frames, track.links.json(), track.values.json(),
+        track.events.json(), track.event_count, track.was_dropped));
   }
-  return fmt::format(R"("types":{},"texts":{},"tracks":{})", schema_.json(), texts_.json(), tracks.json());
+  JsonList favourites;
+  for (const Entity id : favourites_) favourites.add(json_string(to_string(id)));
+  return fmt::format(R"("types":{},"texts":{},"favourites":{},"tracks":{})", schema_.json(), texts_.json(),
+                     favourites.json(), tracks.json());
 }
 
 }  // namespace tock::view

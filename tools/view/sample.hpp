@@ -8,14 +8,16 @@
 #include <map>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 namespace tock::view {
 
 /// Follows some of a log's entities from frame to frame, and writes down what changes about them.
 ///
-/// It picks whole families by a hash of their top's id, and adds their ancestors. So the tree stays a tree, and two
-/// logs of one game get the same sample. An entity stays in it until it dies.
+/// In each frame it picks whole families by a hash of their top's id, and adds their ancestors. So the tree stays a
+/// tree, and equal states get equal picks. Those of earlier frames stay until they die, or until they would crowd the
+/// page.
 class Sample {
  public:
   /// About `wanted` at a time, and at most twice that besides `favourites`.
@@ -31,7 +33,7 @@ class Sample {
   [[nodiscard]] std::size_t bytes() const noexcept { return bytes_; }
   /// Those that no frame has had.
   [[nodiscard]] std::vector<Entity> unseen_favourites() const;
-  /// The members `types`, `texts` and `tracks` of a JSON object.
+  /// The members `types`, `texts`, `favourites` and `tracks` of a JSON object.
   [[nodiscard]] std::string finish(const detail::LogReader& log);
 
  private:
@@ -43,6 +45,7 @@ class Sample {
     JsonList values{};
     JsonList events{};
     std::size_t event_count = 0;
+    bool was_dropped = false;  ///< Whether it ends before the entity does.
     std::string last_link{};
     std::map<std::size_t, std::string> last_values{};  ///< By type.
   };
@@ -50,9 +53,8 @@ class Sample {
   using Followed = std::unordered_map<Entity, std::size_t>;
   using Components = std::vector<std::pair<std::size_t, SavedValue>>;
 
+  [[nodiscard]] std::unordered_set<Entity> choose(const Census& census) const;
   void admit(const Census& census);
-  /// False if the sample is full.
-  bool follow(const Census& census, Census::Index index, std::size_t limit);
   void write_links(const Census& census, const detail::Contents& state);
   void write_values(const detail::Contents& state);
   void write_values(Track& track, const Components& components);

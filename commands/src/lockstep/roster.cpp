@@ -34,13 +34,16 @@ void Roster::confirm() noexcept {
 
 Result<void> Roster::add(PlayerId player, std::uint64_t first_tick) {
   if (first_tick < confirmed_) return too_late(player, first_tick);
-  if (!seats_.try_emplace(player, Seat{.first = first_tick}).second) return about_player(player, "is there already");
+  if (const auto own = seats_of(seats_, player); !own.empty() && own.back().second.end > first_tick)
+    return about_player(player, "is there already");
+  seats_.emplace(player, Seat{.first = first_tick});
   return {};
 }
 
 Result<void> Roster::remove(PlayerId player, std::uint64_t end_tick) {
-  const auto found = seats_.find(player);
-  if (found == seats_.end()) return about_player(player, "is not there");
+  const auto own = seats_of(seats_, player);
+  if (own.empty()) return about_player(player, "is not there");
+  const auto found = std::prev(own.end());
   if (end_tick < confirmed_) return too_late(player, end_tick);
   Seat& seat = found->second;
   seat.end = std::min(seat.end, end_tick);
@@ -51,9 +54,9 @@ Result<void> Roster::remove(PlayerId player, std::uint64_t end_tick) {
 
 Result<void> Roster::give(PlayerId player, std::uint64_t tick, std::string bytes) {
   if (tick < confirmed_) return {};
-  const auto found = seats_.find(player);
-  if (found == seats_.end() || !found->second.covers(tick))
-    return about_player(player, "has no part in tick " + std::to_string(tick));
+  const auto own = seats_of(seats_, player);
+  const auto found = std::ranges::find_if(own, [tick](const auto& each) { return each.second.covers(tick); });
+  if (found == own.end()) return about_player(player, "has no part in tick " + std::to_string(tick));
   if (Result<void> near = check_lead(tick, confirmed_); !near) return near;
 
   std::map<std::uint64_t, std::string>& inputs = found->second.inputs;
@@ -64,12 +67,12 @@ Result<void> Roster::give(PlayerId player, std::uint64_t tick, std::string bytes
 }
 
 std::optional<std::uint64_t> Roster::missing(PlayerId player) const noexcept {
-  const auto found = seats_.find(player);
-  if (found == seats_.end()) return std::nullopt;
-  const Seat& seat = found->second;
-  std::uint64_t tick = std::max(seat.first, confirmed_);
-  for (auto input = seat.inputs.begin(); input != seat.inputs.end() && input->first == tick; ++input) ++tick;
-  return seat.covers(tick) ? std::optional{tick} : std::nullopt;
+  for (const auto& [owner, seat] : seats_of(seats_, player)) {
+    std::uint64_t tick = std::max(seat.first, confirmed_);
+    for (auto input = seat.inputs.begin(); input != seat.inputs.end() && input->first == tick; ++input) ++tick;
+    if (seat.covers(tick)) return tick;
+  }
+  return std::nullopt;
 }
 
 bool Roster::is_complete(std::uint64_t tick) const noexcept {

@@ -6,6 +6,7 @@
 
 #include <limits>
 #include <map>
+#include <ranges>
 
 namespace tock::detail {
 
@@ -42,10 +43,15 @@ class Roster {
     std::string last_confirmed{};
   };
 
+  [[nodiscard]] static auto seats_of(auto& seats, PlayerId player) noexcept {
+    const auto [first, last] = seats.equal_range(player);
+    return std::ranges::subrange{first, last};
+  }
+
   [[nodiscard]] Error too_late(PlayerId player, std::uint64_t tick) const;
 
   std::uint64_t confirmed_;
-  std::map<PlayerId, Seat> seats_;
+  std::multimap<PlayerId, Seat> seats_;  ///< One player's are in order, and do not overlap.
 };
 
 /// `limit_exceeded` if the tick is further from the confirmed one than `Lockstep::max_lead`.

@@ -82,7 +82,7 @@ export class Inspector {
       const hint = selected
         ? "It is in none of this log's states on this page."
         : "Choose one in the tree or the picture.";
-      this.#body.replaceChildren(make("p", "quiet", hint));
+      this.#body.replaceChildren(...this.#presence(view), make("p", "quiet", hint));
       return;
     }
 
@@ -91,9 +91,24 @@ export class Inspector {
     const focused = document.activeElement;
     const fromEnd = focused instanceof HTMLButtonElement ? buttons().reverse().indexOf(focused) : -1;
     const components = run.componentsOf(track);
-    this.#body.replaceChildren(...this.#components(view, track, components), this.#events(view, track));
+    this.#body.replaceChildren(
+      ...this.#presence(view),
+      ...this.#components(view, track, components),
+      this.#events(view, track),
+    );
     this.#addSparklines(components, frame - track.first);
     if (fromEnd >= 0) (buttons().reverse()[fromEnd] ?? buttons()[0])?.focus({ preventScroll: true });
+  }
+
+  /**
+   * A note if the entity is in one log's state and not in the other's.
+   * @param {View} view
+   */
+  #presence({ run, other, frame, otherFrame, selected }) {
+    const here = run.holds(selected, frame);
+    const there = other?.holds(selected, otherFrame);
+    if (here === undefined || there === undefined || here === there) return [];
+    return [make("p", "differs", make("mark", "", `Only ${here ? "this" : "the other"} log has this entity.`))];
   }
 
   /**
@@ -105,7 +120,8 @@ export class Inspector {
     const { run, other, frame, otherFrame } = view;
     if (!Run.has(track, frame)) {
       const nearest = run.tickOfFrame(frame < track.first ? track.first : track.first + track.frames - 1) ?? 0;
-      const lead = frame < track.first ? "Not in this state. It is first seen at " : "Gone. It was last seen at ";
+      const after = track.wasDropped ? "It left the sample after " : "Gone. It was last seen at ";
+      const lead = frame < track.first ? "Not in this state. It is first seen at " : after;
       return [
         make(
           "p",

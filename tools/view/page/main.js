@@ -76,6 +76,7 @@ class Page {
 
     this.#playButton.addEventListener("click", () => this.#togglePlay());
     this.#slider.addEventListener("input", () => this.#goToRow(this.#slider.valueAsNumber));
+    this.#tickBox.addEventListener("focus", () => this.#film !== undefined && this.#togglePlay());
     this.#tickBox.addEventListener("change", () => this.#goToTick(this.#tickBox.valueAsNumber || 0));
     document.addEventListener("keydown", (event) => this.#onKey(event));
     window.addEventListener("resize", () => this.#draw());
@@ -95,6 +96,9 @@ class Page {
         make("span", "", difference.message),
       );
     else verdict.append(`No difference in the ${grouped(agreed)} ticks that were compared.`);
+
+    if (difference && !runs.some((each) => each.ticks.includes(difference.tick)))
+      verdict.append(" (That tick is not on this page.)");
 
     this.#row = this.run.data.frames.find((frame) => frame.followed > 0)?.row ?? 0;
     if (difference) this.#goToDifference();
@@ -145,8 +149,8 @@ class Page {
    */
   #sameRowIn(other, row) {
     const tick = this.run.data.ticks[row] ?? 0;
-    const first = other?.rowOfTick(tick) ?? 0;
-    return this.run.data.ticks[row - 1] === tick && other?.data.ticks[first + 1] === tick ? first + 1 : first;
+    const last = row === this.run.data.ticks.length - 1 ? other?.data.ticks.lastIndexOf(tick) : undefined;
+    return last !== undefined && last >= 0 ? last : (other?.rowOfTick(tick) ?? 0);
   }
 
   /** @param {number} row */
@@ -170,11 +174,31 @@ class Page {
     return frame !== undefined;
   }
 
+  /** In the log that has most to show of it. */
   #goToDifference() {
     const { difference } = this.data;
     if (!difference) return;
+    const places = this.runs.flatMap((run) => {
+      const rows = [run.data.ticks.indexOf(difference.tick), run.data.ticks.lastIndexOf(difference.tick)];
+      return rows.map((row) => {
+        const frame = run.frameOfRow(row);
+        const state = run.data.frames[frame]?.row === row ? run.data.frames[frame] : undefined;
+        return {
+          run,
+          row,
+          checksum: state?.checksum,
+          hasEntity: Boolean(state && run.holds(difference.entity, frame)),
+        };
+      });
+    });
+    // If the tick itself agrees, the difference is in the direct calls after it.
+    const agreed = places[0]?.checksum === places[2]?.checksum ? places[0]?.checksum : undefined;
+    const worth = (/** @type {(typeof places)[number]} */ { row, checksum, hasEntity }) =>
+      Number(row >= 0) + (checksum && checksum !== agreed ? 2 : 0) + Number(hasEntity);
+    const best = places.reduce((one, other) => (worth(other) > worth(one) ? other : one));
+    this.run = best.run;
     this.#selected = difference.entity;
-    this.#goToTick(difference.tick);
+    this.#goToRow(best.row);
   }
 
   /** @param {string} id */

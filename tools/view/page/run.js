@@ -25,6 +25,7 @@ import { colourAt, lastWhere } from "./dom.js";
  * @property {{row: number, followed: number, checksum: string, overview: Overview | null}[]} frames
  * @property {{name: string, fields: string[], first: string[]}[]} types
  * @property {string[]} texts
+ * @property {string[]} favourites Followed in every frame that has them
  * @property {Track[]} tracks
  *
  * @typedef {{name: string, counts: number[]}} Series By row, and it may end early
@@ -38,6 +39,7 @@ import { colourAt, lastWhere } from "./dom.js";
  * @property {[frame: number, type: number, ...fieldsAndTexts: (number | string | null)[]][]} values
  * @property {[tick: number, text: number][]} events
  * @property {number} eventCount
+ * @property {boolean} wasDropped Whether it ends before the entity does
  *
  * @typedef {[frame: number, parent: number, next: number, kind: number, children: number]} Link
  *
@@ -148,6 +150,21 @@ export class Run {
    */
   static has(track, frame) {
     return track.first <= frame && frame < track.first + track.frames;
+  }
+
+  /**
+   * Whether the entity is alive in this frame. Undefined if the sample cannot tell.
+   * @param {string | null} id
+   * @param {number} frame
+   */
+  holds(id, frame) {
+    const state = this.data.frames[frame];
+    const track = this.trackOf(id, frame);
+    if (!state) return undefined;
+    if (track && Run.has(track, frame)) return true;
+    return state.followed === this.data.entities[state.row] || this.data.favourites.includes(id ?? "")
+      ? false
+      : undefined;
   }
 
   /**

@@ -64,7 +64,8 @@ struct LockstepState;
 /// nothing else may tick or restore it. A call that is refused for its arguments changes nothing.
 class Lockstep {
  public:
-  /// Inputs and checksums may be this many ticks from the confirmed one. Past that they are `limit_exceeded`.
+  /// An input may be this many ticks after the confirmed one, and a checksum so many before or after it. Past that they
+  /// are `limit_exceeded`.
   static constexpr std::uint64_t max_lead = 4096;
 
   /// Starts at the world's tick, with no players. `step(World&, std::span<const PlayerInput>)` is given each player's
@@ -80,7 +81,7 @@ class Lockstep {
 
   // Every peer must make these two calls with the same ticks. `invalid_argument` if the tick has been confirmed.
 
-  /// The player has an input in each tick from this one on. `invalid_argument` if it is there already.
+  /// The player has an input in each tick from this one on. `invalid_argument` if it has not left by then.
   [[nodiscard]] Result<void> add_player(PlayerId player, std::uint64_t first_tick);
   /// The player has none from this tick on. `invalid_argument` if it is not there.
   [[nodiscard]] Result<void> remove_player(PlayerId player, std::uint64_t end_tick);
@@ -105,7 +106,8 @@ class Lockstep {
 
   /// Those of the ticks confirmed since the last call, to send to the others. It keeps the last `max_lead`.
   [[nodiscard]] std::vector<TickChecksum> take_checksums();
-  /// Compares another peer's with ours, as soon as that tick is confirmed. One from before our start is passed over.
+  /// Compares another peer's with ours, as soon as that tick is confirmed. It passes over one of a tick that
+  /// this peer did not run.
   [[nodiscard]] Result<void> give_checksum(PlayerId peer, TickChecksum theirs);
   /// The earliest difference so far.
   [[nodiscard]] std::optional<Desync> desync() const noexcept;
