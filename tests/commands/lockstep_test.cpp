@@ -13,13 +13,13 @@ using tock::PlayerInput;
 
 /// Mostly the same from tick to tick, so that some guesses are right.
 std::string orders_of(PlayerId player, std::uint64_t tick) {
-  const std::uint64_t strength = Random{player * 1000 + tick / 3}.below(4);
+  const std::uint64_t strength = Random{std::uint64_t{player} * 1000 + tick / 3}.below(4);
   return strength == 0 ? "" : std::string(strength, 'x');
 }
 
 void run_orders(Game& game, std::span<const PlayerInput> inputs) {
   for (const auto& [player, bytes] : inputs)
-    tock::input(game.world, Order{static_cast<int>(10 * player + bytes.size())}).value();
+    tock::input(game.world, Order{static_cast<int>(std::size_t{10} * player + bytes.size())}).value();
   game.schedule.run(game.world);
 }
 

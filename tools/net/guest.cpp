@@ -67,7 +67,7 @@ class Joiner {
     if (!message) return from_host(message.error().detail);
     if (const auto* const goodbye = std::get_if<Goodbye>(&*message))
       return fault("the host says goodbye: " + goodbye->reason);
-    if (match_) return from_host(std::visit([this](const auto& each) { return take(each); }, *message));
+    if (match_) return from_host(std::visit([&](const auto& each) { return take(each); }, *message));
     if (const auto* const welcome = std::get_if<Welcome>(&*message); welcome != nullptr && !welcome_)
       return begin(*welcome);
     if (const auto* const piece = std::get_if<Piece>(&*message); piece != nullptr && welcome_) return add(*piece);
