@@ -178,7 +178,8 @@ class Host {
 
   Outcome end_with(const Message& last, std::string failure = {}) {
     broadcast(last);
-    link_.close_all(options_->patience);
+    // A guest whose last answer was lost is gone, and would be waited for in vain.
+    link_.close_all(std::min(options_->patience, Milliseconds{5000}));
     const auto* const parted = std::get_if<Parted>(&last);
     return match_.conclude(parted != nullptr ? std::optional{*parted} : std::nullopt, std::move(failure));
   }
