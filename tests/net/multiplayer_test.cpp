@@ -218,6 +218,22 @@ TEST_CASE("a guest that breaks the protocol is told why, and the battle goes on"
   check_ends_on(honest, expected);
 }
 
+TEST_CASE("one player too many is told that the battle is full") {
+  const Folder folder;
+  HostProgram host{folder, {"--timeout", "60"}};
+  std::vector<Impostor> onlookers;
+  onlookers.reserve(15);
+  while (onlookers.size() < 15) {
+    Impostor& guest = onlookers.emplace_back(false_guest(host.port));
+    guest.link.send(guest.other, net::encode(net::Hello{}));
+    CHECK(guest.await<net::Welcome>().player == onlookers.size());
+  }
+  GuestProgram extra{folder, "extra", host.port, {"--timeout", "60"}};
+  extra.says("a battle that is full, with 16 players");
+  CHECK(extra.status() == 2);
+  CHECK_FALSE(host.has_ended());
+}
+
 TEST_CASE("a player that stays connected and sends nothing is dropped") {
   const Folder folder;
   HostProgram host{folder, {"--ticks", "20", "--rate", "0", "--timeout", "2"}};

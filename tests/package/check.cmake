@@ -11,6 +11,13 @@ function(run)
   set(output "${output}" PARENT_SCOPE)
 endfunction()
 
+function(expect_output example expected)
+  run(${work}/game/${example})
+  if(NOT output STREQUAL expected)
+    message(FATAL_ERROR "The ${example} example printed:\n${output}")
+  endif()
+endfunction()
+
 run(${CMAKE_COMMAND} --install ${BUILD} --prefix ${work}/installed)
 file(RENAME ${work}/installed ${work}/prefix)
 if(WITH_PROGRAM)
@@ -19,36 +26,14 @@ endif()
 run(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR} -B ${work}/game -G ${GENERATOR}
   -DCMAKE_PREFIX_PATH=${work}/prefix -DCMAKE_CXX_COMPILER=${COMPILER})
 run(${CMAKE_COMMAND} --build ${work}/game)
-run(${work}/game/quickstart)
-if(NOT output STREQUAL "26000 entities, 12000 pieces, checksum 716f80d2c66a8df1\n")
-  message(FATAL_ERROR "The quick start printed:\n${output}")
-endif()
-
-run(${work}/game/inventory)
-if(NOT output STREQUAL "ann has 70 gold and 1 items, bob has 30 gold and 1 items, 2 swords exist, the sword is worn 3\n")
-  message(FATAL_ERROR "The inventory example printed:\n${output}")
-endif()
-
-run(${work}/game/host_engine)
-if(NOT output STREQUAL "equal checksums, 0 bytes left\n")
-  message(FATAL_ERROR "The host engine example printed:\n${output}")
-endif()
-
-run(${work}/game/replay)
-if(NOT output STREQUAL
-    "101 coins at tick 8\ntick 7: a value differs, entity 0:0@1, Gold.coins: expected 101, found 102; from plunder\n")
-  message(FATAL_ERROR "The replay example printed:\n${output}")
-endif()
-
-run(${work}/game/lockstep)
-if(NOT output STREQUAL "the rope is at -20 and -20, no desync\n")
-  message(FATAL_ERROR "The lockstep example printed:\n${output}")
-endif()
-
-run(${work}/game/presentation)
-if(NOT output STREQUAL "equal checksums, 1 body, 1 sprite at 4, 1 puff, still selected\n")
-  message(FATAL_ERROR "The presentation example printed:\n${output}")
-endif()
+expect_output(quickstart "26000 entities, 12000 pieces, checksum 716f80d2c66a8df1\n")
+expect_output(inventory
+  "ann has 70 gold and 1 items, bob has 30 gold and 1 items, 2 swords exist, the sword is worn 3\n")
+expect_output(host_engine "equal checksums, 0 bytes left\n")
+expect_output(replay
+  "101 coins at tick 8\ntick 7: a value differs, entity 0:0@1, Gold.coins: expected 101, found 102; from plunder\n")
+expect_output(lockstep "the rope is at -20 and -20, no desync\n")
+expect_output(presentation "equal checksums, 1 body, 1 sprite at 4, 1 puff, still selected\n")
 
 file(READ ${CMAKE_CURRENT_LIST_DIR}/../../docs/examples/quickstart.cpp example)
 file(READ ${CMAKE_CURRENT_LIST_DIR}/../../README.md readme)
