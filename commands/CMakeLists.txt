@@ -1,27 +1,22 @@
 tock_add_layer(tock_commands
-  src/applier.cpp
-  src/arena.cpp
-  src/bound_system.cpp
-  src/buffer_streams.cpp
-  src/channel.cpp
-  src/chrome_trace.cpp
-  src/command_buffer.cpp
-  src/commands.cpp
-  src/dependencies.cpp
-  src/executor.cpp
-  src/fixed_step.cpp
-  src/graphviz.cpp
-  src/group.cpp
-  src/ids.cpp
-  src/intake.cpp
-  src/lane_cut.cpp
+  src/apply/applier.cpp
+  src/apply/group.cpp
+  src/apply/rejection_handler.cpp
+  src/buffers/arena.cpp
+  src/buffers/buffer_streams.cpp
+  src/buffers/command_buffer.cpp
+  src/buffers/commands.cpp
+  src/buffers/ids.cpp
+  src/buffers/intake.cpp
+  src/buffers/source.cpp
+  src/buffers/tape.cpp
+  src/executors/executor.cpp
+  src/executors/parallel_checksum.cpp
+  src/executors/shuffled_jobs.cpp
+  src/executors/thread_pool.cpp
   src/lockstep/checksum_ledger.cpp
   src/lockstep/lockstep.cpp
   src/lockstep/roster.cpp
-  src/order_graph.cpp
-  src/parallel.cpp
-  src/parallel_checksum.cpp
-  src/rejection_handler.cpp
   src/replay/chronicle.cpp
   src/replay/compare_logs.cpp
   src/replay/contents.cpp
@@ -47,15 +42,20 @@ tock_add_layer(tock_commands
   src/replay/saved_value.cpp
   src/replay/type_map.cpp
   src/replay/verify.cpp
-  src/schedule.cpp
-  src/shuffled_jobs.cpp
-  src/source.cpp
-  src/stage_runner.cpp
-  src/system_order.cpp
-  src/tape.cpp
-  src/thread_pool.cpp
-  src/tick.cpp
-  src/tick_plan.cpp)
+  src/schedule/bound_system.cpp
+  src/schedule/channel.cpp
+  src/schedule/chrome_trace.cpp
+  src/schedule/dependencies.cpp
+  src/schedule/fixed_step.cpp
+  src/schedule/graphviz.cpp
+  src/schedule/lane_cut.cpp
+  src/schedule/order_graph.cpp
+  src/schedule/parallel.cpp
+  src/schedule/schedule.cpp
+  src/schedule/stage_runner.cpp
+  src/schedule/system_order.cpp
+  src/schedule/tick.cpp
+  src/schedule/tick_plan.cpp)
 
 # Only this layer sees the engine. relations/ makes do with the public headers, as a user's library would.
 target_include_directories(tock_commands PRIVATE src ${PROJECT_SOURCE_DIR}/core/src)
@@ -72,7 +72,7 @@ target_compile_definitions(tock_commands PRIVATE TOCK_WITH_TBB=$<BOOL:${TOCK_WIT
 if(TOCK_WITH_TBB)
   find_package(TBB 2021 REQUIRED)
   list(APPEND libraries TBB::tbb)
-  target_sources(tock_commands PRIVATE src/tbb_jobs.cpp)
+  target_sources(tock_commands PRIVATE src/executors/tbb_jobs.cpp)
 endif()
 target_link_libraries(tock_commands PRIVATE ${libraries})
 target_link_libraries(tock PRIVATE ${libraries})

@@ -1,39 +1,41 @@
 tock_add_layer(tock_core
-  src/bulk_spawn.cpp
-  src/bundle.cpp
-  src/capture.cpp
-  src/change_log.cpp
-  src/checksum.cpp
-  src/column.cpp
-  src/despawn.cpp
-  src/directory.cpp
-  src/encode.cpp
   src/engine.cpp
   src/error.cpp
-  src/event_queue.cpp
-  src/hash.cpp
-  src/image.cpp
-  src/install.cpp
-  src/invariants.cpp
   src/match.cpp
-  src/memory.cpp
-  src/plan.cpp
+  src/primitives/bulk_spawn.cpp
+  src/primitives/bundle.cpp
+  src/primitives/despawn.cpp
+  src/primitives/plan.cpp
+  src/primitives/remove.cpp
+  src/primitives/write.cpp
   src/random.cpp
-  src/registry.cpp
-  src/relink.cpp
-  src/remove.cpp
-  src/runtime_type.cpp
-  src/sentinel.cpp
-  src/snapshot.cpp
-  src/sparse_set.cpp
-  src/streams.cpp
-  src/table.cpp
-  src/type_table.cpp
-  src/value_list.cpp
+  src/state/capture.cpp
+  src/state/checksum.cpp
+  src/state/encode.cpp
+  src/state/hash.cpp
+  src/state/image.cpp
+  src/state/install.cpp
+  src/state/invariants.cpp
+  src/state/relink.cpp
+  src/state/sentinel.cpp
+  src/state/snapshot.cpp
+  src/state/world_state.cpp
+  src/storage/change_log.cpp
+  src/storage/column.cpp
+  src/storage/directory.cpp
+  src/storage/event_queue.cpp
+  src/storage/memory.cpp
+  src/storage/registry.cpp
+  src/storage/runtime_type.cpp
+  src/storage/sparse_set.cpp
+  src/storage/streams.cpp
+  src/storage/table.cpp
+  src/storage/type_table.cpp
+  src/storage/value_list.cpp
   src/world.cpp
-  src/world_rules.cpp
-  src/world_state.cpp
-  src/write.cpp)
+  src/world_rules.cpp)
+
+target_include_directories(tock_core PRIVATE src)
 
 find_path(TOCK_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 target_include_directories(tock_core SYSTEM PRIVATE ${TOCK_XXHASH_INCLUDE_DIR})

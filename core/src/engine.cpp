@@ -1,7 +1,7 @@
 #include "engine.hpp"
 
-#include "remove.hpp"
-#include "write.hpp"
+#include "primitives/remove.hpp"
+#include "primitives/write.hpp"
 
 #include <algorithm>
 

@@ -3,15 +3,15 @@
 #include <tock/core/detail/world_view.hpp>
 #include <tock/core/world.hpp>
 
-#include "batch.hpp"
-#include "bytes.hpp"
-#include "despawn.hpp"
-#include "journal.hpp"
-#include "plan.hpp"
-#include "registry.hpp"
-#include "streams.hpp"
-#include "system_state.hpp"
-#include "table.hpp"
+#include "primitives/batch.hpp"
+#include "primitives/despawn.hpp"
+#include "primitives/journal.hpp"
+#include "primitives/plan.hpp"
+#include "state/bytes.hpp"
+#include "storage/registry.hpp"
+#include "storage/streams.hpp"
+#include "storage/system_state.hpp"
+#include "storage/table.hpp"
 
 #include <atomic>
 #include <cstdint>

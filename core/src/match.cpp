@@ -1,6 +1,6 @@
 #include "match.hpp"
 
-#include "refusals.hpp"
+#include "primitives/refusals.hpp"
 
 #include <algorithm>
 

@@ -1,12 +1,12 @@
 #include <tock/core/world.hpp>
 
-#include "bulk_spawn.hpp"
 #include "engine.hpp"
-#include "erased_command.hpp"
-#include "payloads.hpp"
-#include "refusals.hpp"
-#include "scope_exit.hpp"
-#include "write.hpp"
+#include "primitives/bulk_spawn.hpp"
+#include "primitives/erased_command.hpp"
+#include "primitives/payloads.hpp"
+#include "primitives/refusals.hpp"
+#include "primitives/write.hpp"
+#include "support/scope_exit.hpp"
 
 #include <algorithm>
 #include <cstdio>

@@ -2,7 +2,7 @@
 #include <tock/core/world.hpp>
 
 #include "engine.hpp"
-#include "refusals.hpp"
+#include "primitives/refusals.hpp"
 
 #include <algorithm>
 #include <string>

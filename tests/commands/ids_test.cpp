@@ -1,6 +1,6 @@
 #include "support/common.hpp"
 
-#include "ids.hpp"
+#include "buffers/ids.hpp"
 
 namespace test {
 

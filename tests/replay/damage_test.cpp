@@ -1,8 +1,8 @@
-#include "capture.hpp"
 #include "replay/contents.hpp"
 #include "replay/delta.hpp"
 #include "replay/frame_writer.hpp"
 #include "replay/log_reader.hpp"
+#include "state/capture.hpp"
 #include "support/game.hpp"
 #include "support/process.hpp"
 

@@ -1,6 +1,6 @@
 #include "message.hpp"
 
-#include "bytes.hpp"
+#include "state/bytes.hpp"
 
 #include <fmt/format.h>
 

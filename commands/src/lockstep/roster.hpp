@@ -2,7 +2,7 @@
 
 #include <tock/commands/lockstep.hpp>
 
-#include "bytes.hpp"
+#include "state/bytes.hpp"
 
 #include <limits>
 #include <map>

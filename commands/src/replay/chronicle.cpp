@@ -1,8 +1,8 @@
 #include "chronicle.hpp"
 
-#include "capture.hpp"
-#include "encode.hpp"
-#include "refusals.hpp"
+#include "primitives/refusals.hpp"
+#include "state/capture.hpp"
+#include "state/encode.hpp"
 
 #include <algorithm>
 

@@ -2,8 +2,8 @@
 
 #include "engine.hpp"
 #include "entry.hpp"
-#include "first_failure.hpp"
 #include "frame_writer.hpp"
+#include "support/first_failure.hpp"
 
 #include <optional>
 #include <vector>

@@ -2,7 +2,7 @@
 
 #include <tock/core/hash.hpp>
 
-#include "row_hash.hpp"
+#include "state/row_hash.hpp"
 
 #include <algorithm>
 #include <bit>

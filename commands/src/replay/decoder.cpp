@@ -1,8 +1,8 @@
 #include "decoder.hpp"
 
 #include "contents.hpp"
-#include "encode.hpp"
 #include "renames.hpp"
+#include "state/encode.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "image.hpp"
+#include "state/image.hpp"
 
 #include <cstddef>
 #include <string_view>

@@ -2,10 +2,10 @@
 #include <tock/commands/executor.hpp>
 #include <tock/core/sentinel.hpp>
 
-#include "replay/chronicle.hpp"
-#include "replay/explain.hpp"
-#include "replay/frame_writer.hpp"
-#include "replay/log_reader.hpp"
+#include "chronicle.hpp"
+#include "explain.hpp"
+#include "frame_writer.hpp"
+#include "log_reader.hpp"
 
 #include <algorithm>
 #include <memory>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bytes.hpp"
-#include "journal.hpp"
+#include "primitives/journal.hpp"
+#include "state/bytes.hpp"
 
 #include <cstdint>
 #include <functional>

@@ -3,7 +3,7 @@
 #include "entry.hpp"
 #include "narrow.hpp"
 #include "quote.hpp"
-#include "system_state.hpp"
+#include "storage/system_state.hpp"
 
 #include <algorithm>
 #include <deque>

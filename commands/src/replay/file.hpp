@@ -2,7 +2,7 @@
 
 #include <tock/core/result.hpp>
 
-#include "bytes.hpp"
+#include "state/bytes.hpp"
 
 #include <cstdint>
 #include <cstdio>

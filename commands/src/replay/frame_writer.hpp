@@ -1,7 +1,7 @@
 #pragma once
 
 #include "frame.hpp"
-#include "image.hpp"
+#include "state/image.hpp"
 
 #include <cstdint>
 #include <deque>

@@ -4,7 +4,7 @@
 
 #include "entry.hpp"
 #include "loader.hpp"
-#include "payloads.hpp"
+#include "primitives/payloads.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,7 +1,7 @@
 #include "layout.hpp"
 
-#include "encode.hpp"
-#include "image.hpp"
+#include "state/encode.hpp"
+#include "state/image.hpp"
 
 #include <algorithm>
 #include <array>

@@ -2,7 +2,7 @@
 
 #include <tock/core/value_type.hpp>
 
-#include "bytes.hpp"
+#include "state/bytes.hpp"
 
 #include <optional>
 #include <string>

@@ -1,6 +1,6 @@
-#include "encode.hpp"
 #include "loader.hpp"
 #include "renames.hpp"
+#include "state/encode.hpp"
 
 #include <algorithm>
 #include <initializer_list>

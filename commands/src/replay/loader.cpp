@@ -1,7 +1,7 @@
 #include "loader.hpp"
 
-#include "applier.hpp"
-#include "refusals.hpp"
+#include "apply/applier.hpp"
+#include "primitives/refusals.hpp"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "state.hpp"
+#include "state/state.hpp"
 #include "type_map.hpp"
 
 namespace tock::detail {

@@ -1,6 +1,6 @@
 #include "log_sink.hpp"
 
-#include "first_failure.hpp"
+#include "support/first_failure.hpp"
 
 #include <utility>
 #include <vector>

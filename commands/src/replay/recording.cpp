@@ -2,7 +2,7 @@
 
 #include "chronicle.hpp"
 #include "log_sink.hpp"
-#include "refusals.hpp"
+#include "primitives/refusals.hpp"
 
 #include <algorithm>
 #include <cstdio>

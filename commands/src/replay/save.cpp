@@ -1,10 +1,10 @@
 #include <tock/commands/save.hpp>
 
-#include "capture.hpp"
 #include "frame_writer.hpp"
 #include "loader.hpp"
 #include "log_reader.hpp"
-#include "refusals.hpp"
+#include "primitives/refusals.hpp"
+#include "state/capture.hpp"
 
 #include <array>
 

@@ -1,10 +1,10 @@
 #include <tock/core/version.hpp>
 
-#include "applier.hpp"
+#include "apply/applier.hpp"
+#include "buffers/intake.hpp"
 #include "chronicle.hpp"
 #include "explain.hpp"
 #include "input_replay.hpp"
-#include "intake.hpp"
 #include "loader.hpp"
 
 #include <algorithm>

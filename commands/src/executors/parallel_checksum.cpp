@@ -1,0 +1,17 @@
+#include <tock/commands/checksum.hpp>
+
+#include "state/checksum.hpp"
+
+#include <atomic>
+
+namespace tock {
+
+Result<std::uint64_t> checksum(const World& world, Executor& executor) {
+  return detail::ChecksumTerms::of(detail::Engine::of(world)).transform([&](const detail::ChecksumTerms& terms) {
+    std::atomic<std::uint64_t> sum{0};
+    executor.run(terms.size(), [&](std::size_t index, std::size_t /*thread*/) { sum += terms[index]; });
+    return sum.load();
+  });
+}
+
+}  // namespace tock

@@ -1,0 +1,145 @@
+#include "tick.hpp"
+
+#include "buffers/intake.hpp"
+#include "profile_scope.hpp"
+#include "support/scope_exit.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tock::detail {
+
+namespace {
+
+class Tick {
+ public:
+  /// One that runs inside another is only a part of that.
+  Tick(const TickSetting& setting, bool counts_as_tick) noexcept
+      : setting_{setting},
+        engine_{setting.engine},
+        counts_{counts_as_tick && !setting.local && !engine_.in_tick},
+        reporting_{setting.applier, counts_} {}
+
+  TickReport run() {
+    {
+      const Override unheard{engine_.provenance.is_local, setting_.local || engine_.provenance.is_local};
+      // Also after a throw.
+      const ScopeExit tell_journal{[this] {
+        if (counts_ && engine_.journal != nullptr) engine_.journal->tick_ended();
+      }};
+      run_stages();
+      if (counts_ || passes_are_due_) run_passes();
+      reporting_.applied();
+    }
+    return reporting_.finish();
+  }
+
+ private:
+  void run_stages() {
+    ++engine_.running_schedules;
+    engine_.in_tick = engine_.in_tick || counts_;
+    const ScopeExit end{[this] { end_tick(); }};
+    if (counts_ && setting_.applier.has_intake()) take_from_outside();
+    for (Stage& stage : setting_.plan.stages()) {
+      if (!stage.is_spent()) run_stage(stage);
+    }
+  }
+
+  void take_from_outside() {
+    const ProfileScope zone = profile(Profiler::Work::apply, "apply");
+    passes_are_due_ = setting_.applier.intake().apply_due(setting_.applier);
+  }
+
+  void run_stage(Stage& stage) {
+    if (passes_are_due_ && !stage.members.empty()) {
+      run_passes();
+      reporting_.applied();
+    }
+    if (Result<void> cut = stage.update(engine_); !cut) return setting_.applier.reject(std::move(cut).error());
+    // No command may leak into a later tick, and no id may be issued again.
+    bool only_looked = false;
+    const ScopeExit end_phase{[&] {
+      if (stage.streams == 0) return;
+      for (Lane& lane : stage.lanes) lane.commands = {};
+      for (Arena& arena : setting_.arenas) arena.recycle();
+      if (setting_.local || only_looked) return;
+      engine_.epoch.advance();
+      epoch_advanced_ = true;
+    }};
+    for (Error& error : StageRunner{setting_, stage}.run()) setting_.applier.reject(std::move(error));
+    // How often a schedule runs between ticks must not shift the game's ids.
+    only_looked = !counts_ && std::ranges::all_of(stage.lanes, [](const Lane& lane) { return lane.commands.empty(); });
+    if (stage.exclusive != nullptr && stage.exclusive->active) run_exclusive(*stage.exclusive);
+    for (BoundSystem* member : stage.at_startup ? stage.members : std::span<BoundSystem*>{}) {
+      if (member->active && member->at_startup()) member->mark_started();
+    }
+    reporting_.ran_systems();
+    if (stage.streams != 0) apply(stage);
+  }
+
+  void run_exclusive(const BoundSystem& system) {
+    const ProfileScope zone = profile(Profiler::Work::system, system.name());
+    const Override<std::string_view> origin{engine_.provenance.system, system.name()};
+    const std::uint64_t version = engine_.structure_version;
+    system.run(0, system.context(0));
+    passes_are_due_ = passes_are_due_ || engine_.structure_version != version;
+  }
+
+  void apply(Stage& stage) {
+    const ProfileScope zone = profile(Profiler::Work::apply, "apply");
+    for (Lane& lane : stage.lanes) {
+      if (lane.commands.empty()) continue;
+      passes_are_due_ = true;
+      setting_.applier.apply(std::move(lane.commands), lane.system->name());
+    }
+    if (&stage != &setting_.plan.stages().back()) reporting_.applied();
+  }
+
+  void run_passes() {
+    passes_are_due_ = false;
+    if (setting_.local || !setting_.applier.has_passes()) return;
+    const ProfileScope zone = profile(Profiler::Work::passes, "passes");
+    setting_.applier.run_passes(setting_.executor);
+  }
+
+  void end_tick() noexcept {
+    --engine_.running_schedules;
+    if (!counts_) return;
+    engine_.in_tick = false;
+    if (!epoch_advanced_) engine_.epoch.advance();
+    ++engine_.tick;
+    for (EventQueue* queue : engine_.registry.queues()) queue->end_tick();
+  }
+
+  [[nodiscard]] ProfileScope profile(Profiler::Work work, std::string_view name) const noexcept {
+    return {setting_.profiler, {work, name, number_, 0, 0}};
+  }
+
+  const TickSetting& setting_;
+  Engine& engine_;
+  bool counts_;
+  std::uint64_t number_ = engine_.tick;
+  bool passes_are_due_ = false;
+  bool epoch_advanced_ = false;
+  Reporting reporting_;
+};
+
+}  // namespace
+
+Result<void> check_start(TickPlan& plan, Engine& engine, bool counts_as_tick) {
+  // The last stage is never spent.
+  Stage& stage = *std::ranges::find_if_not(plan.stages(), &Stage::is_spent);
+  // Commands from outside may bring the resource.
+  Applier& applier = Applier::of(*engine.owner);
+  if (counts_as_tick && !engine.in_tick && applier.has_intake() && applier.intake().has_due())
+    return stage.update(engine);
+  for (const BoundSystem* member : stage.members) {
+    if (!member->takes_resources() || !member->step().conditions.empty() || member->has_started()) continue;
+    if (std::optional<Error> missing = member->missing_resource()) return std::move(*missing);
+  }
+  return stage.update(engine);
+}
+
+TickReport run_tick(const TickSetting& setting, bool counts_as_tick) { return Tick{setting, counts_as_tick}.run(); }
+
+}  // namespace tock::detail

@@ -1,0 +1,308 @@
+#include "relink.hpp"
+#include "state.hpp"
+#include "support/scope_exit.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <unordered_map>
+#include <utility>
+
+namespace tock::detail {
+
+namespace {
+
+/// All that can fail happens in `prepare` and `swap_in_entities`, and then `commit` cannot.
+class Installer {
+ public:
+  Installer(Engine& engine, State& state, bool is_snapshot) noexcept
+      : engine_{&engine}, state_{&state}, is_snapshot_{is_snapshot} {}
+
+  Result<void> run() {
+    // Destructors and copy constructors that call back find the world locked.
+    const PhaseScope scope{*engine_, Phase::applying};
+    if (engine_->command_layer && !engine_->command_layer->stage_buffers(state_->buffers)) {
+      return Error{.code = ErrorCode::damaged_file, .detail = "the ids of buffers make no sense"};
+    }
+    prepare();
+    if (Result<void> swapped = swap_in_entities(); !swapped) return swapped;
+    commit();
+    return {};
+  }
+
+ private:
+  /// A queue, what it is to hold, and its readers after the restore.
+  struct QueueChange {
+    EventQueue* queue;
+    QueueState* state;
+    EventQueue::Cursors cursors;
+  };
+
+  /// The holders of a local component that live on, by their old and new cells.
+  struct Survivors {
+    Component* component;
+    std::vector<std::pair<Cell, Cell>> cells;
+    std::vector<Cell> new_cells;
+    ValueList values;
+  };
+
+  [[nodiscard]] Allocator& scratch() const noexcept { return engine_->foundation->components; }
+
+  void prepare() {
+    Engine& engine = *engine_;
+    // Storage may move, whatever comes of it.
+    ++engine.structure_version;
+    state_->cover(engine);
+    if (!engine.write_marks.empty()) engine.cover_marks(state_->directory);
+    for (Table* table : engine.tables.in_order()) {
+      TableState& rows = state_->table(table->id());
+      if (rows.ids.size() > table->size())
+        static_cast<void>(table->reserve(static_cast<Row>(rows.ids.size()) - table->size()));
+      for (const ValueList& column : rows.columns) stage(column);
+    }
+    for (const auto& component : engine.registry.components()) {
+      component->type.local ? prepare_local(*component)
+                            : prepare_component(*component, state_->components[component->index]);
+    }
+    prepare_systems();
+  }
+
+  /// Copies values that own something now, since that can throw.
+  void stage(const ValueList& values) {
+    if (!is_snapshot_ || values.size() == 0 || values.type().lifetime.relocate == nullptr) return;
+    copies_.try_emplace(&values, values.type(), scratch()).first->second.assign(values.at(0), values.size());
+  }
+
+  /// Gives up values that were staged, for the caller to relocate.
+  std::byte* hand_over(ValueList& values) noexcept {
+    if (values.size() == 0 || values.type().lifetime.relocate == nullptr) return values.at(0);
+    ValueList& owner = is_snapshot_ ? copies_.find(&values)->second : values;
+    owner.release();
+    return owner.at(0);
+  }
+
+  void move(ValueList& from, ValueList& to) noexcept {
+    const Row count = from.size();
+    to.clear();
+    to.append(hand_over(from), count);
+  }
+
+  [[nodiscard]] std::size_t holders_of(const Component& component) const noexcept {
+    std::size_t count = state_->components[component.index].sparse_cells.size();
+    for (const Table* table : component.tables) count += state_->ids_of(table->id()).size();
+    return count;
+  }
+
+  void prepare_component(Component& component, ComponentState& saved) {
+    const std::size_t cell_count = state_->directory.cell_count();
+    stage(saved.resource);
+    if (saved.resource.size() != 0 && component.resource == nullptr) component.resource_room.make_room(1);
+    stage(saved.sparse_values);
+    if (component.sparse) component.sparse->make_room_for(saved.sparse_values.size(), cell_count);
+    if (component.events) prepare_queue(*component.events, saved.events, 0);
+    if (component.changes) {
+      component.changes->make_room_for(cell_count);
+      prepare_queue(component.changes->removals(), saved.removals, holders_of(component));
+    }
+    for (std::size_t i = 0; i < component.keepers.size(); ++i) {
+      if (saved.keepers[i].is_raw) {
+        component.keepers[i]->make_room_for(saved.keepers[i].raw);
+      } else {
+        relinks_.emplace_back(*state_, component, i);
+        undos_.emplace_back(*engine_, component, *component.keepers[i]);
+      }
+    }
+  }
+
+  void prepare_queue(EventQueue& queue, QueueState& saved, std::size_t room_to_spare) {
+    stage(saved.list.values);
+    QueueChange& change = queues_.emplace_back(QueueChange{&queue, &saved, saved.next_to_read});
+    for (const auto& [reader, next] : queue.next_to_read) {
+      if (engine_->is_local_system(reader)) change.cursors[reader] = saved.list.targets.size();
+    }
+    queue.make_room(saved.list.targets.size() + (change.cursors.empty() ? 0 : room_to_spare));
+  }
+
+  void prepare_local(Component& component) {
+    if (!component.sparse) return;
+    Survivors& survivors = survivors_.emplace_back(Survivors{&component, {}, {}, {component.type, scratch()}});
+    for (const Cell cell : component.sparse->cells()) {
+      const Cell after = state_->directory.find(engine_->directory.entity_at(cell));
+      survivors.cells.emplace_back(cell, after);
+      if (after != Cell::none) survivors.new_cells.push_back(after);
+    }
+    survivors.values.make_room(survivors.new_cells.size());
+    component.sparse->make_room_for(static_cast<Row>(survivors.new_cells.size()), state_->directory.cell_count());
+    if (component.changes) component.changes->make_room_for(state_->directory.cell_count());
+  }
+
+  /// Schedules point into the systems' state. If that keeps its shape, they need not look it up again.
+  [[nodiscard]] bool systems_keep_shape() const noexcept {
+    const auto same_type_as = [](const ValueList& left, const ValueList& right) {
+      return &left.type() == &right.type();
+    };
+    auto saved = state_->systems.begin();
+    for (const auto& [name, system] : engine_->systems) {
+      if (system.local) continue;
+      if (saved == state_->systems.end() || saved->first != name || saved->second.started != system.started ||
+          saved->second.watched != system.watched ||
+          !std::ranges::equal(saved->second.locals, system.locals, same_type_as)) {
+        return false;
+      }
+      ++saved;
+    }
+    return saved == state_->systems.end();
+  }
+
+  void prepare_systems() {
+    for (const auto& [name, saved] : state_->systems) {
+      for (const ValueList& local : saved.locals) stage(local);
+    }
+    if (systems_keep_shape()) return;
+    new_systems_.emplace();
+    for (const auto& [name, saved] : state_->systems) {
+      SystemState& system = (*new_systems_)[name] = {.started = saved.started, .watched = saved.watched};
+      for (const ValueList& local : saved.locals) {
+        system.locals.emplace_back(local.type(), scratch()).make_room(1);
+        system.locals.back().append_default();
+      }
+    }
+  }
+
+  /// Keepers that are linked anew may refuse, and they find entities through the engine's own directory.
+  Result<void> swap_in_entities() {
+    if (relinks_.empty()) {
+      engine_->directory.make_room_for(state_->directory);
+      engine_->directory.assign(state_->directory);
+      return {};
+    }
+    Directory other{engine_->foundation->entities};
+    other.make_room_for(state_->directory);
+    other.assign(state_->directory);
+    std::swap(engine_->directory, other);
+    std::size_t touched = 0;
+    bool accepted = false;
+    const ScopeExit undo{[&] {
+      if (accepted) return;
+      std::swap(engine_->directory, other);
+      for (std::size_t i = 0; i < touched; ++i) undos_[i].put_back();
+    }};
+    while (touched < relinks_.size()) {
+      if (Result<void> linked = relinks_[touched++].run(); !linked) return linked;
+    }
+    accepted = true;
+    return {};
+  }
+
+  void commit() noexcept {
+    Engine& engine = *engine_;
+    engine.furthest_tick = is_snapshot_ ? std::max(engine.furthest_tick, engine.tick) : 0;
+    engine.tick = state_->tick;
+    engine.seed = state_->seed;
+    engine.time_step = state_->time_step;
+    engine.clock = state_->clock;
+    engine.epoch = state_->epoch;
+    std::ranges::fill(engine.write_marks, WriteMark::written);
+    if (engine.command_layer) engine.command_layer->restore_buffers();
+
+    for (Table* table : engine.tables.in_order()) {
+      TableState& rows = state_->table(table->id());
+      table->assign_ids(rows.ids);
+      for (std::size_t i = 0; i < rows.columns.size(); ++i) {
+        table->columns()[i].take(0, table->size(), {hand_over(rows.columns[i]), rows.columns[i].type().size()});
+      }
+    }
+    for (const auto& component : engine.registry.components()) {
+      if (!component->type.local) commit_component(*component, state_->components[component->index]);
+    }
+    for (QueueChange& change : queues_) commit_queue(change);
+    for (Survivors& survivors : survivors_) commit_local(survivors);
+    commit_systems();
+  }
+
+  void commit_component(Component& component, ComponentState& saved) noexcept {
+    component.resource = nullptr;
+    move(saved.resource, component.resource_room);
+    if (component.resource_room.size() != 0) component.resource = component.resource_room.at(0);
+    if (component.sparse) component.sparse->assign(saved.sparse_cells, hand_over(saved.sparse_values));
+    if (component.changes) component.changes->assign(saved.stamps, holders_of(component), engine_->clock);
+    for (std::size_t i = 0; i < component.keepers.size(); ++i) {
+      if (saved.keepers[i].is_raw) component.keepers[i]->copy_from(saved.keepers[i].raw);
+    }
+  }
+
+  void commit_queue(QueueChange& change) noexcept {
+    EventQueue& queue = *change.queue;
+    move(change.state->list.values, queue.list.values);
+    queue.list.targets = change.state->list.targets;
+    queue.first = 0;
+    queue.last_tick = change.state->last_tick;
+    queue.this_tick = change.state->this_tick;
+    const auto name_of = &EventQueue::Cursors::value_type::first;
+    if (std::ranges::equal(queue.next_to_read, change.cursors, {}, name_of, name_of)) {
+      for (auto& [reader, next] : queue.next_to_read) next = change.cursors.find(reader)->second;
+    } else {
+      queue.next_to_read.swap(change.cursors);
+      ++engine_->binding_version;
+    }
+  }
+
+  void commit_local(Survivors& survivors) noexcept {
+    Component& component = *survivors.component;
+    const ComponentType& type = component.type;
+    for (const auto& [before, after] : survivors.cells) {
+      std::byte* const value = component.sparse_value(before, type.size());
+      if (after != Cell::none) {
+        survivors.values.append(value, 1);
+      } else if (type.lifetime.destroy != nullptr) {
+        type.lifetime.destroy(type, value);
+      }
+    }
+    component.sparse->release();
+    survivors.values.release();
+    component.sparse->assign(survivors.new_cells, survivors.values.at(0));
+    if (component.changes) component.changes->assign({}, survivors.new_cells.size(), engine_->clock);
+  }
+
+  void commit_systems() noexcept {
+    SystemStates& systems = engine_->systems;
+    if (new_systems_) {
+      std::erase_if(systems, [](const auto& system) { return !system.second.local; });
+      new_systems_->merge(systems);
+      systems.swap(*new_systems_);
+      ++engine_->binding_version;
+    }
+    for (auto& [name, system] : systems) {
+      // To a local system, everything is new.
+      system.last_run = 0;
+      if (system.local) continue;
+      SystemState& saved = state_->systems.find(name)->second;
+      system.last_run = saved.last_run;
+      for (std::size_t i = 0; i < saved.locals.size(); ++i) {
+        if (saved.locals[i].size() != 0) move(saved.locals[i], system.locals[i]);
+      }
+    }
+  }
+
+  Engine* engine_;
+  State* state_;
+  bool is_snapshot_;
+  std::unordered_map<const ValueList*, ValueList> copies_;
+  std::vector<QueueChange> queues_;
+  std::vector<Survivors> survivors_;
+  std::vector<Relink> relinks_;
+  std::vector<KeeperBackup> undos_;
+  std::optional<SystemStates> new_systems_;
+};
+
+}  // namespace
+
+Result<void> install(Engine& engine, State& state, bool is_snapshot) {
+  if (Result<void> installed = Installer{engine, state, is_snapshot}.run(); !installed) return installed;
+  if (engine.journal != nullptr) engine.journal->restored(is_snapshot);
+  // By index, since a listener may add another.
+  for (std::size_t i = 0, count = engine.restore_listeners.size(); i < count; ++i)
+    engine.restore_listeners[i](*engine.owner);
+  return {};
+}
+
+}  // namespace tock::detail
