@@ -23,7 +23,7 @@ struct Peer {
     schedule.add("pull", [](tock::EventReader<Pull> pulls, tock::Resource<Rope> rope) {
       for (const Pull& pull : pulls) rope->place += pull.force;
     });
-    lockstep.add_player(0, 0).value();
+    lockstep.add_player(0, 0).value();  // from tick 0
     lockstep.add_player(1, 0).value();
   }
 
@@ -57,7 +57,8 @@ struct Peer {
   tock::PlayerId me;
   tock::World world;
   tock::Schedule schedule;
-  tock::Lockstep lockstep{world, [this](tock::World&, auto inputs) { step(inputs); }, {.input_delay = 1, .prediction = 8}};
+  tock::Lockstep lockstep{world, [this](tock::World&, auto inputs) { step(inputs); },
+                          {.input_delay = 1, .prediction = 8}};
 };
 
 int main() {

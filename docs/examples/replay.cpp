@@ -4,9 +4,13 @@
 #include <cstdio>
 
 struct Gold { int coins; };
+struct Ship { int speed; };
 struct Raid { int loot; };
+struct Halt {};
 TOCK_COMPONENT(Gold, coins);
+TOCK_COMPONENT(Ship, speed);
 TOCK_COMPONENT(Raid, loot);
+TOCK_COMPONENT(Halt);
 
 int raids_so_far = 0;  // The bug: state outside the world.
 
@@ -18,27 +22,40 @@ tock::Schedule make_schedule() {
       purses.each([&](Gold& gold) { gold.coins += raid.loot + bonus; });
     }
   });
+  schedule.each("halt", [](Ship& ship, tock::Inbox<Halt>) { ship.speed = 0; });
   return schedule;
+}
+
+void play(tock::World& world, tock::Schedule& schedule, tock::Entity pirate) {
+  while (world.tick() < 10) {
+    if (world.tick() == 6) {
+      tock::input(world, Raid{100}).value();          // an event, at the start of the next tick
+      tock::input_to(world, pirate, Halt{}).value();  // addressed to an Inbox
+    }
+    schedule.run(world);
+  }
+}
+
+tock::Entity record(tock::Schedule& schedule) {
+  tock::World world;
+  const tock::Entity pirate = world.spawn(Gold{0}, Ship{12}).value();
+  tock::Recording recording = tock::Recording::to_file(world, "game.log").value();
+  play(world, schedule, pirate);
+  recording.finish().value();
+  return pirate;
 }
 
 int main() {
   tock::Schedule schedule = make_schedule();
-  tock::World world;
-  const tock::Entity pirate = world.spawn(Gold{0}).value();
-  tock::Recording recording = tock::Recording::to_file(world, "game.log").value();
-  while (world.tick() < 10) {
-    if (world.tick() == 6) tock::input(world, Raid{100}).value();
-    schedule.run(world);
-  }
-  recording.finish().value();
+  const tock::Entity pirate = record(schedule);
 
-  tock::World other;
-  schedule.declare(other).value();
+  tock::World world;
+  schedule.declare(world).value();
   tock::Playback playback = tock::Playback::open("game.log").value();
   playback.seek(8).value();
-  playback.load_into(other).value();
-  std::printf("%d coins at tick 8\n", other.get<Gold>(pirate)->coins);
+  playback.load_into(world).value();  // as tock::load does, and the game can run on
+  std::printf("%d coins and speed %d at tick 8\n", world.get<Gold>(pirate)->coins, world.get<Ship>(pirate)->speed);
 
-  const tock::Comparison outcome = tock::verify(other, "game.log", [&](tock::World& again) { schedule.run(again); }).value();
-  if (outcome.difference) std::puts(outcome.difference->message().c_str());
+  const tock::Comparison outcome = tock::verify(world, "game.log", [&](tock::World&) { schedule.run(world); }).value();
+  std::puts(outcome.message().c_str());
 }
