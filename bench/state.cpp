@@ -55,7 +55,7 @@ void checksum(const std::string& name, u32 count) {
     tock::Executor executor{threads};
     results().push_back(by_turns(
         name + "/threads:" + std::to_string(threads), count,
-        [&] { check(tock::checksum(units.world, executor).value() == expected, "checksum"); }, "XXH3",
+        [&] { check(tock::parallel_checksum(units.world, executor).value() == expected, "checksum"); }, "XXH3",
         [&] { benchmark::DoNotOptimize(tock::stable_hash(units.bytes)); }, 4));
   }
 }

@@ -60,9 +60,8 @@ tock_add_layer(tock_commands
 # Only this layer sees the engine. relations/ makes do with the public headers, as a user's library would.
 target_include_directories(tock_commands PRIVATE src ${PROJECT_SOURCE_DIR}/core/src)
 
-find_path(TOCK_CONCURRENTQUEUE_INCLUDE_DIR concurrentqueue.h REQUIRED
-  PATH_SUFFIXES concurrentqueue concurrentqueue/moodycamel moodycamel)
-target_include_directories(tock_commands SYSTEM PRIVATE ${TOCK_CONCURRENTQUEUE_INCLUDE_DIR})
+tock_use_headers(tock_commands concurrentqueue concurrentqueue.h libconcurrentqueue-dev
+  concurrentqueue concurrentqueue/moodycamel moodycamel)
 
 find_package(Threads REQUIRED)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/tools/cmake)
@@ -70,7 +69,10 @@ find_package(TockZstd REQUIRED)
 set(libraries Threads::Threads TockZstd::zstd)
 target_compile_definitions(tock_commands PRIVATE TOCK_WITH_TBB=$<BOOL:${TOCK_WITH_TBB}>)
 if(TOCK_WITH_TBB)
-  find_package(TBB 2021 REQUIRED)
+  find_package(TBB 2021 QUIET)
+  if(NOT TBB_FOUND)
+    message(FATAL_ERROR "Tock needs oneTBB 2021 or later. On Debian it is libtbb-dev. Or set TOCK_WITH_TBB to OFF.")
+  endif()
   list(APPEND libraries TBB::tbb)
   target_sources(tock_commands PRIVATE src/executors/tbb_jobs.cpp)
 endif()

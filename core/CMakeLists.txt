@@ -1,6 +1,7 @@
 tock_add_layer(tock_core
   src/engine.cpp
   src/error.cpp
+  src/extension.cpp
   src/match.cpp
   src/primitives/bulk_spawn.cpp
   src/primitives/bundle.cpp
@@ -36,6 +37,4 @@ tock_add_layer(tock_core
   src/world_rules.cpp)
 
 target_include_directories(tock_core PRIVATE src)
-
-find_path(TOCK_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-target_include_directories(tock_core SYSTEM PRIVATE ${TOCK_XXHASH_INCLUDE_DIR})
+tock_use_headers(tock_core xxHash xxhash.h libxxhash-dev)

@@ -24,7 +24,7 @@ inline std::size_t utf8_length(std::string_view text) noexcept {
 }
 
 /// A string literal that both JSON and DOT read as this text. Control characters and broken UTF-8 become U+FFFD.
-inline std::string quoted(std::string_view text) {
+inline std::string string_literal(std::string_view text) {
   std::string literal = "\"";
   while (!text.empty()) {
     const std::size_t length = utf8_length(text);

@@ -29,7 +29,9 @@ Rejection operate(Engine& engine, Batch& batch) {
 }  // namespace
 
 WorldView::WorldView(Allocator& for_entities, Allocator& for_side_storage)
-    : directory{for_entities}, cells{directory, for_side_storage}, write_marks{for_side_storage} {}
+    : directory{for_entities},
+      cells{Internals::make<Cells>(directory, for_side_storage)},
+      write_marks{for_side_storage} {}
 
 Engine::Engine(const WorldOptions& world_options)
     : EngineFoundation{std::make_shared<Foundation>(world_options.allocator)},

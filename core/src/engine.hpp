@@ -1,12 +1,14 @@
 #pragma once
 
 #include <tock/core/detail/world_view.hpp>
+#include <tock/core/extension.hpp>
 #include <tock/core/world.hpp>
 
 #include "primitives/batch.hpp"
 #include "primitives/despawn.hpp"
 #include "primitives/journal.hpp"
 #include "primitives/plan.hpp"
+#include "primitives/refusals.hpp"
 #include "state/bytes.hpp"
 #include "storage/registry.hpp"
 #include "storage/streams.hpp"
@@ -73,6 +75,12 @@ struct Engine : EngineFoundation, WorldView {
     return (phase != Phase::idle && phase != Phase::operation) || iterations.load(std::memory_order_relaxed) != 0;
   }
 
+  /// The result of a loop is easily dropped, so the next report warns of it too.
+  [[nodiscard]] Error refuse_query() const {
+    has_refused_query.store(true, std::memory_order_relaxed);
+    return query_in_hook();
+  }
+
   [[nodiscard]] bool between_ticks() const noexcept { return !locked() && running_schedules == 0; }
 
   [[nodiscard]] bool is_local_system(std::string_view name) const noexcept {
@@ -97,6 +105,8 @@ struct Engine : EngineFoundation, WorldView {
   void set_resource(Component& component, void* value, MoveErased move);
   void send(Component& component, Entity target, void* event, MoveErased move);
   [[nodiscard]] bool reorder(const Component& relation, Entity source, Entity next) noexcept;
+
+  [[nodiscard]] Error why_absent(Entity entity, const ComponentType& type) const;
 
   /// Tells the journal, if there is one, of something done to one type.
   void note(Deed deed, Entity entity, const ComponentType& type, const void* value,
@@ -149,6 +159,7 @@ struct Engine : EngineFoundation, WorldView {
   bool batching = true;               ///< The stress harness turns it off, to show that nobody can tell.
   Phase phase = Phase::idle;
   mutable std::atomic<std::size_t> iterations{0};
+  mutable std::atomic<bool> has_refused_query{false};
 };
 
 /// Gives a variable another value for one scope.

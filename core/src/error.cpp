@@ -71,7 +71,9 @@ std::string Error::message() const {
 
   std::string involved;
   if (entity || code == ErrorCode::stale_entity) involved += ", entity " + to_string(entity);
-  if (!component.empty()) involved += ", component " + component;
+  if (!component.empty())
+    involved +=
+        (code == ErrorCode::missing_resource ? ", resource " : (entity ? ", component " : ", type ")) + component;
   if (target || code == ErrorCode::dead_target) involved += ", target " + to_string(target);
   if (from_hook) involved += ", recorded by a hook";
   if (!system.empty()) involved += ", system \"" + system + '"';

@@ -65,11 +65,11 @@ bool Match::names(const Component& component) const noexcept {
 
 Result<void> run_loop(const World& world, const ErasedLoop& loop, const Context* context) {
   const Engine& engine = Engine::of(world);
-  if (engine.phase == Phase::applying) return query_in_hook();
+  if (engine.phase == Phase::applying) return engine.refuse_query();
   const Match match{engine, loop.terms};
   if (Result<void> usable = match.check_types(); !usable) return usable;
 
-  const World::Lock lock{world};
+  const StructureLock lock{world};
   const Context outside_systems{.now = engine.clock};
   const auto visit = [&](const Chunk& chunk) {
     loop.run(loop.function, chunk, context != nullptr ? *context : outside_systems);

@@ -4,15 +4,20 @@
 
 #include <algorithm>
 #include <bit>
+#include <cfloat>
+
+#if defined(__FAST_MATH__) || (defined(FLT_EVAL_METHOD) && FLT_EVAL_METHOD == 2)
+#error "Tock's results would differ from other builds'. Compile it without -ffast-math, and not for the x87 unit."
+#endif
 
 namespace tock {
 
-std::uint64_t detail::random_key(Structure world, std::uint64_t name_hash) noexcept {
-  return Random{Random{Random{world.seed()}.bits() ^ name_hash}.bits() ^ world.tick()}.bits();
+std::uint64_t detail::random_key(const WorldView& world, std::uint64_t name_hash) noexcept {
+  return Random{Random{Random{world.seed}.bits() ^ name_hash}.bits() ^ world.tick}.bits();
 }
 
 Random::Random(Structure world, std::string_view name, Entity entity) noexcept
-    : Random{detail::random_key(world, stable_hash(name)) ^ entity.to_bits()} {}
+    : Random{detail::random_key(detail::Internals::of(world), stable_hash(name)) ^ entity.to_bits()} {}
 
 std::uint64_t Random::below(std::uint64_t bound) noexcept {
   if (bound <= 1) return 0;

@@ -75,12 +75,6 @@ World& World::operator=(World&& other) noexcept {
 
 World::~World() { empty_out(engine_.get()); }
 
-World::Lock::Lock(const World& world) noexcept : engine_{world.engine_.get()} {
-  engine_->iterations.fetch_add(1, std::memory_order_relaxed);
-}
-
-World::Lock::~Lock() { engine_->iterations.fetch_sub(1, std::memory_order_relaxed); }
-
 Result<void> World::execute(const Shape& shape, void* payload, SourceLocation where) {
   Engine& engine = *engine_;
   Batch batch{shape, payload, 1};
@@ -125,7 +119,7 @@ Result<std::vector<Entity>> World::execute_spawns(const Shape& shape, std::size_
     const detail::ScopeExit destroy_if_make_throws{
         [&] { static_cast<void>(Batch{shape, block.payloads, block.made}); }};
     {
-      const Lock lock{*this};
+      const StructureLock lock{*this};
       fill(maker, block);
     }
     if (table != nullptr) {
@@ -159,7 +153,7 @@ Result<void> World::remove(Subject entity, std::span<const ComponentType* const>
 }
 
 bool Structure::has(Entity entity, const ComponentType& type) const noexcept {
-  return static_cast<const Engine&>(view()).owner->find(entity, type) != nullptr;
+  return static_cast<const Engine&>(internals()).owner->find(entity, type) != nullptr;
 }
 
 const void* World::find(Entity entity, const ComponentType& type) const noexcept {
@@ -188,34 +182,16 @@ void World::note_edit(Entity entity, const ComponentType& type, bool seen) const
     engine_->journal->note_edit(entity, type, seen);
 }
 
-bool Engine::reorder(const detail::Component& relation, Entity source, Entity next) noexcept {
-  const auto holds = [&](Entity entity) { return relation.value_of(directory, directory.find(entity)) != nullptr; };
-  Keeper* const mirror = relation.mirror();
-  if (mirror == nullptr || !holds(source) || (next && !holds(next)) ||
-      !mirror->move_before(directory.find(source), directory.find(next))) {
-    return false;
+Error Engine::why_absent(Entity entity, const ComponentType& type) const {
+  if (registry.find(type) == nullptr) {
+    if (Result<void> usable = registry.check_usable(type); !usable) return std::move(usable).error();
   }
-  ++structure_version;
-  note(detail::Deed::reorder, source, relation.type, nullptr, {&next, 1});
-  return true;
-}
-
-Result<void> World::reorder(Entity source, const ComponentType& relation, Entity next, const Permits& permits) {
-  if (engine_->structure_locked()) return Error{.code = ErrorCode::world_locked, .entity = source};
-  if (!permits.may_add_remove(relation)) return detail::forbidden_to_add_remove(relation);
-  if (find(source, relation) == nullptr) return why_absent(source, relation);
-  if (engine_->reorder(*engine_->registry.find(relation), source, next)) return {};
-  return detail::invalid(relation, "the two are not sources of one target");
-}
-
-Error World::why_absent(Entity entity, const ComponentType& type) const {
-  if (engine_->registry.find(type) == nullptr) {
-    if (Result<void> usable = engine_->registry.check_usable(type); !usable) return std::move(usable).error();
-  }
-  return {.code = alive(entity) ? ErrorCode::missing_component : ErrorCode::stale_entity,
+  return {.code = directory.find(entity) != Cell::none ? ErrorCode::missing_component : ErrorCode::stale_entity,
           .entity = entity,
           .component = std::string{type.name}};
 }
+
+Error World::why_absent(Entity entity, const ComponentType& type) const { return engine_->why_absent(entity, type); }
 
 std::vector<const ComponentType*> World::components(Entity entity) const {
   std::vector<const ComponentType*> types;

@@ -36,7 +36,7 @@ class Plugin {
  public:
   static void install(tock::World& world, tock::Schedule& schedule) {
     tock::add_index<Kind>(world).value();
-    schedule.each("wear", [](tock::Mut<HeldBy> held) { ++tock::edge_data<&HeldBy::wear>(held); });
+    schedule.each("wear", [](tock::Mut<HeldBy> held) { ++tock::edit_relation<&HeldBy::wear>(held); });
   }
 
   static tock::Entity open_account(tock::World& world, int coins) { return world.spawn(Gold{coins}, Key{}).value(); }

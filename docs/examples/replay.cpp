@@ -56,6 +56,6 @@ int main() {
   playback.load_into(world).value();  // as tock::load does, and the game can run on
   std::printf("%d coins and speed %d at tick 8\n", world.get<Gold>(pirate)->coins, world.get<Ship>(pirate)->speed);
 
-  const tock::Comparison outcome = tock::verify(world, "game.log", [&](tock::World&) { schedule.run(world); }).value();
+  const tock::Comparison outcome = tock::verify_log(world, "game.log", [&](tock::World&) { schedule.run(world); }).value();
   std::puts(outcome.message().c_str());
 }

@@ -1,10 +1,13 @@
 #pragma once
 
-// All of Tock. The manual in docs/ has a page for each part.
+/// @mainpage
+/// This is the reference. The manual in `docs/` has a tutorial, and a page for each part.
+///
+/// Include `<tock/tock.hpp>`. Start at tock::World, tock::Schedule and tock::Commands. What is in `tock::detail`, and
+/// which of the other headers holds what, may change in any release.
 
 // IWYU pragma: begin_exports
 #include <tock/commands/after_apply.hpp>
-#include <tock/commands/checksum.hpp>
 #include <tock/commands/command_buffer.hpp>
 #include <tock/commands/commands.hpp>
 #include <tock/commands/condition.hpp>
@@ -18,6 +21,7 @@
 #include <tock/commands/migrations.hpp>
 #include <tock/commands/outside.hpp>
 #include <tock/commands/parallel.hpp>
+#include <tock/commands/parallel_checksum.hpp>
 #include <tock/commands/playback.hpp>
 #include <tock/commands/profiler.hpp>
 #include <tock/commands/recording.hpp>
@@ -28,6 +32,7 @@
 #include <tock/commands/tick_report.hpp>
 #include <tock/commands/time.hpp>
 #include <tock/commands/verify.hpp>
+#include <tock/core/extension.hpp>
 #include <tock/core/hash.hpp>
 #include <tock/core/query.hpp>
 #include <tock/core/random.hpp>

@@ -1,3 +1,4 @@
+#include <tock/core/extension.hpp>
 #include <tock/relations/clone.hpp>
 #include <tock/relations/edges.hpp>
 
@@ -21,7 +22,7 @@ void remap_ids(const ValueType& type, void* value, const CopyOf& copies) {
     if (const auto found = copies.find(*static_cast<Entity*>(value)); found != copies.end())
       *static_cast<Entity*>(value) = found->second;
   } else if (type.kind == Kind::coded) {
-    type.edit_stored(value, StoredVisitor{[&](void* stored) { remap_ids(*type.element, stored, copies); }});
+    type.edit_stored(value, FunctionRef<void*>{[&](void* stored) { remap_ids(*type.element, stored, copies); }});
   } else if (type.element != nullptr) {
     const Elements elements = type.kind == Kind::list ? type.elements_of(value) : Elements{value, type.count};
     auto* const first = static_cast<std::byte*>(const_cast<void*>(elements.data));
@@ -133,7 +134,7 @@ class Cloner {
       for (const Entity original : originals_) {
         for (const Entity source : sources(*world_, *relation.type, original)) {
           if (const auto copy = copies_.find(source); copy != copies_.end())
-            world_->reorder(copy->second, *relation.type, {}, permits_for(*relation.type)).value();
+            reorder_mirror(*world_, *relation.type, copy->second, {}, permits_for(*relation.type)).value();
         }
       }
     }

@@ -1,3 +1,4 @@
+#include <tock/core/extension.hpp>
 #include <tock/core/hash.hpp>
 #include <tock/relations/index.hpp>
 
@@ -18,12 +19,12 @@ class IndexKeeper final : public Keeper {
 
   IndexKeeper(Cells cells, const ValueType& type) : Keeper{{.kind = kind}}, cells_{cells}, type_{&type} {}
 
-  [[nodiscard]] IndexRange find(const void* value) const {
+  [[nodiscard]] const std::set<Entity>& find(const void* value) const {
     const auto found = groups_.find(stable_bytes(*type_, value));
-    return IndexRange{found != groups_.end() ? found->second : nobody_};
+    return found != groups_.end() ? found->second : nobody_;
   }
 
-  Verdict check(const Write& write) override {
+  Verdict check_write(const Write& write) override {
     // The write that was checked last may never have been linked.
     if (next_group_ != nullptr) drop_if_empty(*std::exchange(next_group_, nullptr));
     if (index_of(write.cell) >= group_of_.size()) group_of_.resize(index_of(write.cell) + 1);
@@ -147,13 +148,13 @@ Result<void> add_index(World& world, const ComponentType& type) {
   if (world.keeper(type, IndexKeeper::kind) != nullptr) return {};
   if (type.value->kind == Kind::record && type.value->fields.empty())
     return invalid_index(type, "an index needs a component with fields");
-  return world.add_keeper(type, std::make_unique<IndexKeeper>(world.cells(), *type.value));
+  return add_keeper(world, type, std::make_unique<IndexKeeper>(world.cells(), *type.value));
 }
 
 Result<IndexRange> indexed(Structure world, const ComponentType& type, const void* value) {
   const Keeper* const keeper = world.keeper(type, IndexKeeper::kind);
   if (keeper == nullptr) return invalid_index(type, "the world has no index of this component; call add_index first");
-  return static_cast<const IndexKeeper*>(keeper)->find(value);
+  return IndexRange{static_cast<const IndexKeeper*>(keeper)->find(value)};
 }
 
 }  // namespace tock::detail

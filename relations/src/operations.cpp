@@ -1,3 +1,4 @@
+#include <tock/core/extension.hpp>
 #include <tock/relations/operations.hpp>
 
 #include "subtree.hpp"
@@ -32,7 +33,7 @@ Result<void> place(World& world, const ComponentType& relation, Entity source, P
   Entity next =
       placement == Placement::first ? sources(world, relation, target(world, relation, source)).front() : sibling;
   if (placement == Placement::after) RelationKeeper::of(world, relation)->next_sources({&sibling, 1}, {&next, 1});
-  return world.reorder(source, relation, next, permits);
+  return reorder_mirror(world, relation, source, next, permits);
 }
 
 Result<void> despawn_sources_of(World& world, const ComponentType& relation, Entity target) {

@@ -16,8 +16,7 @@ Entity target(Structure world, const ComponentType& relation, Entity source) noe
 }
 
 SourceRange sources(Structure world, const ComponentType& relation, Entity target) noexcept {
-  const detail::Links* const links = detail::Position::of(detail::RelationKeeper::of(world, relation), target).links;
-  return links != nullptr ? SourceRange{*links} : SourceRange{};
+  return detail::sources_at(detail::Position::of(detail::RelationKeeper::of(world, relation), target));
 }
 
 Result<const ComponentType&> define_relation(World& world, ComponentSpec spec, const Relation& options) {

@@ -15,7 +15,7 @@ namespace {
 void fetch_further_on(const Links* links) noexcept {
   constexpr std::uintptr_t distance = 640;
   // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the page, where no pointer may point.
-  prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(links) + distance));
+  prefetch_to_write(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(links) + distance));
 }
 
 /// Whether a new entity's target is unlikely to be in the cache, as one spawned just before it would be.
@@ -36,7 +36,7 @@ RelationKeeper::RelationKeeper(Cells cells, const Relation& options, std::size_t
       exclusive_{options.exclusive},
       acyclic_{options.acyclic} {}
 
-Keeper::Verdict RelationKeeper::check(const Write& write) {
+Keeper::Verdict RelationKeeper::check_write(const Write& write) {
   const Entity target = target_in(write.value);
   const Cell target_cell = links_.cells().find(target);
   if (target_cell == Cell::none) return {true, ErrorCode::dead_target, target};
@@ -87,14 +87,14 @@ void RelationKeeper::fetch_targets(const Writes& writes) const noexcept {
   std::size_t count = 0;
   for (std::size_t i = 0; i < std::min(steps.size(), writes.cells.size()); ++i) {
     const Links* const target = links_.find(links_.cells().find(target_in(writes.first_value + i * writes.stride)));
-    if (target != nullptr) prefetch(steps[count++] = target);
+    if (target != nullptr) prefetch_to_write(steps[count++] = target);
   }
   for (const Links*& step : std::span{steps}.first(count)) {
     step = step->first_source != Cell::none ? &links_[step->first_source] : nullptr;
-    prefetch(step);
+    prefetch_to_write(step);
   }
   for (const Links* first : std::span{steps}.first(count)) {
-    if (first != nullptr) prefetch(&links_[first->previous]);
+    if (first != nullptr) prefetch_to_write(&links_[first->previous]);
   }
 }
 
@@ -149,7 +149,7 @@ std::size_t RelationKeeper::retarget(const Writes& writes) noexcept {
     found[count] = {&links_[writes.cells[count]], links_.find(target_cell), target_cell};
     if (target_cell == Cell::none || found[count].target == nullptr) break;
     fetch_neighbours(*found[count].source);
-    if (found[count].target->first_source != Cell::none) prefetch(&links_[found[count].target->first_source]);
+    if (found[count].target->first_source != Cell::none) prefetch_to_write(&links_[found[count].target->first_source]);
   }
   for (std::size_t done = 0; done < count; ++done) {
     const Cell cell = writes.cells[done];
@@ -164,9 +164,9 @@ std::size_t RelationKeeper::retarget(const Writes& writes) noexcept {
 }
 
 inline void RelationKeeper::fetch_neighbours(const Links& source) const noexcept {
-  prefetch(&links_[source.previous]);
-  prefetch(&links_[source.next != Cell::none ? source.next : source.previous]);
-  prefetch(&links_[source.target]);
+  prefetch_to_write(&links_[source.previous]);
+  prefetch_to_write(&links_[source.next != Cell::none ? source.next : source.previous]);
+  prefetch_to_write(&links_[source.target]);
 }
 
 inline void RelationKeeper::append(Cell cell, Links& source, Links& target) noexcept {

@@ -19,7 +19,7 @@ class RelationKeeper final : public LinkKeeper {
     return static_cast<const RelationKeeper*>(world.keeper(relation, kind));
   }
 
-  [[nodiscard]] Verdict check(const Write& write) override;
+  [[nodiscard]] Verdict check_write(const Write& write) override;
   [[nodiscard]] Cell displaced(const Write& write) const noexcept override;
   void link(const Write& write) noexcept override;
   void unlink(std::span<const Cell> cells) noexcept override;
@@ -41,7 +41,7 @@ class RelationKeeper final : public LinkKeeper {
  private:
   static constexpr std::string_view kind = "tock.relation";
 
-  /// What `check` found out, for `displaced` and `link`.
+  /// What `check_write` found out, for `displaced` and `link`.
   struct Checked {
     Links* source;
     Links* target;

@@ -1,4 +1,5 @@
 #include <tock/commands/after_apply.hpp>
+#include <tock/core/extension.hpp>
 #include <tock/relations/propagate.hpp>
 #include <tock/relations/transform.hpp>
 
@@ -16,6 +17,8 @@ namespace {
 
 using detail::Descent;
 using detail::LinkTable;
+
+constexpr std::array marked_types{&type_of<Transform>, &type_of<GlobalTransform>, &type_of<ChildOf>};
 
 /// Collects the entities with only one half, from any thread.
 class BrokenList {
@@ -45,10 +48,10 @@ struct Composer {
   [[nodiscard]] Halves locate(Cell cell) const noexcept {
     const Halves halves{locals.find(cell), globals.find(cell)};
     if (halves.local != nullptr) {
-      detail::prefetch_to_read(halves.local);
-      detail::prefetch_to_read(&halves.local->scale.z);
+      prefetch_to_read(halves.local);
+      prefetch_to_read(&halves.local->scale.z);
     }
-    detail::prefetch(halves.global);
+    prefetch_to_write(halves.global);
     return halves;
   }
 
@@ -67,16 +70,15 @@ struct Composer {
   /// Only a new value counts as a change, or what systems see would depend on which entities were visited.
   void store(EntityOrCell auto entity, const GlobalTransform& global, const GlobalTransform& value) const noexcept {
     using Bits = std::array<std::uint32_t, 16>;
-    if (is_watched && std::bit_cast<Bits>(global) != std::bit_cast<Bits>(value))
-      detail::Derived::note_change(globals, entity);
-    detail::Derived::edit(global) = value;
+    globals.store(entity, global, value, [](const GlobalTransform& left, const GlobalTransform& right) {
+      return std::bit_cast<Bits>(left) != std::bit_cast<Bits>(right);
+    });
   }
 
   Cells cells;
   Lookup<const Transform> locals;
-  Lookup<GlobalTransform> globals;
+  DerivedValues<GlobalTransform> globals;
   BrokenList* broken;
-  bool is_watched = detail::Derived::is_watched(globals);
 };
 
 /// Finds the marked entities that have no marked ancestor. Their subtrees are all that can be out of date.
@@ -146,10 +148,9 @@ bool may_have_only(World& world) {
 
 /// False if everything has to be looked at after all.
 bool propagate_marked(World& world, Executor& executor, const Composer& composer) {
-  const std::span<const WriteMark> marks = world.write_marks();
-  using detail::Derived;
-  const bool has_marks = Derived::marks_writes(composer.locals) && Derived::marks_writes(composer.globals) &&
-                         Derived::marks_writes(world.lookup<const ChildOf>());
+  const std::span<const WriteMark> marks = write_marks(world);
+  const bool has_marks =
+      std::ranges::all_of(marked_types, [&](const ComponentType* type) { return marks_writes(world, *type); });
   if (!has_marks || !few_are_marked(marks) || may_have_only<Transform, GlobalTransform>(world) ||
       may_have_only<GlobalTransform, Transform>(world))
     return false;
@@ -180,24 +181,23 @@ Result<void> propagate_all(World& world, Executor& executor, const Composer& com
 }  // namespace
 
 std::vector<Error> propagate_transforms(World& world, Executor& executor) {
-  const World::Lock lock{world};
+  const StructureLock lock{world};
   BrokenList broken;
-  const Composer composer{world.cells(), world.lookup<const Transform>(), world.lookup<GlobalTransform>(), &broken};
+  const Composer composer{world.cells(), world.lookup<const Transform>(), DerivedValues<GlobalTransform>{world},
+                          &broken};
   if (!propagate_marked(world, executor, composer)) {
     if (Result<void> done = propagate_all(world, executor, composer); !done) return {std::move(done).error()};
   }
-  std::ranges::fill(world.write_marks(), WriteMark::clean);
+  std::ranges::fill(write_marks(world), WriteMark::clean);
   return std::move(broken).sorted();
 }
 
 Result<void> use_transforms(World& world) {
-  return world.require<Transform, GlobalTransform>()
-      .and_then([&] { return world.require<ChildOf, Transform>(); })
-      .and_then([&] { return world.mark_writes(type_of<Transform>); })
-      .and_then([&] { return world.mark_writes(type_of<GlobalTransform>); })
-      .and_then([&] { return world.mark_writes(type_of<ChildOf>); })
-      .and_then(
-          [&] { return after_apply(world, "tock.transforms", &propagate_transforms, &type_of<GlobalTransform>); });
+  Result<void> done =
+      world.require<Transform, GlobalTransform>().and_then([&] { return world.require<ChildOf, Transform>(); });
+  for (const ComponentType* type : marked_types) done = done.and_then([&] { return mark_writes(world, *type); });
+  return done.and_then(
+      [&] { return after_apply(world, "tock.transforms", &propagate_transforms, &type_of<GlobalTransform>); });
 }
 
 }  // namespace tock

@@ -1,4 +1,4 @@
-#include "support/common.hpp"
+#include "support/game.hpp"
 #include "support/process.hpp"
 
 #if defined(__unix__)
@@ -16,6 +16,23 @@ TEST_CASE("the aborting handler ends the program at a rejection, and the ignorin
   CHECK(aborts([&] { buffer.apply(world); }));
   tock::on_rejection(world, tock::ignore_rejection).value();
   CHECK(codes_of(buffer.apply(world)) == Codes{ErrorCode::stale_entity});
+}
+
+TEST_CASE("without a handler, the first schedule that cannot run is printed", "[fork]") {
+  const Folder folder;
+  const pid_t child = in_child([&] {
+    if (std::freopen((folder / "errors").c_str(), "w", stderr) == nullptr) return 1;
+    World quiet;
+    World plain;
+    tock::on_rejection(quiet, tock::ignore_rejection).value();
+    Schedule schedule;
+    schedule.add("a", [] {}).after("mvoe");
+    for (World* world : {&quiet, &plain, &plain}) schedule.run(*world);
+    return std::fflush(stderr);
+  });
+  waitpid(child, nullptr, 0);
+  CHECK_THAT(read_file(folder / "errors"),
+             Catch::Matchers::Matches("tock: nothing was run: invalid_schedule: .*mvoe.*\n"));
 }
 
 TEST_CASE("replacing a world in the middle of its tick ends the program", "[fork]") {

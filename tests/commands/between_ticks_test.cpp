@@ -72,7 +72,7 @@ TEST_CASE("a hook's skipped commands count against its budget, so nothing is dro
   world
       .on<Burn>(Hook::add,
                 [](Entity self, Commands& commands) {
-                  commands.only_if({tock::is_alive(Entity{})}, [&] {
+                  commands.only_if({tock::alive(Entity{})}, [&] {
                     for (int i = 0; i < 20; ++i) commands.insert(self, Marker{});
                   });
                 })

@@ -10,7 +10,7 @@ using Seen = std::set<Entity>;
 /// A system that notes what was added, changed and removed.
 template <class T>
 struct Watcher {
-  tock::SystemOptions add_to(Schedule& schedule) {
+  tock::ScheduleEntry add_to(Schedule& schedule) {
     return schedule.add("watch", [this](tock::Query<tock::Added<T>> fresh, tock::Query<tock::Changed<T>> edited,
                                         tock::Removed<T> gone) {
       added.clear();

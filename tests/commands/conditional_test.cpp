@@ -12,7 +12,7 @@ TEST_CASE("of all the units that pick up one item, exactly one is paid") {
     Schedule schedule;
     const auto pick_up = [item](Entity self, Armor armor, Commands& commands) {
       if (armor.value < 20) return;
-      commands.only_if({tock::is_alive(item), tock::lacks<Coins>(self)}, [&] {
+      commands.only_if({tock::alive(item), tock::lacks<Coins>(self)}, [&] {
         commands.despawn(item);
         commands.insert(self, Coins{armor.value});
       });
@@ -40,10 +40,10 @@ TEST_CASE("a group's conditions are asked once, when apply reaches it, and group
     note_if(tock::lacks<Stun>(entity), 3);
     buffer.spawn(Burn{4}, Name{});
   });
-  buffer.only_if({tock::has<tock::Children>(entity)}, [&] { note_if(tock::is_alive(entity), 5); });
-  buffer.only_if({tock::is_alive(Entity{})}, [] {});
+  buffer.only_if({tock::has<tock::Children>(entity)}, [&] { note_if(tock::alive(entity), 5); });
+  buffer.only_if({tock::alive(Entity{})}, [] {});
   note_if(tock::lacks<Stun>(Entity{}), 6);
-  note_if(tock::is_alive(buffer.spawn()), 7);
+  note_if(tock::alive(buffer.spawn()), 7);
   CHECK(buffer.size() == 10);
   CHECK(buffer.apply(world).skipped() == 4);
   CHECK(values_of<Burn>(world) == Numbers{3, 4, 7});
@@ -53,7 +53,7 @@ TEST_CASE("hooks record groups too") {
   World world;
   const Entity prize = world.spawn().value();
   const auto claim = [prize](Entity self, Commands& commands) {
-    commands.only_if({tock::is_alive(prize)}, [&] {
+    commands.only_if({tock::alive(prize)}, [&] {
       commands.despawn(prize);
       commands.insert(self, Coins{});
     });

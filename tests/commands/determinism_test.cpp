@@ -56,7 +56,7 @@ Schedule brawl() {
   const auto meddle = [](Entity self, const Armor& luck, const Pointer& pointer, tock::Lookup<const Pointer> others,
                          Commands& commands) {
     Random random{~self.to_bits() + static_cast<std::uint64_t>(luck.value)};
-    const Entity other = others.contains(pointer.at) ? others.find(pointer.at)->at : pointer.at;
+    const Entity other = others.find(pointer.at) != nullptr ? others.find(pointer.at)->at : pointer.at;
     switch (random.below(14)) {
       case 0: return commands.despawn(other);
       case 1: return commands.insert(self, ChildOf{other});

@@ -101,7 +101,7 @@ TEST_CASE("a handler sees every rejection at once, and the backlog from direct c
 }
 
 TEST_CASE("the printing handler keeps to its rate, and counts what it leaves out") {
-  tock::PrintRejections print{2};
+  tock::detail::RejectionThrottle print{2};
   const tock::Error error{.code = ErrorCode::cycle, .detail = "x"};
   Lines lines;
   for (const double now : {5.0, 5.1, 5.2, 5.9, 6.0}) lines.push_back(print.text_for(error, now));
@@ -118,6 +118,17 @@ TEST_CASE("the report of an apply that threw does not leak into the next") {
   const tock::TickReport report = Schedule{}.run(world);
   CHECK(report.rejected().empty());
   CHECK(report.commands() == tock::CommandCounts{});
+}
+
+TEST_CASE("a query in a hook is warned of once, even if its result is dropped") {
+  World world;
+  world.on<Armor>(Hook::add, [](World& seen) { seen.each([](Entity) {}); }).value();
+  spawn_armored(world, 2);
+  Schedule schedule;
+  const std::vector<tock::Error> warnings = schedule.run(world).warnings();
+  REQUIRE(warnings.size() == 1);
+  CHECK(warnings[0].message() == "world_locked: a hook may not run queries");
+  CHECK(schedule.run(world).warnings().empty());
 }
 
 }  // namespace test

@@ -26,10 +26,10 @@ bool kept_in_order() {
 
 TEST_CASE("the order is that of adding, and a system moves only as far as it asks") {
   Schedule schedule;
-  tock::SystemOptions a = schedule.add("a", nothing);
+  tock::ScheduleEntry a = schedule.add("a", nothing);
   schedule.add("b", nothing);
-  tock::SystemOptions c = schedule.add("c", nothing);
-  tock::SystemOptions d = schedule.add("d", nothing);
+  tock::ScheduleEntry c = schedule.add("c", nothing);
+  tock::ScheduleEntry d = schedule.add("d", nothing);
   Lines expected{"a", "b", "c", "d"};
   SECTION("unadjusted") {}
   SECTION("before") {
@@ -52,7 +52,7 @@ TEST_CASE("an invalid schedule does not run, and its error names the systems") {
   World world;
   Schedule schedule;
   bool ran = false;
-  tock::SystemOptions a = schedule.add("a", [&] { ran = true; });
+  tock::ScheduleEntry a = schedule.add("a", [&] { ran = true; });
   std::string cause;
   SECTION("a repeated name") {
     schedule.add("a", nothing);

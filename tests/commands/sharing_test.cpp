@@ -77,7 +77,7 @@ TEST_CASE("a missing resource is an error that names the system") {
   World world;
   Schedule schedule;
   schedule.add("other", [] {});
-  tock::SystemOptions needy = schedule.add("needy", [](tock::Resource<Coins> coins) { ++coins->value; });
+  tock::ScheduleEntry needy = schedule.add("needy", [](tock::Resource<Coins> coins) { ++coins->value; });
   const bool found_late = GENERATE(false, true);
   if (found_late) schedule.barrier("wall").before("needy");
   const tock::TickReport report = schedule.run(world);

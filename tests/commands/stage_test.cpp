@@ -12,7 +12,7 @@ namespace {
 struct Notes {
   Notes() { world.insert_resource(Name{}).value(); }
 
-  tock::SystemOptions add(const std::string& name) {
+  tock::ScheduleEntry add(const std::string& name) {
     return schedule.add(name, [name](tock::Resource<Name> notes) { notes->text += name; });
   }
 

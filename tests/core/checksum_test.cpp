@@ -51,10 +51,10 @@ TEST_CASE("the checksum is the same on an executor's threads") {
                   [&](std::size_t index) { return std::tuple{Armor{static_cast<int>(index)}, ChildOf{parent}}; })
       .value();
   Executor threads{3};
-  CHECK(tock::checksum(world, threads).value() == world.checksum().value());
+  CHECK(tock::parallel_checksum(world, threads).value() == world.checksum().value());
   struct Nameless {};
   world.spawn(Nameless{}).value();
-  CHECK(code_of(tock::checksum(world, threads)) == ErrorCode::undescribed_component);
+  CHECK(code_of(tock::parallel_checksum(world, threads)) == ErrorCode::undescribed_component);
 }
 
 }  // namespace

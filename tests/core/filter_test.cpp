@@ -77,7 +77,7 @@ TEST_CASE("lanes may look up what they write, where filters keep the rows apart"
     world.spawn_many(63, [](std::size_t) { return std::tuple{Armor{}, Marker{}}; }).value();
     Schedule schedule;
     const auto copy = [=](Armor& own, tock::With<Marker>, tock::Lookup<const Armor, tock::Without<Marker>> others) {
-      own.value = others.contains(peer) ? -1 : others.find(smith)->value;
+      own.value = others.find(peer) != nullptr ? -1 : others.find(smith)->value;
     };
     schedule.each("copy", copy).grain(4);
     schedule.run(world, threads);

@@ -18,7 +18,7 @@ class SeatKeeper final : public tock::Keeper {
  public:
   SeatKeeper() : Keeper{{.kind = "seats"}} {}
 
-  Verdict check(const Write& write) override {
+  Verdict check_write(const Write& write) override {
     for (const auto& [cell, number] : taken_) {
       if (cell != write.cell && number == number_of(write)) return {true, ErrorCode::already_present};
     }
@@ -41,7 +41,7 @@ class SeatKeeper final : public tock::Keeper {
 
 TEST_CASE("a user's keeper can reject commands, and sees each before the next") {
   World world;
-  world.add_keeper(tock::type_of<Seat>, std::make_unique<SeatKeeper>()).value();
+  tock::add_keeper(world, tock::type_of<Seat>, std::make_unique<SeatKeeper>()).value();
   CommandBuffer buffer{world};
   const Entity first = buffer.spawn(Seat{1});
   const Entity second = buffer.spawn(Seat{2});
@@ -64,13 +64,13 @@ TEST_CASE("a keeper that could miss a change is refused") {
   const tock::ComponentType* type = &tock::type_of<Seat>;
   SECTION("of a mutable component") { type = &tock::type_of<Armor>; }
   SECTION("of one that is required") { world.require<Armor, Seat>().value(); }
-  CHECK(code_of(world.add_keeper(*type, std::make_unique<SeatKeeper>())) == ErrorCode::invalid_argument);
+  CHECK(code_of(tock::add_keeper(world, *type, std::make_unique<SeatKeeper>())) == ErrorCode::invalid_argument);
 }
 
 TEST_CASE("the despawns before one that throws take effect, also within a batch") {
   struct Moody final : tock::Keeper {
     explicit Moody(tock::Cell cell) : Keeper{{.kind = "moody", .fate_of_sources = Fate::despawned}}, sore{cell} {}
-    Verdict check(const Write& /*write*/) override { return {}; }
+    Verdict check_write(const Write& /*write*/) override { return {}; }
     void link(const Write& /*write*/) noexcept override {}
     void unlink(std::span<const tock::Cell> /*cells*/) noexcept override {}
     void forget(std::span<const tock::Cell> /*doomed*/) noexcept override {}
@@ -82,7 +82,7 @@ TEST_CASE("the despawns before one that throws take effect, also within a batch"
   };
   World world;
   const Entities units = spawn_armored(world, 5);
-  world.add_keeper(tock::type_of<Gold>, std::make_unique<Moody>(world.cells().find(units[3]))).value();
+  tock::add_keeper(world, tock::type_of<Gold>, std::make_unique<Moody>(world.cells().find(units[3]))).value();
   CommandBuffer buffer{world};
   for (const Entity unit : units) buffer.despawn(unit);
   CHECK_THROWS_AS(buffer.apply(world), std::bad_alloc);

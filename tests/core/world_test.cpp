@@ -179,4 +179,13 @@ TEST_CASE("an error's message names everything involved") {
         "(entity 0:0@1, component ChildOf, target null, system \"build\")");
 }
 
+TEST_CASE("a result without a value throws, however it is asked for one") {
+  World world;
+  const Entity bare = world.spawn().value();
+  CHECK_THROWS_AS(world.get<Armor>(bare)->value, tock::BadResultAccess);
+  CHECK_THROWS_AS(*world.edit<Armor>(bare), tock::BadResultAccess);
+  CHECK_THROWS_AS(world.spawn(Likes{})->to_bits(), tock::BadResultAccess);
+  CHECK_THROWS_WITH(*world.get_resource<Coins>(), "missing_resource: the world lacks the resource (resource Coins)");
+}
+
 }  // namespace test

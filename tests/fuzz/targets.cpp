@@ -58,7 +58,7 @@ std::vector<std::string> log_seeds() {
 void run_subcommands(const std::string& path, std::uint64_t tick, std::size_t choice) {
   using namespace tock::program;
   const CapturedOutput silence;
-  LogOptions options{path, fixture_path("game.log"), {}, "2048:1@1", choice % 2 == 0};
+  LogOptions options{path, fixture_path("game.log"), {}, "2048:1@1", {}, choice % 2 == 0};
   if (choice / 2 % 2 == 0) options.tick = tick;
   const auto view = [](const LogOptions& log) {
     return write_view({.logs = log.json ? Lines{log.file} : Lines{log.file, log.other_file},
@@ -85,7 +85,7 @@ bool read_log(std::string_view input) {
   if (playback->load_into(host.world)) host.run_on();
   run_subcommands(path, playback->tick(), input.size());
   static_cast<void>(playback->seek(first_tick + 1));
-  static_cast<void>(tock::verify(host.world, path, [&](World& world) { host.schedule.run(world); }));
+  static_cast<void>(tock::verify_log(host.world, path, [&](World& world) { host.schedule.run(world); }));
   host.world.check_invariants().value();
   return moved.has_value();
 }

@@ -13,12 +13,27 @@ struct Speed {
   explicit Speed(float /*value*/) {}
 };
 
-#if defined(FORGOTTEN_FIELD)  // decomposes into 2 elements
+#if defined(FORGOTTEN_FIELD)  // must list every field, and one is left out
 TOCK_COMPONENT(Position, x);
-#elif defined(NO_FIELDS)  // must list every field of Position
+#elif defined(FIELD_TWICE)  // tock_field_x
+TOCK_COMPONENT(Position, x, x);
+#elif defined(NO_FIELDS)    // must list every field of Position
 TOCK_COMPONENT(Position);
 #else
 TOCK_COMPONENT(Position, x, y);
+#endif
+
+enum class Phase { day, night };
+
+#if defined(ENUM_AS_COMPONENT)  // An enum or a number can be its field
+TOCK_COMPONENT(Phase);
+#else
+struct Empty {};
+struct Calendar : Empty {
+  Phase phase;
+  int days[3];  // NOLINT(modernize-avoid-c-arrays)
+};
+TOCK_COMPONENT(Calendar, phase, days);
 #endif
 
 struct Handle {
@@ -169,6 +184,33 @@ void on_a_schedule(tock::Schedule& schedule) {
   schedule.add("d", [](tock::Query<const Position> query) { query.each([](Position&) {}); });
 #else
   schedule.add("d", [](tock::Query<Position> query) { query.each([](Position&) {}); });
+#endif
+}
+
+void first_guesses(tock::World& world, tock::Schedule& schedule, tock::Random& random) {
+#if defined(REFERENCE_IN_QUERY)  // terms have no &
+  schedule.add("a", [](tock::Query<Position&>) {});
+#elif defined(COMMANDS_BY_VALUE)  // take the commands as tock::Commands&
+  schedule.add("a", [](tock::Commands) {});
+#else
+  schedule.add("a", [](tock::Query<Position>, tock::Commands&) {});
+#endif
+
+#if defined(HOOK_COMMANDS_BY_VALUE)  // take the commands as tock::Commands&
+  world.on<Position>(tock::Hook::add, [](tock::Commands) {}).value();
+#else
+  world.on<Position>(tock::Hook::add, [](tock::Commands&) {}).value();
+#endif
+
+#if defined(BETWEEN_FRACTIONS)  // between is for whole numbers
+  random.between(0.5, 1.5);
+#else
+  random.between(0, 2);
+#endif
+
+#if defined(MAKE_A_PARAMETER)  // private
+  Position at{};
+  tock::Resource<Position> { at } -> x = 1;
 #endif
 }
 

@@ -134,13 +134,13 @@ void mutate(tock::World& world, tock::Schedule& schedule, Entity e) {
 #endif
 
 #if defined(MUTATE_EDGE_DATA)  // needs its mutate_token
-  tock::edge_data<&Owes::witness>(world, e).value();
+  tock::edit_relation<&Owes::witness>(world, e).value();
 #else
-  tock::edge_data<&Owes::witness>(world, e, Bank::token()).value();
+  tock::edit_relation<&Owes::witness>(world, e, Bank::token()).value();
 #endif
 
 #if defined(MUTATE_TARGET)  // target changes only by inserting
-  tock::edge_data<&Owes::target>(world, e, Bank::token()).value();
+  tock::edit_relation<&Owes::target>(world, e, Bank::token()).value();
 #else
   world.insert(e, Owes{e, e}, Bank::token()).value();
 #endif

@@ -22,9 +22,9 @@ void check_both_sides_agree(const World& world) {
 }
 
 /// Plays long runs of like commands on a few entities, and describes the world by their numbers.
-class Game {
+class BatchedGame {
  public:
-  Game(Mode mode, std::uint64_t seed) : mode_{mode}, random_{seed} {
+  BatchedGame(Mode mode, std::uint64_t seed) : mode_{mode}, random_{seed} {
     world_.require<Burn, Coins>().value();
     if (mode == Mode::watched) trace<Armor, Burn, ChildOf, Likes, Bound>(world_, hooks_);
   }
@@ -135,9 +135,9 @@ TEST_CASE("a hook on a long run of spawns or despawns finds each one's neighbour
 TEST_CASE("neither batching nor a watching hook changes values, rejections or any order") {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     CAPTURE(seed);
-    const Lines expected = Game{Mode::one_at_a_time, seed}.play();
-    CHECK((Game{Mode::batched, seed}.play() == expected));
-    CHECK((Game{Mode::watched, seed}.play() == expected));
+    const Lines expected = BatchedGame{Mode::one_at_a_time, seed}.play();
+    CHECK((BatchedGame{Mode::batched, seed}.play() == expected));
+    CHECK((BatchedGame{Mode::watched, seed}.play() == expected));
   }
 }
 

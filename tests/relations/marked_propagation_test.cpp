@@ -76,7 +76,7 @@ TEST_CASE("a shrink that runs out of memory leaves no mark for a cell that is go
   for (const Entity entity : gone) world.despawn(entity).value();
   miser.left = 2;
   CHECK_THROWS_AS(world.shrink(), std::bad_alloc);
-  CHECK(world.write_marks().size() == tock::Cells::page_size);
+  CHECK(tock::write_marks(world).size() == tock::Cells::page_size);
 }
 
 TEST_CASE("propagation follows a change far down a chain") {

@@ -165,16 +165,17 @@ TEST_CASE("a relation's data is changed from a parallel system") {
   for (int i = 0; i < 3000; ++i) world.spawn(Likes{idol, i}, Armor{i}).value();
   Schedule schedule;
   schedule.each("warm", [](tock::Mut<Likes> likes, tock::Structure structure) {
-    tock::edge_data<&Likes::amount>(likes) += static_cast<int>(tock::sources<Likes>(structure, likes->target).size());
+    tock::edit_relation<&Likes::amount>(likes) +=
+        static_cast<int>(tock::sources<Likes>(structure, likes->target).size());
   });
   Executor threads = eager(Executor{4});
   schedule.run(world, threads);
   world.each([](const Likes& likes, Armor start) { REQUIRE(likes.amount == start.value + 3000); });
 
   const Entity fan = tock::sources<Likes>(world, idol).front();
-  tock::edge_data<&Likes::amount>(world, fan).value() = -1;
+  tock::edit_relation<&Likes::amount>(world, fan).value() = -1;
   CHECK(world.find<Likes>(fan)->amount == -1);
-  CHECK(code_of(tock::edge_data<&Likes::amount>(world, idol)) == ErrorCode::missing_component);
+  CHECK(code_of(tock::edit_relation<&Likes::amount>(world, idol)) == ErrorCode::missing_component);
 }
 
 }  // namespace test

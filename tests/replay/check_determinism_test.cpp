@@ -72,7 +72,7 @@ TEST_CASE("the determinism check makes every run that it promises") {
     schedule.add("spawn", [](Commands& commands) { commands.spawn(Guarded{}); });
   };
   const auto report = check_determinism(set_up, [&](World& /*world*/) { ++ticks; }, {3, {2, 3}, {.seed = 9}});
-  CHECK(report->message() == "all runs agree");
+  CHECK(report->message() == "all runs agree. Declare before loading: Guarded");
   CHECK(runs == 8);
   CHECK(ticks == 3 * 9);
 }
@@ -93,6 +93,20 @@ TEST_CASE("the determinism check says what it cannot check") {
   CHECK(code_of(check_determinism([&](World& /*world*/, Schedule& /*schedule*/) {
           kept = std::make_unique<Guarded>();
         })) == ErrorCode::broken_invariant);
+}
+
+TEST_CASE("the determinism check tells of a system that never ran, and of types that a load would not know") {
+  const auto set_up = [](World& world, Schedule& schedule) {
+    world.declare<Marker>().value();
+    schedule.add("loot", [](Commands& commands) { commands.spawn(Name{"ring"}, Marker{}, Burn{}); });
+    schedule.barrier("settle");
+    schedule.add("score", [](tock::Resource<Coins> coins) { ++coins->value; });
+  };
+  const DeterminismReport report = check_determinism(set_up, {.ticks = 4}).value();
+  CHECK(report.all_agree());
+  CHECK(report.message() ==
+        "all runs agree. Rejections: 4, first missing_resource: the world lacks the resource (resource Coins, system "
+        "\"score\"). Declare before loading: Burn, Name");
 }
 
 }  // namespace

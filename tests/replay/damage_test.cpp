@@ -65,7 +65,7 @@ TEST_CASE("a foreign file, a newer format and another simulation version are ref
   CHECK(contains(tock::Playback::open(with_head_byte(0)).error().detail, "at offset 0: this is no Tock log"));
   CHECK(contains(tock::Playback::open(with_head_byte(8)).error().detail, "at offset 8: its format is version 77"));
   CHECK(tock::Playback::open(with_head_byte(12))->seek(2));
-  CHECK(contains(tock::verify(game.world, folder / "changed", [](World& /*world*/) {}).error().detail,
+  CHECK(contains(tock::verify_log(game.world, folder / "changed", [](World& /*world*/) {}).error().detail,
                  "simulation version 77"));
   CHECK(code_of(tock::load(game.world, folder / "log")) == ErrorCode::incompatible_file);
   CHECK(code_of(tock::Playback::open(folder / "")) == ErrorCode::io_failure);
@@ -185,6 +185,25 @@ TEST_CASE("a full disk reaches the caller, and leaves a usable log and the last 
 }
 
 #endif
+
+TEST_CASE("a record cannot make Zstandard take much memory, or be of another kind of frame") {
+  using namespace std::string_literals;
+  const auto unpack = [](const std::string& stored) {
+    const std::string file = std::string(inside::FrameHead::size, '\0') + stored;
+    inside::FrameHead head;
+    head.stored_size = static_cast<std::uint32_t>(stored.size());
+    head.plain_size = 1;
+    head.payload_hash = tock::stable_hash(stored);
+    head.offset = 0;
+    inside::Bytes payload;
+    const tock::Result<void> done = inside::FrameUnpacker{}.unpack(inside::ByteSource{file}, head, payload);
+    return done ? payload : done.error().detail;
+  };
+  // The sixth byte gives the window, and one raw block follows.
+  CHECK(unpack("\x28\xb5\x2f\xfd\x00\x68\x09\x00\x00!"s) == "!");
+  CHECK(contains(unpack("\x28\xb5\x2f\xfd\x00\x70\x09\x00\x00!"s), "a window of more than 8 MiB"));
+  CHECK(contains(unpack("\x27\xb5\x2f\xfd\x00\x70\x09\x00\x00!"s), "no Zstandard frame"));
+}
 
 }  // namespace
 }  // namespace test

@@ -39,7 +39,8 @@ TEST_CASE("version 1 files keep every kind of value, side storage and input") {
     playback.load_into(world).value();
   }
   SECTION("verified") {
-    CHECK(tock::verify(world, fixture("v1/specimen.log"), [](World& again) { Schedule{}.run(again); })->all_agree());
+    CHECK(
+        tock::verify_log(world, fixture("v1/specimen.log"), [](World& again) { Schedule{}.run(again); })->all_agree());
   }
   SECTION("made today") { specimen::play(world); }
 

@@ -41,7 +41,7 @@ class TicketOffice final : public tock::Keeper {
  public:
   TicketOffice() : Keeper{{.kind = "office"}} {}
 
-  Verdict check(const Write& /*write*/) override { return {}; }
+  Verdict check_write(const Write& /*write*/) override { return {}; }
   void link(const Write& /*write*/) noexcept override { issued_ += '|'; }
   void unlink(std::span<const tock::Cell> /*cells*/) noexcept override {}
   void forget(std::span<const tock::Cell> /*doomed*/) noexcept override {}
@@ -63,7 +63,7 @@ struct Refit {
 
 inline void set_up(World& world) {
   world.declare<Sample, Socket, Armor, Coins, ChildOf>().value();
-  world.add_keeper(tock::type_of<Ticket>, std::make_unique<TicketOffice>()).value();
+  tock::add_keeper(world, tock::type_of<Ticket>, std::make_unique<TicketOffice>()).value();
 }
 
 /// One tick, all of whose changes come from outside.

@@ -226,7 +226,7 @@ TEST_CASE("an addressed input reaches its entity's inbox, also in verification")
 
   World again;
   schedule.declare(again).value();
-  CHECK(tock::verify(again, folder / "log", [&](World& seen) { schedule.run(seen); })->all_agree());
+  CHECK(tock::verify_log(again, folder / "log", [&](World& seen) { schedule.run(seen); })->all_agree());
   CHECK(values_of<Armor>(again) == Numbers{0, 9, 2});
 }
 
@@ -234,9 +234,39 @@ TEST_CASE("a step must run one tick") {
   const Folder folder;
   Game game;
   record(game, folder / "log", 3);
-  CHECK(contains(tock::verify(game.world, folder / "log", [](World& /*world*/) {}).error().detail, "no tick"));
-  CHECK(contains(tock::verify(game.world, folder / "log", [&](World& /*world*/) { game.tick(2); }).error().detail,
+  CHECK(contains(tock::verify_log(game.world, folder / "log", [](World& /*world*/) {}).error().detail, "no tick"));
+  CHECK(contains(tock::verify_log(game.world, folder / "log", [&](World& /*world*/) { game.tick(2); }).error().detail,
                  "more than one tick"));
+}
+
+TEST_CASE("an event that differs is given with the entity that it is for") {
+  Entity victim;
+  const tock::Difference found = planted([&](Game& game, const int& clock) {
+    victim = game.world.spawn().value();
+    game.schedule.add(
+        "hit", [&](tock::EventWriter<Route> routes) { routes.send_to(victim, Route{{{static_cast<float>(clock)}}}); });
+  });
+  CHECK(found.what == "an event differs");
+  CHECK(found.entity == victim);
+}
+
+struct LongerArmor {
+  int value = 0;
+  int weight = 0;
+};
+TOCK_NAMED_COMPONENT(LongerArmor, "Armor", value, weight);
+
+TEST_CASE("a type that has gained a field is named as the cause, and no system is") {
+  const Folder folder;
+  World then;
+  then.spawn(Armor{1}).value();
+  tock::Recording::to_file(then, folder / "log")->finish().value();
+  World now;
+  Schedule schedule;
+  schedule.each("wear", [](LongerArmor& armor) { --armor.value; });
+  schedule.declare(now).value();
+  CHECK(tock::verify_log(now, folder / "log", [&](World& world) { schedule.run(world); })->message() ==
+        R"(tick 0: a type has other fields, Armor: expected "{value: i32}", found "{value: i32, weight: i32}")");
 }
 
 }  // namespace

@@ -129,7 +129,7 @@ inline std::vector<Hashes> record(Game& game, const std::string& path, int ticks
 }
 
 inline tock::Comparison verified(Game& game, const std::string& path) {
-  return tock::verify(game.world, path, [&](World& world) { game.schedule.run(world, *game.executor); }).value();
+  return tock::verify_log(game.world, path, [&](World& world) { game.schedule.run(world, *game.executor); }).value();
 }
 
 }  // namespace test

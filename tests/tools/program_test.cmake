@@ -32,6 +32,10 @@ string(JSON checksum GET "${out}" checksum)
 expect(0 "commands .*rejected .*systems .*apply .*checksum  ${checksum}\n$" "^$"
   demo --entities 3000 --ticks 60 --threads 5 --seed 4)
 
+# Every compiler and platform must give these. They change only with simulation_version, or the rules of these games.
+expect(0 "checksum  ac1f469f47a79d1e" "^$" demo --entities 5000 --ticks 150)
+expect(0 "checksum  51e7d32174d1928b" "^$" stress --seed 1 --scenarios 2)
+
 set(battle demo --entities 3000 --ticks 60 --seed 4)
 expect(0 "${checksum}" "^$" ${battle} --threads 1 --record one.log)
 expect(0 "${checksum}" "^$" ${battle} --threads 3 --record three.log)
@@ -64,6 +68,13 @@ expect(0 "\"agree\":true" "^$" diff one.log small.log --json)
 expect(1 "tick 26: only the first log" "^$" diff one.log short.log)
 expect(0 "" "^$" demo --entities 3001 --ticks 2 --seed 4 --record other.log)
 expect(1 [["tick":0.*"component":"Rules","field":"population","expected":3000,"actual":3001]] "^$" diff one.log other.log --json)
+
+expect(0 "^tick 50: [0-9]+ with Ship\n  [0-9:@]+ {\"hull\":[0-9]+}\n" "^$" inspect one.log --with Ship --tick 50)
+expect(0 "^tick 60: 0 with Whale\n$" "^$" inspect one.log --with Whale)
+expect(0 "\"tick\":60" "^$" inspect one.log --with Ship --json)
+string(JSON first_ship MEMBER "${out}" entities 0)
+expect(0 "alive at the end" "^$" why one.log ${first_ship})
+expect(2 "^$" "a log of inputs has no entities" inspect small.log --with Ship --tick 5)
 
 expect(0 "commands" "^$" inspect one.log --tick 50 --json)
 string(REGEX MATCH [["kind":"despawn","entity":"([0-9:@]+)","related":."([0-9:@]+)"]] cascade "${out}")

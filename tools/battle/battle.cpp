@@ -120,7 +120,7 @@ void take_hits(Entity self, Ship& ship, tock::Inbox<Hit> hits, Structure world, 
   const tock::SourceRange aboard = tock::children(world, self);
   const auto crate = std::ranges::find_if(aboard, [&](Entity part) { return world.has<Cargo>(part); });
   if (crate != aboard.end() && tock::children(world, victor).size() < most_parts_per_ship)
-    commands.only_if({tock::is_alive(victor)}, [&] { commands.insert(*crate, ChildOf{victor}); });
+    commands.only_if({tock::alive(victor)}, [&] { commands.insert(*crate, ChildOf{victor}); });
   commands.despawn(self);
 }
 

@@ -2,12 +2,22 @@
 function(tock_set_own_flags target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /fp:precise $<$<BOOL:${TOCK_WARNINGS_AS_ERRORS}>:/WX>)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 /bigobj /fp:precise $<$<BOOL:${TOCK_WARNINGS_AS_ERRORS}>:/WX>)
   else()
-    # A fused multiply-add rounds differently, and only some processors have one.
-    target_compile_options(${target} PRIVATE -ffp-contract=off
+    # A fused multiply-add rounds differently, and only some processors have one. A parent project may have set either.
+    target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off
       -Wall -Wextra -Wpedantic -Wconversion -Wshadow $<$<BOOL:${TOCK_WARNINGS_AS_ERRORS}>:-Werror>)
   endif()
+endfunction()
+
+# Gives a target a library that is only headers. Further arguments are the folders that the header may be in.
+function(tock_use_headers target name header debian_package)
+  string(TOUPPER TOCK_${name}_INCLUDE_DIR variable)
+  find_path(${variable} ${header} PATH_SUFFIXES ${ARGN})
+  if(NOT ${variable})
+    message(FATAL_ERROR "Tock needs ${name}. On Debian it is ${debian_package}. Or set ${variable} to the folder of ${header}.")
+  endif()
+  target_include_directories(${target} SYSTEM PRIVATE ${${variable}})
 endfunction()
 
 function(tock_add_public_headers directory)
@@ -27,6 +37,9 @@ function(tock_add_layer layer)
   target_include_directories(${layer} PRIVATE ${headers})
   target_compile_options(${layer} PRIVATE $<TARGET_PROPERTY:tock,INTERFACE_COMPILE_OPTIONS>)
   set_target_properties(${layer} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  if(BUILD_SHARED_LIBS)
+    set_target_properties(${layer} PROPERTIES CXX_VISIBILITY_PRESET default)
+  endif()
   # Or GCC would inline no function of the library into another, in case a program replaces it.
   target_compile_options(${layer} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
   target_sources(tock PRIVATE $<TARGET_OBJECTS:${layer}>)

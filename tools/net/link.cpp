@@ -37,7 +37,10 @@ Address readable(const ENetAddress& address) {
 std::string to_string(const Address& address) { return address.host + ':' + std::to_string(address.port); }
 
 struct Link::State {
-  State(ENetHost* created, Milliseconds limit) noexcept : host{created, &enet_host_destroy}, patience{limit} {}
+  State(ENetHost* created, Milliseconds limit) noexcept : host{created, &enet_host_destroy}, patience{limit} {
+    // ENet makes room for a whole packet when its first fragment arrives, and would allow 32 MiB.
+    if (host) host->maximumPacketSize = std::size_t{128} << 10U;
+  }
 
   /// Null if it has been closed.
   [[nodiscard]] std::optional<Peer> number_of(const ENetPeer* peer) const {

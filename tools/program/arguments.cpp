@@ -179,6 +179,8 @@ int run(int argc, char** argv) {
   inspect_command->add_option("--tick", log.tick, "List what led to this tick's state")
       ->transform(whole_number(0))
       ->type_name("TICK");
+  inspect_command->add_option("--with", log.component, "List the entities that have it, at that tick or the last")
+      ->type_name("COMPONENT");
   CLI::App* const diff_command = add_log_command("diff", "Find the first difference between two logs", "A");
   diff_command->add_option("B", log.other_file, "The one to compare it with")->required();
   CLI::App* const why_command = add_log_command("why", "Print an entity's history", "FILE");

@@ -60,7 +60,7 @@ Result<Comparison> play_again(const std::string& log, World& world, Executor& ex
   Progress progress;
   Schedule schedule = battle::make_schedule();
   schedule.declare(world).value();
-  return verify(world, log, [&](World& /*world*/) {
+  return verify_log(world, log, [&](World& /*world*/) {
     schedule.run(world, executor);
     progress.show(fmt::format("tick {}, {} entities", world.tick(), world.size()));
   });

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iostream>
 #include <map>
 
@@ -115,12 +116,42 @@ int list_tick(LogReader& log, const LogOptions& options) {
   return success;
 }
 
+std::map<Entity, std::string> values_of(const Contents& state, std::string_view component) {
+  std::map<Entity, std::string> values;
+  for (const Contents::Group& group : state.groups()) {
+    const auto column = std::ranges::find(group.columns, component, &Contents::Column::name);
+    for (std::size_t row = 0; column != group.columns.end() && row < group.ids->count; ++row)
+      values.emplace(group.ids->entity(row), (*column)[row].json());
+  }
+  return values;
+}
+
+int list_holders(LogReader& log, const LogOptions& options) {
+  if (const std::optional<int> status = options.tick ? seek(log, options, false) : std::nullopt) return *status;
+  const std::optional<Error> damage = options.tick ? std::nullopt : walk(log, [] {});
+  if (log.contents() == nullptr)
+    return refuse({.code = ErrorCode::invalid_argument, .detail = "a log of inputs has no entities at that tick"});
+  const std::map<Entity, std::string> values = values_of(*log.contents(), *options.component);
+  if (options.json) {
+    std::cout << fmt::format(R"({{"tick":{},"damage":{},"entities":{{)", log.head().tick, dump(damage_json(damage)));
+    const char* separator = "";
+    for (const auto& [entity, value] : values)
+      std::cout << fmt::format(R"({}"{}":{})", std::exchange(separator, ","), to_string(entity), value);
+    std::cout << "}}\n";
+  } else {
+    print_line(fmt::format("tick {}: {} with {}", log.head().tick, values.size(), *options.component));
+    for (const auto& [entity, value] : values) print_line(fmt::format("  {} {}", to_string(entity), value));
+  }
+  return conclude(damage);
+}
+
 }  // namespace
 
 int inspect(const LogOptions& options) {
   const auto opened = LogReader::open(options.file);
   if (!opened) return refuse(opened.error());
   LogReader& log = **opened;
+  if (options.component) return list_holders(log, options);
   if (options.tick) return list_tick(log, options);
   Summary summary;
   const std::optional<Error> damage = walk(log, [&] { summary.add(log); });

@@ -75,6 +75,11 @@ std::optional<int> seek(LogReader& log, const LogOptions& options, bool for_entr
   return conclude(found.error());
 }
 
+bool only_wraps_the_next(const LogEntry& entry) noexcept {
+  return entry.deed == Deed::operation &&
+         (entry.label == "tock.send" || entry.label == "tock.insert_resource" || entry.label == "tock.remove_resource");
+}
+
 Json json_of(const LogEntry& entry, const LogReader& log) {
   Json json{{"kind", to_string(entry.deed)}};
   if (!entry.label.empty()) json[entry.deed == Deed::rejection ? "code" : "name"] = entry.label;

@@ -32,11 +32,16 @@ std::optional<Error> walk(LogReader& log, Visit visit) {
   }
 }
 
+/// Whether it is the operation that `Commands` records for an event or a resource, whose effect is the next entry.
+[[nodiscard]] bool only_wraps_the_next(const LogEntry& entry) noexcept;
+
 /// Calls `visit(entry)` for what led to this frame.
 template <class Visit>
 void each_entry(const LogReader& log, Visit visit) {
   detail::EntryReader reader{log.entries()};
-  for (LogEntry entry; reader.next(entry);) visit(entry);
+  for (LogEntry entry; reader.next(entry);) {
+    if (!only_wraps_the_next(entry)) visit(entry);
+  }
 }
 
 [[nodiscard]] Result<Comparison> compare_with_progress(const std::string& first, const std::string& second);

@@ -62,6 +62,7 @@ struct LogOptions {
   std::string other_file;
   std::optional<std::uint64_t> tick;
   std::string entity;
+  std::optional<std::string> component;
   bool json = false;
 };
 

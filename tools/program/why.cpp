@@ -37,8 +37,8 @@ class History {
     for (const auto& [name, change] : changes_) {
       changes[name] = {{"ticks", change.ticks}, {"first", change.first}, {"last", change.last}};
       if (!json_)
-        print_line(fmt::format("{} changed in place in {} ticks, from {} to {}", name, change.ticks, change.first,
-                               change.last));
+        print_line(fmt::format("{} changed in place in {} ticks, from tick {} to tick {}", name, change.ticks,
+                               change.first, change.last));
     }
     const bool is_known = log_.contents() != nullptr;
     if (json_) {
@@ -72,6 +72,8 @@ class History {
   }
 
   void read_entry(const LogEntry& entry) {
+    // What an input did comes next, and says where it is from.
+    if (entry.deed == Deed::input) return;
     if (entry.entity == entity_) {
       for (const LogEntry::Part& part : entry.parts) written_.emplace(part.type);
     } else if (std::ranges::find(entry.related, entity_) == entry.related.end()) {

@@ -6,8 +6,8 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
 #include <stdexcept>
 #include <type_traits>
@@ -94,12 +94,7 @@ struct ScalarWriter {
   Json operator()(Entity value) const { return names(value); }
 
   /// Through its shortest text, so that 0.1 does not print as 0.10000000149011612.
-  Json operator()(float value) const {
-    const std::string text = fmt::format("{}", value);
-    double wide = 0;
-    std::from_chars(text.data(), text.data() + text.size(), wide);
-    return wide;
-  }
+  Json operator()(float value) const { return std::strtod(fmt::format("{}", value).c_str(), nullptr); }
 
   template <class T>
   Json operator()(const T& value) const {

@@ -93,7 +93,7 @@ void run_through_log(Trial& trial) {
   });
   trial.run("verifying the log", {trial.some_types()}, [&](Game& game) {
     game.declare();
-    const Comparison comparison = verify(game.world, path, [&](World& /*world*/) { game.tick(executor); }).value();
+    const Comparison comparison = verify_log(game.world, path, [&](World& /*world*/) { game.tick(executor); }).value();
     if (comparison.difference) throw Finding{comparison.difference->message()};
     expect(comparison.ticks == trial.scenario.ticks, "verification has left out a tick");
   });

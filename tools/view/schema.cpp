@@ -33,7 +33,7 @@ std::vector<Leaf> leaves_of(SavedValue value, bool with_paths = false) {
     if (leaves.size() == most_fields || steps == 8 * most_fields) return {{value, {}}};
     Leaf next = std::move(pending.back());
     pending.pop_back();
-    if (!has_fields(*next.value.layout())) {
+    if (!has_fields(detail::layout_of(next.value))) {
       leaves.push_back(std::move(next));
       continue;
     }
@@ -41,9 +41,10 @@ std::vector<Leaf> leaves_of(SavedValue value, bool with_paths = false) {
     for (std::size_t index = parts.size(); index-- != 0;) {
       Leaf& part = pending.emplace_back(Leaf{parts[index], {}});
       if (!with_paths) continue;
-      part.path = next.value.layout()->kind == Kind::array
-                      ? fmt::format("{}[{}]", next.path, index)
-                      : fmt::format("{}{}{}", next.path, next.path.empty() ? "" : ".", part.value.layout()->name);
+      part.path =
+          detail::layout_of(next.value).kind == Kind::array
+              ? fmt::format("{}[{}]", next.path, index)
+              : fmt::format("{}{}{}", next.path, next.path.empty() ? "" : ".", detail::layout_of(part.value).name);
     }
   }
   return leaves;
@@ -69,7 +70,8 @@ std::size_t Schema::number_of(const Contents::Column& column, std::size_t row) {
 }
 
 void Schema::add_changes(std::size_t type, SavedValue value, const std::string* before, JsonList& changes) const {
-  const std::vector<Leaf> old = leaves_of({*value.layout(), before != nullptr ? *before : first_values_[type]});
+  const std::vector<Leaf> old =
+      leaves_of(detail::saved_value(detail::layout_of(value), before != nullptr ? *before : first_values_[type]));
   const std::vector<Leaf> now = leaves_of(value);
   for (std::size_t field = 0; field < std::min(old.size(), now.size()); ++field) {
     if (now[field].value.bytes() != old[field].value.bytes())

@@ -5,6 +5,7 @@
 #include "support/scope_exit.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <utility>
 
 namespace tock::detail {
@@ -42,18 +43,25 @@ Applier& Applier::of(World& world) {
 }
 
 TickReport Applier::refusal(World& world, Error error) {
-  if (!Engine::of(world).locked() && of(world).handler_) {
-    const PhaseScope scope{Engine::of(world), Phase::applying};
-    of(world).handler_(error);
-  }
+  if (!Engine::of(world).locked()) of(world).tell_of_refusal(error);
   TickReport report;
   report.rejected_.push_back(std::move(error));
   return report;
 }
 
+void Applier::tell_of_refusal(const Error& error) {
+  if (handler_) {
+    const PhaseScope scope{*engine_, Phase::applying};
+    handler_(error);
+  } else if (!std::exchange(has_printed_refusal_, true)) {
+    // A game that drops its reports would otherwise stand still without a word.
+    std::fprintf(stderr, "tock: nothing was run: %s\n", error.message().c_str());
+  }
+}
+
 bool Applier::pass_over(Run& run, GroupReader& groups) noexcept {
   if (GroupReader::is_marker(run)) {
-    groups.read_marker(run, Structure{*engine_});
+    groups.read_marker(run, Internals::make<Structure>(*engine_));
     return true;
   }
   if (!groups.skipping()) return false;
@@ -143,7 +151,7 @@ void Applier::drain(std::size_t living) {
     for (GroupReader groups; !generation.empty();) {
       Run& run = generation.pop();
       if (GroupReader::is_marker(run)) {
-        groups.read_marker(run, Structure{*engine_});
+        groups.read_marker(run, Internals::make<Structure>(*engine_));
       } else if (!run_queued(run, groups.skipping())) {
         return;
       }
@@ -254,6 +262,10 @@ TickReport Reporting::finish() {
   }
   if (applier_->engine_->epoch.take_wrap()) {
     warn("the epoch has wrapped, so an id that was dead for a whole cycle may be issued again");
+  }
+  if (std::atomic<bool>& refused = applier_->engine_->has_refused_query; refused.load(std::memory_order_relaxed)) {
+    report_.warnings_.push_back(query_in_hook());
+    refused.store(false, std::memory_order_relaxed);
   }
   if (Journal* const journal = applier_->engine_->journal) {
     if (std::optional<Error> failure = journal->take_failure()) report_.warnings_.push_back(std::move(*failure));

@@ -85,6 +85,7 @@ class Applier final : public CommandLayer {
   void list(Error error);
   /// Deals with a run that is no command or is to be skipped, and returns whether it was one.
   [[nodiscard]] bool pass_over(Run& run, GroupReader& groups) noexcept;
+  void tell_of_refusal(const Error& error);
   void count(const Run& run, std::size_t commands) noexcept;
   /// False if the budget ran out. Skipped commands count against it, since they take memory too.
   [[nodiscard]] bool run_queued(Run& run, bool is_skipped);
@@ -94,6 +95,7 @@ class Applier final : public CommandLayer {
   std::vector<Error> backlog_;
   std::uint64_t dropped_from_backlog_ = 0;
   Callback<const Error&> handler_;
+  bool has_printed_refusal_ = false;
   std::vector<NamedPass> passes_;
   BufferStreams buffer_streams_;
 

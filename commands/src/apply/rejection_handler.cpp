@@ -21,21 +21,21 @@ void abort_on_rejection(const Error& error) noexcept {
 }
 
 void PrintRejections::operator()(const Error& error) {
-  std::fputs(text_for(error, detail::seconds(detail::Clock::now().time_since_epoch())).c_str(), stderr);
+  std::fputs(throttle_.text_for(error, detail::seconds(detail::Clock::now().time_since_epoch())).c_str(), stderr);
 }
 
-std::string PrintRejections::text_for(const Error& error, double now_in_seconds) {
-  if (printed_ == 0 || now_in_seconds - window_start_ >= 1) {
-    window_start_ = now_in_seconds;
-    printed_ = 0;
+std::string detail::RejectionThrottle::text_for(const Error& error, double now_in_seconds) {
+  if (printed == 0 || now_in_seconds - window_start >= 1) {
+    window_start = now_in_seconds;
+    printed = 0;
   }
-  if (printed_ == most_per_second_) {
-    ++left_out_;
+  if (printed == most_per_second) {
+    ++left_out;
     return {};
   }
-  ++printed_;
-  const std::uint64_t left_out = std::exchange(left_out_, 0);
-  return "tock: " + error.message() + (left_out != 0 ? " [after " + std::to_string(left_out) + " not shown]\n" : "\n");
+  ++printed;
+  const std::uint64_t unseen = std::exchange(left_out, 0);
+  return "tock: " + error.message() + (unseen != 0 ? " [after " + std::to_string(unseen) + " not shown]\n" : "\n");
 }
 
 }  // namespace tock

@@ -36,7 +36,7 @@ CommandBuffer& CommandBuffer::operator=(CommandBuffer&& other) noexcept {
 }
 
 void CommandBuffer::clear() noexcept {
-  static_cast<void>(tape().take());
+  static_cast<void>(tape_.take());
   lease->arenas[lease->recording].recycle();
 }
 
@@ -64,9 +64,9 @@ TickReport CommandBuffer::apply(World& world, Executor& executor) {
       arena.recycle();
       engine.epoch.advance();
     }};
-    RunList runs = tape().take();
+    RunList runs = tape_.take();
     lease->recording = 1 - lease->recording;
-    tape().use(lease->arenas[lease->recording]);
+    tape_.use(lease->arenas[lease->recording]);
     applier.apply(std::move(runs), {});
   }
   // Spawns that are waiting hold slots that look vacant.

@@ -53,7 +53,7 @@ bool Intake::apply_due(Applier& applier) {
     promise->status.wait(Status::open);
     const ScopeExit free_stream{[&] { promise->buffer.reset(); }};
     const bool kept = promise->status.load() == Status::kept;
-    take(kept ? promise->buffer->tape().take() : RunList{}, "promise");
+    take(kept ? Internals::of(*promise->buffer).take() : RunList{}, "promise");
     if (kept || logged != nullptr) continue;
     const Override origin{engine_->provenance.is_input, true};
     applier.reject(

@@ -32,14 +32,10 @@ class LoggedInputs {
 struct PromiseState {
   enum class Status : std::uint32_t { open, kept, broken, stale };
 
-  struct Buffer : CommandBuffer {
-    using CommandBuffer::CommandBuffer;
-    using Commands::tape;
-  };
-
   explicit PromiseState(World& world) : buffer{std::in_place, world} {}
 
-  std::optional<Buffer> buffer;  ///< The world's thread drops it, so that its stream is free again at a fixed time.
+  std::optional<CommandBuffer>
+      buffer;  ///< The world's thread drops it, so that its stream is free again at a fixed time.
   std::atomic<Status> status{Status::open};
 };
 

@@ -8,7 +8,7 @@ namespace tock::detail {
 class Recorder final : public Commands {
  public:
   Recorder(Arena& arena, IdSource& ids) noexcept : Commands{arena, ids} {}
-  using Commands::tape;
+  [[nodiscard]] Tape& tape() noexcept { return tape_; }
 };
 
 }  // namespace tock::detail

@@ -112,7 +112,7 @@ Result<OutsideBuffer> OutsideBuffer::open(World& world, std::uint32_t source, st
   return OutsideBuffer{std::move(opened)};
 }
 
-Result<void> OutsideBuffer::submit() { return source->submit(tape(), true); }
-Result<void> OutsideBuffer::try_submit() { return source->submit(tape(), false); }
+Result<void> OutsideBuffer::submit() { return source->submit(tape_, true); }
+Result<void> OutsideBuffer::try_submit() { return source->submit(tape_, false); }
 
 }  // namespace tock

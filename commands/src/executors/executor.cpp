@@ -9,7 +9,11 @@
 
 namespace tock {
 
+#if TOCK_WITH_TBB
+Executor::Executor() : Executor{detail::tbb_core_count()} {}
+#else
 Executor::Executor() : Executor{std::thread::hardware_concurrency()} {}
+#endif
 
 Executor Executor::with_std_threads(std::size_t threads) {
   return Executor{threads > 1 ? detail::make_thread_pool(std::min(threads, max_threads)) : nullptr};

@@ -11,4 +11,7 @@ namespace tock::detail {
 [[nodiscard]] std::unique_ptr<JobSystem> make_thread_pool(std::size_t threads);
 [[nodiscard]] std::unique_ptr<JobSystem> make_tbb_jobs(std::size_t threads);
 
+/// The cores that this process may use.
+[[nodiscard]] std::size_t tbb_core_count();
+
 }  // namespace tock::detail

@@ -1,4 +1,4 @@
-#include <tock/commands/checksum.hpp>
+#include <tock/commands/parallel_checksum.hpp>
 
 #include "state/checksum.hpp"
 
@@ -6,7 +6,7 @@
 
 namespace tock {
 
-Result<std::uint64_t> checksum(const World& world, Executor& executor) {
+Result<std::uint64_t> parallel_checksum(const World& world, Executor& executor) {
   return detail::ChecksumTerms::of(detail::Engine::of(world)).transform([&](const detail::ChecksumTerms& terms) {
     std::atomic<std::uint64_t> sum{0};
     executor.run(terms.size(), [&](std::size_t index, std::size_t /*thread*/) { sum += terms[index]; });

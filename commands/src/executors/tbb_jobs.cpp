@@ -19,11 +19,14 @@ namespace {
 class Oversubscription {
  public:
   static std::shared_ptr<Oversubscription> allow(std::size_t threads) {
-    if (threads <= static_cast<std::size_t>(tbb::info::default_concurrency())) return nullptr;
+    if (threads <= tbb_core_count()) return nullptr;
     static std::mutex mutex;
     static std::weak_ptr<Oversubscription> current;
     const std::scoped_lock lock{mutex};
     std::shared_ptr<Oversubscription> shared = current.lock();
+    // The host allows as many already, and a control of ours would lower its limit.
+    if (!shared && threads <= tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism))
+      return nullptr;
     if (!shared) current = shared = std::make_shared<Oversubscription>();
     if (threads > shared->threads_) {
       shared->control_ = std::make_unique<tbb::global_control>(tbb::global_control::max_allowed_parallelism, threads);
@@ -51,9 +54,10 @@ class TbbJobs final : public JobSystem {
     arena_.execute([&] {
       // Isolated, or cancelling a task group of the host's that runs a schedule would skip lanes.
       tbb::task_group_context context{tbb::task_group_context::isolated};
-      tbb::parallel_for(
-          std::size_t{0}, threads, [&](std::size_t thread) { shares.work(job, thread); }, tbb::static_partitioner{},
-          context);
+      // A thread that waits, here or in a system's own use of oneTBB, must not start another lane: it may hold a lock.
+      const auto work = [&](std::size_t thread) { tbb::this_task_arena::isolate([&] { shares.work(job, thread); }); };
+      tbb::this_task_arena::isolate(
+          [&] { tbb::parallel_for(std::size_t{0}, threads, work, tbb::static_partitioner{}, context); });
     });
   }
 
@@ -65,6 +69,8 @@ class TbbJobs final : public JobSystem {
 };
 
 }  // namespace
+
+std::size_t tbb_core_count() { return static_cast<std::size_t>(tbb::info::default_concurrency()); }
 
 std::unique_ptr<JobSystem> make_tbb_jobs(std::size_t threads) { return std::make_unique<TbbJobs>(threads); }
 

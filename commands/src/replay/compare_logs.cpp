@@ -19,6 +19,12 @@ std::string authors_of(const Difference& difference) {
 
 }  // namespace
 
+std::string Comparison::message() const {
+  if (difference) return difference->message();
+  const std::string agreement = std::to_string(ticks) + (ticks == 1 ? " tick agrees" : " ticks agree");
+  return damage ? agreement + ", and then " + damage->message() : agreement;
+}
+
 std::string Difference::message() const {
   std::string text = "tick " + std::to_string(tick) + ": " + what;
   if (entity) text += ", entity " + to_string(entity);

@@ -78,7 +78,7 @@ std::string_view Contents::only_row(const PartKey& key) const noexcept {
 
 SavedValue Contents::value(std::string_view type, std::string_view bytes) const noexcept {
   const auto found = types_.find(type);
-  return found != types_.end() ? SavedValue{found->second.layout, bytes} : SavedValue{};
+  return found != types_.end() ? saved_value(found->second.layout, bytes) : SavedValue{};
 }
 
 void add_fields(std::vector<Contents::Field>& fields, const Contents::Group& group, std::size_t row) {

@@ -36,7 +36,9 @@ class Contents {
     const Rows* next_sources;  ///< Null unless it has a mirror.
     const Rows* stamps;        ///< Null unless a system watches it.
 
-    [[nodiscard]] SavedValue operator[](std::size_t row) const noexcept { return {type->layout, (*values)[row]}; }
+    [[nodiscard]] SavedValue operator[](std::size_t row) const noexcept {
+      return saved_value(type->layout, (*values)[row]);
+    }
   };
 
   /// A table, or the storage of one sparse component.

@@ -16,8 +16,6 @@ namespace tock::detail {
 
 namespace {
 
-using Step = Decoder::Step;
-
 bool is_number(Kind kind) noexcept { return kind <= Kind::f64; }
 /// Kinds that differ only in width or sign have the same.
 Kind family_of(Kind kind) noexcept {
@@ -41,7 +39,7 @@ class StepPlanner {
       : type_{&type}, rules_{&rules}, lenient_{lenient}, left_out_{&left_out} {}
 
   /// Works out the parts of a step whose ends are set.
-  Result<void> plan(Step& step) const {
+  Result<void> plan(Decoder::Step& step) const {
     if (!could_be(*step.from, *step.to)) {
       const ValueType& now = stored_form(*std::exchange(step.to, nullptr));
       if (lenient_) return {};
@@ -52,12 +50,12 @@ class StepPlanner {
     if (step.to->kind == Kind::record) return plan_fields(step);
     if (step.to->element == nullptr) return {};
     const bool is_coded = step.to->kind == Kind::coded;
-    return plan(step.parts.emplace_back(Step{is_coded ? step.from : step.from->parts.data(), step.to->element, 0,
-                                             is_coded ? step.path : step.path + "[]"}));
+    return plan(step.parts.emplace_back(Decoder::Step{is_coded ? step.from : step.from->parts.data(), step.to->element,
+                                                      0, is_coded ? step.path : step.path + "[]"}));
   }
 
  private:
-  Result<void> plan_fields(Step& record) const {
+  Result<void> plan_fields(Decoder::Step& record) const {
     const std::span<const Field> fields = record.to->fields;
     const auto find = [&](std::string_view name) { return std::ranges::find(fields, name, &Field::name); };
     std::vector<const Layout*> sources(fields.size());
@@ -67,7 +65,8 @@ class StepPlanner {
           todays_name(*rules_, MigrationRules::Subject::field, record.to->name, saved.name,
                       [&](std::string_view each) { return find(each) != fields.end(); });
       if (!name) return name.error();
-      Step& step = record.parts.emplace_back(Step{.from = &saved, .path = record.path + '.' + saved.name});
+      Decoder::Step& step =
+          record.parts.emplace_back(Decoder::Step{.from = &saved, .path = record.path + '.' + saved.name});
       const auto field = find(*name);
       if (field == fields.end()) {
         if (!name->empty()) vanished.push_back(&saved);
@@ -144,14 +143,14 @@ bool store_number_as(Kind kind, From number, void* to) noexcept {
   }
 }
 
-bool read_scalar(const Step& step, std::string_view bytes, char* to) noexcept {
+bool read_scalar(const Decoder::Step& step, std::string_view bytes, char* to) noexcept {
   const Kind from = step.from->kind;
   if (from == step.to->kind && from != Kind::boolean) {
     std::ranges::copy(bytes, to);
     if (!little_endian) std::reverse(to, to + bytes.size());
     return true;
   }
-  const SavedValue saved{*step.from, bytes};
+  const SavedValue saved = saved_value(*step.from, bytes);
   if (from == Kind::f32 || from == Kind::f64) return store_number_as(step.to->kind, saved.number(), to);
   if (from == Kind::u64) return store_number_as(step.to->kind, static_cast<std::uint64_t>(saved.integer()), to);
   return store_number_as(step.to->kind, saved.integer(), to);
@@ -159,15 +158,15 @@ bool read_scalar(const Step& step, std::string_view bytes, char* to) noexcept {
 
 /// Reads one value, and notes the first part that does not fit.
 struct ValueReader {
-  void read(const Step& step, void* record) {
+  void read(const Decoder::Step& step, void* record) {
     if (step.to == nullptr) return static_cast<void>(take_value(*step.from, bytes));
     char* const value = static_cast<char*>(record) + step.offset;
     switch (step.to->kind) {
       case Kind::record:
-        for (const Step& field : step.parts) read(field, value);
+        for (const Decoder::Step& field : step.parts) read(field, value);
         return;
       case Kind::coded:
-        return step.to->edit_stored(value, StoredVisitor{[&](void* stored) { read(step.parts[0], stored); }});
+        return step.to->edit_stored(value, FunctionRef<void*>{[&](void* stored) { read(step.parts[0], stored); }});
       case Kind::string: *reinterpret_cast<std::string*>(value) = bytes.take(bytes.get<std::uint64_t>()); return;
       case Kind::array:
       case Kind::list: return read_elements(step, value);
@@ -177,7 +176,7 @@ struct ValueReader {
     }
   }
 
-  void read_elements(const Step& step, char* value) {
+  void read_elements(const Decoder::Step& step, char* value) {
     const ByteReader before = bytes;
     const std::size_t length = take_length(*step.from, bytes);
     if (step.to->kind == Kind::list) {
@@ -190,11 +189,11 @@ struct ValueReader {
     for (std::size_t i = 0; i < length && !bytes.failed(); ++i) read(step.parts[0], value + i * step.to->element->size);
   }
 
-  void misfit(const Step& step, std::string_view saved) {
+  void misfit(const Decoder::Step& step, std::string_view saved) {
     if (!cause.empty()) return;
     cause = step.path + (step.to->kind == Kind::list
                              ? " cannot hold the saved elements: there are too many, or they have no default value"
-                             : " was saved as " + SavedValue{*step.from, saved}.json() + ", which " +
+                             : " was saved as " + saved_value(*step.from, saved).json() + ", which " +
                                    std::string{name_of(step.to->kind)} + " cannot hold");
   }
 
@@ -236,7 +235,7 @@ Result<void> Decoder::decode(std::string_view bytes, void* value) const {
   ValueReader reader{ByteReader{bytes}};
   reader.read(root_, value);
   if (convert_ != nullptr) {
-    (*convert_)({*root_.from, bytes}, value);
+    (*convert_)(saved_value(*root_.from, bytes), value);
   } else if (!reader.cause.empty()) {
     return mismatch(type_->name, std::move(reader.cause));
   }

@@ -72,9 +72,11 @@ class DeterminismCheck {
       if (!opened) return opened.error();
       reader_ = std::move(*opened);
       if (Result<void> played = play_without_leaks(trial); !played) return std::move(played).error();
-      if (difference_) return DeterminismReport{std::move(difference_), trial.name};
+      if (!report_.difference) continue;
+      report_.run = trial.name;
+      break;
     }
-    return DeterminismReport{};
+    return std::move(report_);
   }
 
  private:
@@ -99,6 +101,7 @@ class DeterminismCheck {
       before_tick_(world);
       const TickReport report = schedule.run(world, executor);
       if (!report.ran()) return Result<void>{report.rejected().back()};
+      if (!reader_) note_rejections(report);
       return world.check_invariants().and_then([&] { return look(probe, FrameKind::tick); });
     };
     Snapshot snapshot;
@@ -108,12 +111,27 @@ class DeterminismCheck {
     };
 
     Result<void> outcome = schedule.declare(world).and_then([&] { return look(probe, FrameKind::start); });
-    for (std::uint64_t played = 0; outcome && !difference_ && played < options_.ticks; ++played) {
+    const std::vector<const ComponentType*> declared = world.types();
+    for (std::uint64_t played = 0; outcome && !report_.difference && played < options_.ticks; ++played) {
       if (reader_) outcome = reader_->next().transform([](bool /*moved*/) {});
       if (outcome && trial.rolls_back) outcome = world.snapshot(snapshot).and_then(tick).and_then(roll_back);
-      if (outcome && !difference_) outcome = tick();
+      if (outcome && !report_.difference) outcome = tick();
     }
+    if (!reader_) note_undeclared(world, declared);
     return outcome;
+  }
+
+  void note_rejections(const TickReport& report) {
+    if (!report_.first_rejection && !report.rejected().empty()) report_.first_rejection = report.rejected().front();
+    report_.rejections += report.rejected().size();
+  }
+
+  void note_undeclared(const World& world, const std::vector<const ComponentType*>& declared) {
+    for (const ComponentType* type : world.types()) {
+      if (type->value != nullptr && !type->local && std::ranges::count(declared, type) == 0)
+        report_.undeclared.emplace_back(type->name);
+    }
+    std::ranges::sort(report_.undeclared);
   }
 
   Result<void> look(Probe& probe, FrameKind kind) {
@@ -127,7 +145,7 @@ class DeterminismCheck {
   Result<void> compare(const Moment& moment) {
     if (strict_hash_of(moment.image) == reader_->head().strict_hash && moment.entries == reader_->entries()) return {};
     return explain(RunAt::of(*reader_), moment.image, moment.entries).transform([this](const Difference& cause) {
-      difference_ = cause;
+      report_.difference = cause;
     });
   }
 
@@ -138,7 +156,7 @@ class DeterminismCheck {
   Bytes frame_;
   Bytes log_ = encode_file_head(FileKind::log);
   std::unique_ptr<LogReader> reader_;  ///< Null during the first run.
-  std::optional<Difference> difference_;
+  DeterminismReport report_;
 };
 
 }  // namespace
@@ -157,7 +175,12 @@ Result<DeterminismReport> check_determinism(const Callback<World&, Schedule&>& s
 }  // namespace detail
 
 std::string DeterminismReport::message() const {
-  return difference ? run + ", " + difference->message() : "all runs agree";
+  if (difference) return run + ", " + difference->message();
+  std::string text = "all runs agree";
+  if (first_rejection) text += ". Rejections: " + std::to_string(rejections) + ", first " + first_rejection->message();
+  for (const std::string& type : undeclared)
+    text += (&type == undeclared.data() ? ". Declare before loading: " : ", ") + type;
+  return text;
 }
 
 }  // namespace tock

@@ -29,6 +29,7 @@ class Explainer {
   Difference run() {
     const bool has_states = expected_.state != nullptr && actual_.state != nullptr;
     if (has_states) {
+      compare_types();
       compare_entities();
       compare_parts(*expected_.state, *actual_.state);
       compare_parts(*actual_.state, *expected_.state);
@@ -111,6 +112,18 @@ class Explainer {
     difference->component = type;
     difference->systems = writers_of(type).systems;
     narrow(expected, actual, *difference);
+  }
+
+  /// Every value of such a type differs, and no system is to blame.
+  void compare_types() {
+    for (const auto& [name, type] : expected_.state->types()) {
+      const auto twin = actual_.state->types().find(name);
+      if (twin == actual_.state->types().end() || to_string(twin->second.layout) == to_string(type.layout)) continue;
+      Difference& difference = *offer(before_systems - 2, "a type has other fields", name);
+      difference.component = name;
+      difference.expected = string_literal(to_string(type.layout));
+      difference.actual = string_literal(to_string(twin->second.layout));
+    }
   }
 
   void compare_entities() {
@@ -209,7 +222,12 @@ class Explainer {
 
   void compare_rows(const PartKey& key, const char* what, Turn without_writers) {
     const auto [row, left, right] = first_rows(key);
-    offer_value(writers_of(key.type).latest.value_or(without_writers), what, {}, key.type,
+    const Rows* const targets =
+        key.kind == PartKind::event_values ? expected_.state->find({PartKind::event_targets, {}, key.type}) : nullptr;
+    const Entity target = targets != nullptr && row < targets->count
+                              ? Entity::from_bits(ByteReader{(*targets)[row]}.get<std::uint64_t>())
+                              : Entity{};
+    offer_value(writers_of(key.type).latest.value_or(without_writers), what, target, key.type,
                 left ? expected_.state->value(key.type, *left) : SavedValue{},
                 right ? actual_.state->value(key.type, *right) : SavedValue{});
   }
@@ -221,7 +239,7 @@ class Explainer {
     const Layout id{.kind = Kind::entity, .name = {}, .parts = {}, .size = sizeof(Entity)};
     difference->component = key.type;
     difference->field = '[' + std::to_string(row) + ']';
-    narrow(left ? SavedValue{id, *left} : SavedValue{}, right ? SavedValue{id, *right} : SavedValue{}, *difference);
+    narrow(left ? saved_value(id, *left) : SavedValue{}, right ? saved_value(id, *right) : SavedValue{}, *difference);
   }
 
   void compare_locals(const PartKey& key) {
@@ -233,8 +251,8 @@ class Explainer {
     const std::optional<SavedType> right = parse_type(actual_.state->only_row(type_key));
     difference->component = key.type;
     difference->systems = key.owner;
-    narrow(left ? SavedValue{left->layout, expected_.state->only_row(key)} : SavedValue{},
-           right ? SavedValue{right->layout, actual_.state->only_row(key)} : SavedValue{}, *difference);
+    narrow(left ? saved_value(left->layout, expected_.state->only_row(key)) : SavedValue{},
+           right ? saved_value(right->layout, actual_.state->only_row(key)) : SavedValue{}, *difference);
   }
 
   void compare_clocks(const Contents::Clock& expected, const Contents::Clock& actual) {
@@ -300,7 +318,7 @@ class Explainer {
                     *difference);
     }
     const auto text = [&](const LogEntry* entry) {
-      return entry != nullptr && entry->system == blamed.system ? quoted(to_string(*entry)) : "null";
+      return entry != nullptr && entry->system == blamed.system ? string_literal(to_string(*entry)) : "null";
     };
     if (!blamed.parts.empty()) difference->component = blamed.parts[0].type;
     difference->expected = text(left);

@@ -7,9 +7,12 @@
 #include "delta.hpp"
 
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <algorithm>
 #include <array>
+
+static_assert(ZSTD_VERSION_NUMBER >= 10400, "Tock needs Zstandard 1.4 or later");
 
 namespace tock::detail {
 
@@ -148,6 +151,11 @@ Result<void> FrameUnpacker::unpack(const ByteSource& source, const FrameHead& he
 
   auto* const context = static_cast<ZSTD_DCtx*>(context_.get());
   ZSTD_DCtx_reset(context, ZSTD_reset_session_only);
+  // Or a frame of ten bytes could ask for 128 MiB. Zstandard's older kinds of frame do not obey this.
+  constexpr int window_bits = 23;
+  ZSTD_DCtx_setParameter(context, ZSTD_d_windowLogMax, window_bits);
+  if (ByteReader{stored_}.get<std::uint32_t>() != ZSTD_MAGICNUMBER)
+    return damaged_at(source, head.offset, "a record is no Zstandard frame");
   ZSTD_inBuffer in{stored_.data(), stored_.size(), 0};
   ZSTD_outBuffer out{nullptr, 0, 0};
   // The room grows with what really comes out, and not with what the header claims.
@@ -161,6 +169,9 @@ Result<void> FrameUnpacker::unpack(const ByteSource& source, const FrameHead& he
   }
   payload.resize(out.pos);
   if (state == 0 && out.pos == head.plain_size && in.pos == in.size) return {};
+  if (ZSTD_getErrorCode(state) == ZSTD_error_memory_allocation) return zstd_out_of_memory();
+  if (ZSTD_getErrorCode(state) == ZSTD_error_frameParameter_windowTooLarge)
+    return damaged_at(source, head.offset, "a record needs a window of more than 8 MiB");
   return damaged_at(source, head.offset, "a record does not decompress to its stated size");
 }
 

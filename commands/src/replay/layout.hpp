@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tock/commands/saved_value.hpp>
 #include <tock/core/value_type.hpp>
 
 #include "state/bytes.hpp"
@@ -25,6 +26,13 @@ struct SavedType {
   std::string mirror;
   Layout layout;
 };
+
+[[nodiscard]] inline SavedValue saved_value(const Layout& layout, std::string_view bytes) noexcept {
+  return Internals::make<SavedValue>(layout, bytes);
+}
+
+/// Requires a value that is not empty.
+[[nodiscard]] inline const Layout& layout_of(SavedValue value) noexcept { return *Internals::of(value); }
 
 /// Null if it is malformed or past the limits.
 [[nodiscard]] std::optional<SavedType> parse_type(std::string_view bytes);

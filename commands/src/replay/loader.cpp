@@ -66,7 +66,7 @@ Result<LoadReport> load_contents(World& world, const Contents& contents, const M
   State state{engine, engine.foundation->components};
   Result<void> loaded = [&] {
     // Codecs and conversions are the game's code.
-    const World::Lock lock{world};
+    const StructureLock lock{world};
     std::set<std::string_view> used;
     for (const Contents::Group& group : contents.groups()) {
       for (const Contents::Column& column : group.columns) used.insert(column.name);

@@ -27,7 +27,7 @@ std::uint64_t Playback::strict_hash() const noexcept { return reader_->head().st
 bool Playback::has_state() const noexcept { return reader_->contents() != nullptr; }
 
 Result<LoadReport> Playback::load_into(World& world, const Migrations& migrations) const {
-  if (has_state()) return detail::load_contents(world, *reader_->contents(), migrations.rules());
+  if (has_state()) return detail::load_contents(world, *reader_->contents(), detail::Internals::of(migrations));
   return Error{.code = ErrorCode::invalid_argument,
                .detail = "the log has only the inputs and hashes of tick " + std::to_string(tick())};
 }

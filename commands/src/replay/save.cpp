@@ -23,7 +23,7 @@ Result<LoadReport> load_saved(World& world, const Result<std::unique_ptr<detail:
   if (!reader.head().is_last() || reader.head().end() != reader.source().size()) {
     return detail::damaged_at(reader.source(), reader.head().end(), "a saved world is one record, and nothing else");
   }
-  return detail::load_contents(world, *reader.contents(), migrations.rules());
+  return detail::load_contents(world, *reader.contents(), detail::Internals::of(migrations));
 }
 
 }  // namespace

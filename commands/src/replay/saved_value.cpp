@@ -83,7 +83,7 @@ std::string SavedValue::json() const {  // NOLINT(misc-no-recursion): as deep as
     case Kind::f32: return float_json(static_cast<float>(number()));
     case Kind::f64: return float_json(number());
     case Kind::entity: return entity() ? '"' + to_string(entity()) + '"' : "null";
-    case Kind::string: return detail::quoted(text());
+    case Kind::string: return detail::string_literal(text());
     case Kind::array:
     case Kind::list:
     case Kind::record: break;
@@ -93,7 +93,7 @@ std::string SavedValue::json() const {  // NOLINT(misc-no-recursion): as deep as
   std::string inner;
   for (const SavedValue& each : elements()) {
     if (!inner.empty()) inner += ',';
-    if (is_record) inner += detail::quoted(each.layout_->name) + ':';
+    if (is_record) inner += detail::string_literal(each.layout_->name) + ':';
     inner += each.json();
   }
   return is_record ? '{' + inner + '}' : '[' + inner + ']';

@@ -143,7 +143,7 @@ class Verifier final : Chronicle, LoggedInputs {
 
 }  // namespace
 
-Result<Comparison> verify(World& world, const std::string& path, const Callback<World&>& step) {
+Result<Comparison> verify_log(World& world, const std::string& path, const Callback<World&>& step) {
   if (Result<void> free = Chronicle::check(Engine::of(world)); !free) return std::move(free).error();
   const Result<std::unique_ptr<LogReader>> log = LogReader::open(path);
   if (!log) return log.error();

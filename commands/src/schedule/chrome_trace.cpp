@@ -67,7 +67,7 @@ std::string ChromeTrace::json() const {
   const char* separator = "\n";
   for (const auto& [zone, begun, ended] : state_->zones) {
     text += separator;
-    text += R"({"ph":"X","pid":0,"name":)" + detail::quoted(zone.name) + R"(,"cat":")" +
+    text += R"({"ph":"X","pid":0,"name":)" + detail::string_literal(zone.name) + R"(,"cat":")" +
             categories[static_cast<std::size_t>(zone.work)] + R"(","tid":)" + std::to_string(zone.thread) +
             R"(,"ts":)" + microseconds(begun) + R"(,"dur":)" + microseconds(ended - begun) + R"(,"args":{"tick":)" +
             std::to_string(zone.tick) + R"(,"lane":)" + std::to_string(zone.lane) + "}}";

@@ -25,7 +25,7 @@ std::string node_line(const Step& step, std::size_t position) {
   const char* const shape = step.role == Role::condition ? "diamond" : (ends_stage(step) ? "box" : "ellipse");
   // Graphviz reads HTML entities in a label.
   for (std::size_t at = 0; (at = label.find('&', at)) != std::string::npos; ++at) label.insert(at + 1, "amp;");
-  return "  n" + std::to_string(position) + " [label=" + quoted(label) + ", shape=" + shape + "];\n";
+  return "  n" + std::to_string(position) + " [label=" + string_literal(label) + ", shape=" + shape + "];\n";
 }
 
 }  // namespace
@@ -42,7 +42,7 @@ std::string to_graphviz(std::span<const Step> steps) {
       if (!dependency || waits_for[later][earlier]) continue;
       const std::string reason =
           !ends_stage(*fence) ? reason_for(*dependency) : (fence->role == Role::barrier ? "barrier" : "exclusive");
-      text += "  n" + std::to_string(earlier) + " -> n" + std::to_string(later) + " [label=" + quoted(reason) +
+      text += "  n" + std::to_string(earlier) + " -> n" + std::to_string(later) + " [label=" + string_literal(reason) +
               (dependency->waits ? "];\n" : ", style=dashed];\n");
       for (std::size_t other = 0; other < earlier; ++other) {
         if (waits_for[earlier][other]) waits_for[later][other] = true;

@@ -73,10 +73,10 @@ void run_nested(NestedLanes& lanes, const ErasedLoop& loop, std::size_t grain, c
 
 Result<void> run_parallel(World& world, Executor& executor, const ErasedLoop& loop) {
   const Engine& engine = Engine::of(world);
-  if (engine.phase == Phase::applying) return query_in_hook();
+  if (engine.phase == Phase::applying) return engine.refuse_query();
   LoopCut cut{world, loop};
   if (Result<void> usable = cut.match().check_types(); !usable) return usable;
-  const World::Lock lock{world};
+  const StructureLock lock{world};
   const Context context{.now = engine.clock};
   executor.run(cut.cut(default_grain), [&](std::size_t lane, std::size_t /*thread*/) { cut.run(lane, context); });
   return {};

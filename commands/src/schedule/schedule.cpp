@@ -48,37 +48,37 @@ struct ScheduleState {
 
 using detail::Role;
 
-SystemOptions SystemOptions::before(std::string_view name) {
+ScheduleEntry ScheduleEntry::before(std::string_view name) {
   schedule_->edit(entry_).before.emplace_back(name);
   return *this;
 }
 
-SystemOptions SystemOptions::after(std::string_view name) {
+ScheduleEntry ScheduleEntry::after(std::string_view name) {
   schedule_->edit(entry_).after.emplace_back(name);
   return *this;
 }
 
-SystemOptions SystemOptions::in_set(std::string_view name) {
+ScheduleEntry ScheduleEntry::in_set(std::string_view name) {
   schedule_->edit(entry_).sets.emplace_back(name);
   return *this;
 }
 
-SystemOptions SystemOptions::add_condition(std::unique_ptr<detail::SystemBody> condition) {
+ScheduleEntry ScheduleEntry::add_condition(std::unique_ptr<detail::SystemBody> condition) {
   schedule_->edit(entry_).conditions.push_back(std::move(condition));
   return *this;
 }
 
-SystemOptions SystemOptions::at_startup() {
+ScheduleEntry ScheduleEntry::at_startup() {
   schedule_->edit(entry_).at_startup = true;
   return *this;
 }
 
-SystemOptions SystemOptions::on_calling_thread() {
+ScheduleEntry ScheduleEntry::on_calling_thread() {
   schedule_->edit(entry_).pinned = true;
   return *this;
 }
 
-SystemOptions SystemOptions::grain(std::size_t rows) {
+ScheduleEntry ScheduleEntry::grain(std::size_t rows) {
   schedule_->edit(entry_).grain = rows;
   return *this;
 }
@@ -88,12 +88,12 @@ Schedule::Schedule(Schedule&& other) noexcept = default;
 Schedule& Schedule::operator=(Schedule&& other) noexcept = default;
 Schedule::~Schedule() = default;
 
-SystemOptions Schedule::add_body(std::string_view name, std::unique_ptr<detail::SystemBody> body, bool exclusive) {
+ScheduleEntry Schedule::add_body(std::string_view name, std::unique_ptr<detail::SystemBody> body, bool exclusive) {
   return {*state_, state_->add(exclusive ? Role::exclusive : Role::system, name, std::move(body))};
 }
 
-SystemOptions Schedule::barrier(std::string_view name) { return {*state_, state_->add(Role::barrier, name)}; }
-SystemOptions Schedule::set(std::string_view name) { return {*state_, state_->add(Role::set, name)}; }
+ScheduleEntry Schedule::barrier(std::string_view name) { return {*state_, state_->add(Role::barrier, name)}; }
+ScheduleEntry Schedule::set(std::string_view name) { return {*state_, state_->add(Role::set, name)}; }
 
 Result<std::vector<std::string>> Schedule::order() const {
   return detail::put_in_order(state_->entries).transform([](const std::vector<detail::Step>& steps) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tock/core/cell.hpp>
 #include <tock/core/detail/shape.hpp>
 #include <tock/core/hook.hpp>
 #include <tock/core/source_location.hpp>

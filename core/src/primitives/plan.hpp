@@ -6,6 +6,7 @@
 #include "storage/registry.hpp"
 #include "storage/table.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <map>
@@ -144,6 +145,13 @@ class PlanCache {
     Plan* plan = nullptr;
   };
   using Key = std::vector<std::uintptr_t>;
+  /// On big-endian machines, GCC 12's own `<` for such vectors looks at too few bytes.
+  struct KeyOrder {
+    bool operator()(const Key& left, const Key& right) const noexcept {
+      const auto [one, other] = std::ranges::mismatch(left, right);
+      return other != right.end() && (one == left.end() || *one < *other);
+    }
+  };
 
   static std::size_t slot(const Shape& shape) noexcept {
     return static_cast<std::size_t>((reinterpret_cast<std::uintptr_t>(&shape) * std::uint64_t{0x9e3779b97f4a7c15}) >>
@@ -153,7 +161,7 @@ class PlanCache {
   Plan& search(const Shape& shape, Registry& registry);
 
   std::array<Recent, 1024> recent_{};
-  std::map<Key, Plan> plans_;
+  std::map<Key, Plan, KeyOrder> plans_;
   Key key_;
 };
 

@@ -26,7 +26,7 @@ struct Command {
   /// Asks each keeper in name order. The first to object fills in `rejection`.
   [[nodiscard]] bool passes(Rejection& rejection) const {
     for (const Transition::Guard& guard : transition.guards) {
-      if (const Keeper::Verdict verdict = guard.keeper->check(write_for(guard)); verdict.rejected) [[unlikely]] {
+      if (const Keeper::Verdict verdict = guard.keeper->check_write(write_for(guard)); verdict.rejected) [[unlikely]] {
         rejection = objection(verdict, *guard.component);
         return false;
       }

@@ -264,7 +264,7 @@ class Capturer {
 
 Result<void> capture(const Engine& engine, Image& image, std::span<const ComponentType* const> more_types) {
   // Codecs are the game's code.
-  const World::Lock lock{*engine.owner};
+  const StructureLock lock{*engine.owner};
   return Capturer{engine, image}.run(more_types);
 }
 

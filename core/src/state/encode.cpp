@@ -97,7 +97,8 @@ void encode(const ValueType& type, const void* value, Bytes& out) {
       return;
     }
     case Kind::coded:
-      return type.read_stored(value, StoredVisitor{[&](const void* stored) { encode(*type.element, stored, out); }});
+      return type.read_stored(value,
+                              FunctionRef<void*>{[&](const void* stored) { encode(*type.element, stored, out); }});
     default: return encode_scalar(value, type.size, out);
   }
 }

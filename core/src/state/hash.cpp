@@ -10,6 +10,8 @@
 #include <array>
 #include <cstring>
 
+static_assert(XXH_VERSION_NUMBER >= 800, "Tock needs xxHash 0.8 or later, since XXH3 gave other hashes before");
+
 namespace tock {
 
 std::uint64_t stable_hash(std::string_view text, std::uint64_t seed) noexcept {

@@ -105,7 +105,7 @@ Result<void> Relink::run() const {
   if (!order_is_sound_) return disorder();
   keeper_->clear();
   for (const Keeper::Write& write : writes_) {
-    const Keeper::Verdict verdict = keeper_->check(write);
+    const Keeper::Verdict verdict = keeper_->check_write(write);
     if (verdict.rejected || (keeper_->options().displaces && keeper_->displaced(write) != Cell::none)) {
       return refuse(verdict.rejected ? verdict.code : ErrorCode::already_present, write.entity, verdict.target,
                     "a saved value breaks the rules that the component has now");

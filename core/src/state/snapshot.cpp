@@ -167,7 +167,7 @@ Result<void> World::snapshot(Snapshot& into) const {
   if (!state || state->foundation != engine_->foundation) {
     state = std::make_unique<detail::State>(*engine_, engine_->foundation->snapshots);
   }
-  const Lock lock{*this};
+  const StructureLock lock{*this};
   Result<void> copied = detail::Copier{*engine_, *state}.run();
   if (copied) into.state_ = std::move(state);
   return copied;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <tock/core/detail/hook_body.hpp>
 #include <tock/core/detail/world_view.hpp>
-#include <tock/core/hook.hpp>
 #include <tock/core/keeper.hpp>
 #include <tock/core/result.hpp>
 

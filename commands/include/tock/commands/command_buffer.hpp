@@ -42,7 +42,7 @@ class CommandBuffer : private detail::BufferStorage, public Commands {
   ~CommandBuffer() = default;
 
   /// The number of commands waiting.
-  [[nodiscard]] std::size_t size() const noexcept { return tape().size(); }
+  [[nodiscard]] std::size_t size() const noexcept { return tape_.size(); }
   [[nodiscard]] bool empty() const noexcept { return size() == 0; }
 
   /// Drops the waiting commands. The ids of their spawns never come alive.

@@ -5,9 +5,9 @@
 #include <tock/commands/detail/tape.hpp>
 #include <tock/commands/detail/world_operations.hpp>
 #include <tock/core/bundle.hpp>
+#include <tock/core/detail/hook_body.hpp>
 #include <tock/core/detail/parameters.hpp>
 #include <tock/core/detail/shape.hpp>
-#include <tock/core/hook.hpp>
 #include <tock/core/source_location.hpp>
 
 #include <initializer_list>
@@ -15,6 +15,10 @@
 #include <span>
 
 namespace tock {
+
+namespace detail {
+class Recorder;
+}
 
 /// Records structural changes, to be applied later and in order. The world does not change until then, and a command
 /// that cannot take effect is listed in the report. `docs/commands.md` says what each one means.
@@ -81,7 +85,7 @@ class Commands {
   /// Calls `record()` at once. The commands that it records here take effect only if all the conditions hold when apply
   /// reaches them. Otherwise they are skipped, which is no rejection. Groups may nest.
   ///
-  ///     commands.only_if({tock::is_alive(coin)}, [&] {
+  ///     commands.only_if({tock::alive(coin)}, [&] {
   ///       commands.despawn(coin);
   ///       commands.send_to(self, Paid{5});
   ///     });
@@ -120,7 +124,12 @@ class Commands {
   void insert_if_absent(Subject entity, Bundle components);
   void remove(Subject entity, std::span<const ComponentType* const> components, const Permits& permits = Permits{});
 
- protected:
+ private:
+  friend class CommandBuffer;
+  friend class OutsideBuffer;
+  friend class detail::Recorder;
+  friend struct detail::Internals;
+
   Commands(detail::Arena& arena, detail::IdSource& ids) noexcept : tape_{arena}, ids_{&ids} {}
   Commands(Commands&& other) noexcept = default;
   ~Commands() = default;
@@ -130,13 +139,15 @@ class Commands {
     std::swap(ids_, other.ids_);
   }
 
-  [[nodiscard]] detail::Tape& tape() noexcept { return tape_; }
-  [[nodiscard]] const detail::Tape& tape() const noexcept { return tape_; }
+  [[nodiscard]] detail::Tape& internals() noexcept { return tape_; }
 
- private:
   detail::Tape tape_;
   detail::IdSource* ids_;
 };
+
+/// For a function that makes a change at once if it is given a world, and records it if it is given commands.
+template <class T>
+concept WorldOrCommands = std::same_as<T, World> || std::derived_from<T, Commands>;
 
 namespace detail {
 

@@ -12,7 +12,8 @@ struct Condition {
   bool present = true;                       ///< Whether it must have the component, or lack it.
 };
 
-[[nodiscard]] constexpr Condition is_alive(Entity entity) noexcept { return {entity}; }
+/// It is alive.
+[[nodiscard]] constexpr Condition alive(Entity entity) noexcept { return {entity}; }
 
 /// It is alive and has `T`.
 template <class T>

@@ -15,6 +15,7 @@
 
 namespace tock {
 
+/// For `check_determinism`.
 struct DeterminismOptions {
   std::uint64_t ticks = 100;
   /// Each gets a plain run and a shuffled one.
@@ -27,6 +28,13 @@ struct DeterminismOptions {
 struct DeterminismReport {
   std::optional<Difference> difference{};  ///< Its `expected` is from the first run, on one thread.
   std::string run{};                       ///< The one that differs, such as "with rollback on every tick".
+
+  /// How many rejections the first run had, and its first. A system that lacks its resource is one, in every tick.
+  std::uint64_t rejections = 0;
+  std::optional<Error> first_rejection{};
+  /// The types that the world met only while it played, in name order. A saved world that holds one will not load
+  /// until `set_up` passes it to `World::declare`.
+  std::vector<std::string> undeclared{};
 
   [[nodiscard]] bool all_agree() const noexcept { return !difference; }
   /// One line for people.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tock/core/detail/internals.hpp>
 #include <tock/core/detail/parameter.hpp>
 #include <tock/core/detail/shape.hpp>
 #include <tock/core/detail/value_list.hpp>
@@ -16,25 +17,29 @@
 // tick, and the others when it next runs, however late that is.
 namespace tock {
 
+/// Sends events, which systems later in the order see in this tick, and the others in the next.
 template <class E>
 class EventWriter {
  public:
-  explicit EventWriter(detail::EventList& list) noexcept : list_{&list} {}
-
   void send(E event) const { send_to({}, std::move(event)); }
   /// Addresses it to an entity's `Inbox`. An `EventReader` sees it too. For an entity that is still to be spawned, use
   /// `Commands::send_to`.
   void send_to(Entity target, E event) const { detail::move_into(list_->append(target), event); }
 
  private:
+  friend struct detail::Internals;
+
+  explicit EventWriter(detail::EventList& list) noexcept : list_{&list} {}
+
   detail::EventList* list_;
 };
 
 /// The events that the system has not seen. In a per-entity system, each entity is given them all.
 template <class E>
 class EventReader : public Events<E> {
- public:
-  using Events<E>::Events;
+  friend struct detail::Internals;
+
+  explicit EventReader(detail::EventSpan events) noexcept : Events<E>{events} {}
 };
 
 namespace detail {
@@ -61,14 +66,16 @@ class Inbox {
  public:
   using iterator = detail::EventIterator<E, detail::NextInInbox>;
 
-  Inbox(const detail::InboxIndex& index, std::uint32_t first) noexcept : index_{&index}, first_{first} {}
-
   [[nodiscard]] iterator begin() const noexcept { return at_link(first_); }
   [[nodiscard]] iterator end() const noexcept { return at_link(0); }
   /// It counts them.
   [[nodiscard]] std::size_t size() const noexcept { return static_cast<std::size_t>(std::distance(begin(), end())); }
 
  private:
+  friend struct detail::Internals;
+
+  Inbox(const detail::InboxIndex& index, std::uint32_t first) noexcept : index_{&index}, first_{first} {}
+
   [[nodiscard]] iterator at_link(std::size_t link) const noexcept {
     return {index_->events.values, link - 1, {index_->next}};
   }
@@ -91,7 +98,8 @@ struct Special<EventWriter<E>> : FixedParameter<EventWriter<E>> {
   static constexpr bool systems_only = true;
   using Uses = TypeList<Use<E, Reach::events_sent>>;
   explicit Special(const Site& site) noexcept
-      : Special::FixedParameter{EventWriter<E>{site.context.state<EventList>(type_of<E>, Reach::events_sent)}} {}
+      : Special::FixedParameter{
+            Internals::make<EventWriter<E>>(site.context.state<EventList>(type_of<E>, Reach::events_sent))} {}
 };
 
 template <class E>
@@ -99,7 +107,8 @@ struct Special<EventReader<E>> : FixedParameter<EventReader<E>> {
   static constexpr bool systems_only = true;
   using Uses = TypeList<Use<const E, Reach::events_read>>;
   explicit Special(const Site& site) noexcept
-      : Special::FixedParameter{EventReader<E>{site.context.state<EventSpan>(type_of<E>, Reach::events_read)}} {}
+      : Special::FixedParameter{
+            Internals::make<EventReader<E>>(site.context.state<EventSpan>(type_of<E>, Reach::events_read))} {}
 };
 
 template <class T>
@@ -126,7 +135,7 @@ struct Special<Inbox<E>> : ParameterBase {
     return index->first_by_cell[static_cast<std::size_t>(world->cell_of_living(entities[row]))];
   }
   [[nodiscard]] bool matches(std::size_t row) const noexcept { return first(row) != 0; }
-  [[nodiscard]] Inbox<E> get(std::size_t row) const noexcept { return {*index, first(row)}; }
+  [[nodiscard]] Inbox<E> get(std::size_t row) const noexcept { return Internals::make<Inbox<E>>(*index, first(row)); }
 
   const InboxIndex* index;
   const WorldView* world;

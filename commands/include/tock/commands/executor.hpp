@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tock/core/function_ref.hpp>
+
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -11,21 +13,8 @@ namespace tock {
 /// What runs Tock's work on threads. Implement it to put Tock on an engine's own job system.
 class JobSystem {
  public:
-  /// A reference to a function of `(index, thread)`. Those that Tock passes to `run` do not throw.
-  class Job {
-   public:
-    template <class Function>
-    explicit Job(const Function& function) noexcept
-        : function_{&function}, call_{[](const void* erased, std::size_t index, std::size_t thread) {
-            (*static_cast<const Function*>(erased))(index, thread);
-          }} {}
-
-    void operator()(std::size_t index, std::size_t thread) const { call_(function_, index, thread); }
-
-   private:
-    const void* function_;
-    void (*call_)(const void*, std::size_t, std::size_t);
-  };
+  /// A function of `(index, thread)`. Those that Tock passes to `run` do not throw.
+  using Job = FunctionRef<std::size_t, std::size_t>;
 
   JobSystem() = default;
   JobSystem(const JobSystem&) = delete;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tock/core/detail/internals.hpp>
 #include <tock/core/detail/parameter.hpp>
 
 #include <type_traits>
@@ -14,12 +15,14 @@ class Local {
                 "tock: a Local needs a default value, and is not const");
 
  public:
-  explicit Local(T& value) noexcept : value_{&value} {}
-
   T& operator*() const noexcept { return *value_; }
   T* operator->() const noexcept { return value_; }
 
  private:
+  friend struct detail::Internals;
+
+  explicit Local(T& value) noexcept : value_{&value} {}
+
   T* value_;
 };
 
@@ -28,7 +31,7 @@ struct detail::Special<Local<T>> : FixedParameter<Local<T>> {
   static constexpr bool systems_only = true;
   using Uses = TypeList<Use<T, Reach::local>>;
   explicit Special(const Site& site) noexcept
-      : Special::FixedParameter{Local<T>{site.context.state<T>(value_descriptor<T>, Reach::local)}} {}
+      : Special::FixedParameter{Internals::make<Local<T>>(site.context.state<T>(value_descriptor<T>, Reach::local))} {}
 };
 
 }  // namespace tock

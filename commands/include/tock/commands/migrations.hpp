@@ -3,6 +3,7 @@
 #include <tock/commands/saved_value.hpp>
 #include <tock/core/component.hpp>
 #include <tock/core/detail/callback.hpp>
+#include <tock/core/detail/internals.hpp>
 
 #include <string>
 #include <string_view>
@@ -70,9 +71,10 @@ class Migrations {
     return *this;
   }
 
-  [[nodiscard]] const detail::MigrationRules& rules() const noexcept { return rules_; }
-
  private:
+  friend struct detail::Internals;
+
+  [[nodiscard]] const detail::MigrationRules& internals() const noexcept { return rules_; }
   Migrations& add(Subject subject, std::string_view owner, std::string_view from, std::string_view to);
 
   detail::MigrationRules rules_;

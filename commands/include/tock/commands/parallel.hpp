@@ -2,6 +2,7 @@
 
 #include <tock/commands/detail/lanes.hpp>
 #include <tock/commands/executor.hpp>
+#include <tock/core/detail/internals.hpp>
 #include <tock/core/query.hpp>
 #include <tock/core/world.hpp>
 
@@ -16,12 +17,14 @@ namespace tock {
 template <class T>
 class Scratch {
  public:
-  explicit Scratch(T& value) noexcept : value_{&value} {}
-
   T& operator*() const noexcept { return *value_; }
   T* operator->() const noexcept { return value_; }
 
  private:
+  friend struct detail::Internals;
+
+  explicit Scratch(T& value) noexcept : value_{&value} {}
+
   T* value_;
 };
 
@@ -44,7 +47,7 @@ struct Special<Scratch<T>> : FixedParameter<Scratch<T>> {
   static constexpr bool systems_only = true;
   using Scratched = T;
   explicit Special(const Site& site) noexcept
-      : Special::FixedParameter{Scratch<T>{*static_cast<T*>(site.context.scratch)}} {}
+      : Special::FixedParameter{Internals::make<Scratch<T>>(*static_cast<T*>(site.context.scratch))} {}
 };
 
 }  // namespace detail
@@ -53,9 +56,7 @@ struct Special<Scratch<T>> : FixedParameter<Scratch<T>> {
 /// `Schedule::run`, and overlaps with no other. Use it only on that thread, during the call that was handed it.
 class Parallel {
  public:
-  explicit Parallel(detail::NestedLanes& lanes) noexcept : lanes_{&lanes} {}
-
-  /// The same with another number of rows for each lane. See `SystemOptions::grain`.
+  /// The same with another number of rows for each lane. See `ScheduleEntry::grain`.
   [[nodiscard]] Parallel grain(std::size_t rows) const noexcept {
     Parallel other = *this;
     other.grain_ = rows != 0 ? rows : 1;
@@ -85,6 +86,10 @@ class Parallel {
   }
 
  private:
+  friend struct detail::Internals;
+
+  explicit Parallel(detail::NestedLanes& lanes) noexcept : lanes_{&lanes} {}
+
   detail::NestedLanes* lanes_;
   std::size_t grain_ = detail::default_grain;
 };
@@ -94,7 +99,7 @@ struct detail::Special<Parallel> : FixedParameter<Parallel> {
   static constexpr bool has_lanes = true;
   static constexpr bool systems_only = true;
   explicit Special(const Site& site) noexcept
-      : FixedParameter{Parallel{*static_cast<NestedLanes*>(site.context.nested_lanes)}} {}
+      : FixedParameter{Internals::make<Parallel>(*static_cast<NestedLanes*>(site.context.nested_lanes))} {}
 };
 
 /// `World::each` spread over an executor's threads, outside a schedule. `function` follows the rules of a per-entity

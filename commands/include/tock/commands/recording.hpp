@@ -12,6 +12,7 @@ namespace detail {
 class LogWriter;
 }
 
+/// What a `Recording` keeps.
 struct RecordOptions {
   /// Keeps only the starting state, the inputs and the hashes. That is enough to verify a game, and not to play it
   /// back.
@@ -20,12 +21,13 @@ struct RecordOptions {
   std::uint32_t key_interval = 600;
 };
 
-/// Writes a log of one world, from its state now until it is finished or the world ends. A world has one at a time.
+/// Writes a log of one world, from its state now until it is finished or destroyed, or the world ends. A world has one
+/// at a time.
 ///
 /// Make, use and destroy it on the thread that drives the world, between ticks. Compressing and writing happen on a
 /// thread of its own, and a tick waits if that falls two ticks behind. After a failure it records no more: the next
 /// tick's report has that among its warnings, and `finish` returns it.
-class Recording {
+class [[nodiscard]] Recording {
  public:
   /// Replaces the file. Each tick is handed to the system as it is done, so a crash leaves a usable log.
   [[nodiscard]] static Result<Recording> to_file(World& world, const std::string& path,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tock/core/detail/internals.hpp>
 #include <tock/core/detail/parameter.hpp>
 
 #include <type_traits>
@@ -23,12 +24,14 @@ class Reduce {
   static_assert(detail::check_mutate<T>());
 
  public:
-  explicit Reduce(T& share) noexcept : share_{&share} {}
-
   T& operator*() const noexcept { return *share_; }
   T* operator->() const noexcept { return share_; }
 
  private:
+  friend struct detail::Internals;
+
+  explicit Reduce(T& share) noexcept : share_{&share} {}
+
   T* share_;
 };
 
@@ -37,7 +40,7 @@ struct detail::Special<Reduce<T>> : FixedParameter<Reduce<T>> {
   static constexpr bool systems_only = true;
   using Uses = TypeList<Use<T, Reach::reduction>>;
   explicit Special(const Site& site) noexcept
-      : Special::FixedParameter{Reduce<T>{site.context.state<T>(type_of<T>, Reach::reduction)}} {}
+      : Special::FixedParameter{Internals::make<Reduce<T>>(site.context.state<T>(type_of<T>, Reach::reduction))} {}
 };
 
 }  // namespace tock

@@ -12,11 +12,23 @@ namespace detail {
 
 Result<void> set_rejection_handler(World& world, Callback<const Error&> handler);
 
+struct RejectionThrottle {
+  /// Empty if nothing is to be printed.
+  [[nodiscard]] std::string text_for(const Error& error, double now_in_seconds);
+
+  std::uint32_t most_per_second;
+  std::uint32_t printed = 0;
+  std::uint64_t left_out = 0;
+  double window_start = 0;
+};
+
 }  // namespace detail
 
 /// Has `handler(const Error&)` called for each rejected command as it happens, those of hooks in direct calls too, and
 /// for a schedule that cannot run. Reports list them all the same. It runs on the applying thread, may look at the
 /// world as a hook may, and replaces the handler before it.
+///
+/// Without a handler, a world prints only the first schedule or buffer that cannot run at all, to standard error.
 template <class Function>
 [[nodiscard]] Result<void> on_rejection(World& world, Function handler) {
   return detail::set_rejection_handler(world, detail::Callback<const Error&>{std::move(handler)});
@@ -24,7 +36,7 @@ template <class Function>
 
 // Ready handlers.
 
-/// What a world does at first.
+/// Prints nothing, not even that.
 void ignore_rejection(const Error& error) noexcept;
 
 /// Prints the error to standard error, and aborts.
@@ -34,18 +46,12 @@ void ignore_rejection(const Error& error) noexcept;
 /// out.
 class PrintRejections {
  public:
-  explicit PrintRejections(std::uint32_t most_per_second = 10) noexcept : most_per_second_{most_per_second} {}
+  explicit PrintRejections(std::uint32_t most_per_second = 10) noexcept : throttle_{most_per_second} {}
 
   void operator()(const Error& error);
 
-  /// The same with the time and the output in the caller's hands. Empty if nothing is to be printed.
-  [[nodiscard]] std::string text_for(const Error& error, double now_in_seconds);
-
  private:
-  std::uint32_t most_per_second_;
-  std::uint32_t printed_ = 0;
-  std::uint64_t left_out_ = 0;
-  double window_start_ = 0;
+  detail::RejectionThrottle throttle_;
 };
 
 }  // namespace tock

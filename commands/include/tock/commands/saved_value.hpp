@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tock/core/detail/internals.hpp>
 #include <tock/core/entity.hpp>
 #include <tock/core/value_type.hpp>
 
@@ -19,8 +20,6 @@ struct Layout;
 class SavedValue {
  public:
   SavedValue() noexcept = default;
-  SavedValue(const detail::Layout& layout, std::string_view bytes) noexcept : layout_{&layout}, bytes_{bytes} {}
-
   /// False for an empty value.
   explicit operator bool() const noexcept { return layout_ != nullptr; }
 
@@ -39,10 +38,16 @@ class SavedValue {
   /// An id is a string there, and so is a number that is not finite.
   [[nodiscard]] std::string json() const;
 
-  [[nodiscard]] const detail::Layout* layout() const noexcept { return layout_; }
+  /// As `stable_bytes` gives them.
   [[nodiscard]] std::string_view bytes() const noexcept { return bytes_; }
 
  private:
+  friend struct detail::Internals;
+
+  SavedValue(const detail::Layout& layout, std::string_view bytes) noexcept : layout_{&layout}, bytes_{bytes} {}
+
+  [[nodiscard]] const detail::Layout* internals() const noexcept { return layout_; }
+
   const detail::Layout* layout_ = nullptr;
   std::string_view bytes_;
 };

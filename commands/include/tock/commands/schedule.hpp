@@ -23,6 +23,7 @@ namespace detail {
 struct ScheduleState;
 }
 
+/// For a world that has more than one schedule.
 struct ScheduleOptions {
   /// A world keeps each system's state by its name, which becomes "name/system" if this is not empty. So two schedules
   /// on one world need names, unless their systems' names differ.
@@ -36,19 +37,19 @@ struct ScheduleOptions {
 };
 
 /// Adjusts the system, set or barrier that was just added. Names may be added later. Valid as long as its schedule.
-class SystemOptions {
+class ScheduleEntry {
  public:
   /// Moves it ahead of the system, set or barrier named. The two never overlap.
-  SystemOptions before(std::string_view name);
+  ScheduleEntry before(std::string_view name);
   /// Moves it behind the one named. The two never overlap.
-  SystemOptions after(std::string_view name);
+  ScheduleEntry after(std::string_view name);
   /// Makes it a member of a set, whose order and conditions then hold for it too.
-  SystemOptions in_set(std::string_view name);
+  ScheduleEntry in_set(std::string_view name);
 
   /// It runs only in ticks in which `condition` returns true, just before its turn. A set's is asked once for all its
   /// members. The condition takes what a whole system does, as far as that only reads and keeps no state.
   template <class Function>
-  SystemOptions run_if(Function condition) {
+  ScheduleEntry run_if(Function condition) {
     detail::check_condition<Function>();
     return add_condition(std::make_unique<detail::TypedSystemBody<Function, true>>(std::move(condition), false));
   }
@@ -56,18 +57,18 @@ class SystemOptions {
   // These are for systems alone.
 
   /// It runs once in each world, before all others, which then see its commands.
-  SystemOptions at_startup();
+  ScheduleEntry at_startup();
   /// It runs on the thread that called `run`, with all its lanes.
-  SystemOptions on_calling_thread();
+  ScheduleEntry on_calling_thread();
   /// The rows that a per-entity system wants in one lane: 1024 unless set, and fewer for costly rows. Since lanes deal
   /// the ids, the grain is part of the program: it shapes the result, and the thread count does not.
-  SystemOptions grain(std::size_t rows);
+  ScheduleEntry grain(std::size_t rows);
 
  private:
   friend class Schedule;
 
-  SystemOptions(detail::ScheduleState& schedule, std::size_t entry) noexcept : schedule_{&schedule}, entry_{entry} {}
-  SystemOptions add_condition(std::unique_ptr<detail::SystemBody> condition);
+  ScheduleEntry(detail::ScheduleState& schedule, std::size_t entry) noexcept : schedule_{&schedule}, entry_{entry} {}
+  ScheduleEntry add_condition(std::unique_ptr<detail::SystemBody> condition);
 
   detail::ScheduleState* schedule_;
   std::size_t entry_;
@@ -89,14 +90,14 @@ class Schedule {
 
   /// Adds a system that is called for each matching entity, from several threads at once.
   template <class Function>
-  SystemOptions each(std::string_view name, Function system) {
+  ScheduleEntry each(std::string_view name, Function system) {
     detail::check_lane_safety<Function, void>();
     return add_body(name, std::make_unique<detail::TypedSystemBody<Function>>(std::move(system), true), false);
   }
 
   /// Adds a system that is called once a tick, on any thread.
   template <class Function>
-  SystemOptions add(std::string_view name, Function system) {
+  ScheduleEntry add(std::string_view name, Function system) {
     using Loop = detail::RowLoop<detail::ParametersOf<Function>>;
     static_assert(!Loop::per_entity,
                   "tock: a whole system has no entity. Take a tock::Query, or add the system with each()");
@@ -107,16 +108,16 @@ class Schedule {
   /// Adds a system that has the world to itself, on the calling thread, with all earlier commands applied. It takes
   /// `World&`, and may make direct calls. Another schedule that it runs is part of the same tick.
   template <class Function>
-  SystemOptions exclusive(std::string_view name, Function system) {
+  ScheduleEntry exclusive(std::string_view name, Function system) {
     static_assert(std::is_invocable_v<Function&, World&>, "tock: an exclusive system takes tock::World&");
     return add_body(name, std::make_unique<detail::ExclusiveBody<Function>>(std::move(system)), true);
   }
 
   /// Adds an extra apply: systems after it in the total order see the commands of those before it.
-  SystemOptions barrier(std::string_view name);
+  ScheduleEntry barrier(std::string_view name);
 
   /// Declares a set, which systems and other sets join with `in_set`.
-  SystemOptions set(std::string_view name);
+  ScheduleEntry set(std::string_view name);
 
   /// The systems and barriers in their total order, or `invalid_schedule` for a repeated or unknown name or a loop.
   [[nodiscard]] Result<std::vector<std::string>> order() const;
@@ -140,7 +141,7 @@ class Schedule {
   TickReport run(World& world);
 
  private:
-  SystemOptions add_body(std::string_view name, std::unique_ptr<detail::SystemBody> body, bool exclusive);
+  ScheduleEntry add_body(std::string_view name, std::unique_ptr<detail::SystemBody> body, bool exclusive);
 
   std::unique_ptr<detail::ScheduleState> state_;
 };

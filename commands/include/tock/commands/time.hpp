@@ -11,7 +11,7 @@ namespace tock {
 struct Time {
   std::uint64_t tick;  ///< The number of this tick, from zero.
   float step;          ///< The seconds of game time that it stands for.
-  bool rerun;          ///< See `Structure::is_rerun`.
+  bool rerun;          ///< See `World::is_rerun`.
 };
 
 /// A run condition that holds in the ticks whose number is a multiple of `period`. With zero it never holds.
@@ -22,7 +22,7 @@ struct Time {
 template <>
 struct detail::Special<Time> : FixedParameter<Time> {
   explicit Special(const Site& site) noexcept
-      : FixedParameter{{site.chunk.view->tick, site.chunk.view->time_step, Structure{*site.chunk.view}.is_rerun()}} {}
+      : FixedParameter{{site.chunk.view->tick, site.chunk.view->time_step, site.chunk.view->is_rerun()}} {}
 };
 
 }  // namespace tock

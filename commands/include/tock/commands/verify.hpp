@@ -35,10 +35,12 @@ struct Comparison {
   std::optional<Error> damage{};  ///< Why a log ended early, if that came first.
 
   [[nodiscard]] bool all_agree() const noexcept { return !difference && !damage; }
+  /// One line for people.
+  [[nodiscard]] std::string message() const;
 };
 
 namespace detail {
-Result<Comparison> verify(World& world, const std::string& path, const Callback<World&>& step);
+Result<Comparison> verify_log(World& world, const std::string& path, const Callback<World&>& step);
 Result<Comparison> compare_logs(const std::string& first, const std::string& second,
                                 const Callback<std::uint64_t>& progress);
 }  // namespace detail
@@ -50,8 +52,8 @@ Result<Comparison> compare_logs(const std::string& first, const std::string& sec
 /// take the place of any others, and its restores are repeated. `incompatible_file` if it has another
 /// `simulation_version`.
 template <class Step>
-[[nodiscard]] Result<Comparison> verify(World& world, const std::string& path, Step step) {
-  return detail::verify(world, path, detail::Callback<World&>{std::move(step)});
+[[nodiscard]] Result<Comparison> verify_log(World& world, const std::string& path, Step step) {
+  return detail::verify_log(world, path, detail::Callback<World&>{std::move(step)});
 }
 
 /// Compares the ticks that two logs have in common, without the game's code. Ticks that a restore undid are left out.

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <tock/core/cell.hpp>
 #include <tock/core/detail/directory.hpp>
+#include <tock/core/detail/internals.hpp>
 #include <tock/core/entity.hpp>
 #include <tock/core/prefetch.hpp>
 
@@ -8,9 +10,6 @@
 #include <cstdint>
 
 namespace tock {
-
-/// See `World::mark_writes`.
-enum class WriteMark : std::uint8_t { clean, written };
 
 /// Translates between entities and cells. Cells are dense where ids are sparse, so a keeper can index its side storage
 /// by them. Which cell an entity gets is no part of the world's state: never let their order or value reach a result.
@@ -20,9 +19,6 @@ class Cells {
  public:
   /// Entities spawned together have neighbouring cells, in aligned runs of this many. A good size for pages.
   static constexpr std::size_t page_size = detail::Directory::page_size;
-
-  Cells(const detail::Directory& directory, Allocator& allocator) noexcept
-      : directory_{&directory}, allocator_{&allocator} {}
 
   /// The world's allocator, for side storage. It never returns null.
   [[nodiscard]] Allocator& allocator() const noexcept { return *allocator_; }
@@ -37,12 +33,17 @@ class Cells {
   [[nodiscard]] Entity entity(Cell cell) const noexcept { return directory_->entity_at(cell); }
 
   /// Asks for the record that a lookup of this cell will read.
-  void prefetch(Cell cell) const noexcept { detail::prefetch_to_read(&directory_->record(cell)); }
+  void prefetch(Cell cell) const noexcept { prefetch_to_read(&directory_->record(cell)); }
 
   /// Whether the despawn in progress is about to free this cell.
   [[nodiscard]] bool doomed(Cell cell) const noexcept { return directory_->doomed(cell); }
 
  private:
+  friend struct detail::Internals;
+
+  Cells(const detail::Directory& directory, Allocator& allocator) noexcept
+      : directory_{&directory}, allocator_{&allocator} {}
+
   const detail::Directory* directory_;
   Allocator* allocator_;
 };

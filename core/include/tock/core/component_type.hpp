@@ -64,9 +64,12 @@ struct ComponentType {
   /// The bytes that one value takes. Zero for a tag.
   [[nodiscard]] constexpr std::size_t size() const noexcept { return lifetime.size; }
 
+  /// @cond
+  // The engine's own, and no part of the interface.
   detail::Lifetime lifetime{};
   detail::Identity identity{};
   std::unique_ptr<Keeper> (*make_keeper)(Cells cells) = nullptr;
+  /// @endcond
 };
 
 /// A field of a component defined at run time: a number, `boolean`, `entity` or `string`.

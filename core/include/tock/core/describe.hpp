@@ -14,17 +14,19 @@
 #define TOCK_COMPONENT(Type, ...) TOCK_NAMED_COMPONENT(Type, #Type, __VA_ARGS__)
 
 /// `TOCK_COMPONENT` with the stable name spelled out.
-#define TOCK_NAMED_COMPONENT(Type, name, ...)                                                             \
-  TOCK_DETAIL_ALLOW_OFFSETOF                                                                              \
-  [[maybe_unused]] constexpr auto tock_describe(::tock::detail::Tag<Type>, ::TockGlobalScope) {           \
-    using TockDescribed = Type;                                                                           \
-    static_assert(__VA_OPT__(true ||) std::is_empty_v<TockDescribed>,                                     \
-                  "tock: TOCK_COMPONENT must list every field of " #Type);                                \
-    __VA_OPT__(TOCK_DETAIL_CHECK_FIELD_COUNT(__VA_ARGS__))                                                \
-    return ::tock::detail::describe(                                                                      \
-        name, ::tock::detail::Mark::none __VA_OPT__(, ) TOCK_DETAIL_MAP(TOCK_DETAIL_FIELD, __VA_ARGS__)); \
-  }                                                                                                       \
-  TOCK_DETAIL_RESTORE_WARNINGS                                                                            \
+#define TOCK_NAMED_COMPONENT(Type, name, ...)                                                               \
+  TOCK_DETAIL_ALLOW_OFFSETOF                                                                                \
+  [[maybe_unused]] constexpr auto tock_describe(::tock::detail::Tag<Type>, ::TockGlobalScope) {             \
+    using TockDescribed = Type;                                                                             \
+    static_assert(std::is_class_v<TockDescribed> || std::is_union_v<TockDescribed>,                         \
+                  "tock: TOCK_COMPONENT is for a struct or a class. An enum or a number can be its field"); \
+    static_assert(__VA_OPT__(true ||) std::is_empty_v<TockDescribed>,                                       \
+                  "tock: TOCK_COMPONENT must list every field of " #Type);                                  \
+    __VA_OPT__(TOCK_DETAIL_CHECK_FIELD_COUNT(__VA_ARGS__))                                                  \
+    return ::tock::detail::describe(                                                                        \
+        name, ::tock::detail::Mark::none __VA_OPT__(, ) TOCK_DETAIL_MAP(TOCK_DETAIL_FIELD, __VA_ARGS__));   \
+  }                                                                                                         \
+  TOCK_DETAIL_RESTORE_WARNINGS                                                                              \
   static_assert(sizeof(name) > 1, "tock: a component's name must be a string literal that is not empty")
 
 /// Gives `Type` a stable name, where its `tock::Codec` stands in for a field list.
@@ -50,16 +52,25 @@
     return ::tock::detail::describe(#Type, ::tock::detail::Mark::mark);                         \
   }
 
-#define TOCK_DETAIL_FIELD(field)                                                                           \
-  ::tock::Field {                                                                                          \
-    #field, offsetof(TockDescribed, field), &::tock::detail::value_type_of<decltype(TockDescribed::field)> \
+// MSVC's offsetof hides a reinterpret_cast, and it has this built-in too.
+#define TOCK_DETAIL_FIELD(field)                                                                             \
+  ::tock::Field {                                                                                            \
+    #field, __builtin_offsetof(TockDescribed, field), &::tock::value_type_of<decltype(TockDescribed::field)> \
   }
 
-// A structured binding compiles only with exactly one distinct name for each field.
+// A structured binding compiles only with exactly one distinct name for each field. For the usual mistake, the
+// assertion before it says so in plain words.
+#define TOCK_DETAIL_BRACES(field) \
+  {                               \
+  }
 #define TOCK_DETAIL_BINDING(field) tock_field_##field
 #define TOCK_DETAIL_CHECK_FIELD_COUNT(...)                                                      \
   const auto tock_check = []<class TockValue>(TockValue* tock_value) {                          \
     if constexpr (std::is_aggregate_v<TockValue> && std::is_class_v<TockValue>) {               \
+      static_assert(                                                                            \
+          ::tock::detail::HasBase<TockValue> || !requires {                                     \
+            TockValue{TOCK_DETAIL_MAP(TOCK_DETAIL_BRACES, __VA_ARGS__), {}};                    \
+          }, "tock: TOCK_COMPONENT must list every field, and one is left out");                \
       [[maybe_unused]] auto& [TOCK_DETAIL_MAP(TOCK_DETAIL_BINDING, __VA_ARGS__)] = *tock_value; \
     }                                                                                           \
   };                                                                                            \

@@ -39,6 +39,7 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& o
 
 }  // namespace tock
 
+/// @cond
 template <>
 struct std::hash<tock::Entity> {
   std::size_t operator()(tock::Entity entity) const noexcept {
@@ -48,3 +49,4 @@ struct std::hash<tock::Entity> {
     return static_cast<std::size_t>(spread ^ (spread >> 32U));
   }
 };
+/// @endcond

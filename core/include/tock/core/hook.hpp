@@ -1,18 +1,8 @@
 #pragma once
 
-#include <tock/core/component.hpp>
-#include <tock/core/detail/meta.hpp>
-#include <tock/core/entity.hpp>
-#include <tock/core/mut.hpp>
-
 #include <cstdint>
-#include <memory>
-#include <type_traits>
-#include <utility>
 
 namespace tock {
-
-class World;
 
 /// The moments at which a hook can run. `docs/commands.md` gives their exact order.
 enum class Hook : std::uint8_t {
@@ -31,74 +21,4 @@ enum class Cause : std::uint8_t {
   displacement,  ///< The entity loses a one-to-one relation to another source.
 };
 
-namespace detail {
-
-struct HookCall {
-  World& world;
-  Entity entity;
-  Cause cause;
-  void* value;
-  Touch touch;
-};
-
-class HookBody {
- public:
-  HookBody() = default;
-  HookBody(const HookBody&) = delete;
-  HookBody& operator=(const HookBody&) = delete;
-  virtual ~HookBody() = default;
-  virtual void call(const HookCall& call) = 0;
-
-  bool may_record = false;  ///< Whether it takes a parameter of a layer above.
-};
-
-/// Specialised by the layers above for parameter types of their own.
-template <class Bare>
-struct HookParameter;
-
-template <class P>
-concept IsFromAbove = requires { sizeof(HookParameter<std::remove_cvref_t<P>>); };
-
-/// `T` is the hook's component, or void if that is known only at run time.
-template <class T, class P>
-decltype(auto) hook_argument(const HookCall& call) {
-  using Bare = std::remove_cvref_t<P>;
-  if constexpr (std::is_same_v<Bare, Entity>) {
-    return Entity{call.entity};
-  } else if constexpr (std::is_same_v<Bare, Cause>) {
-    return Cause{call.cause};
-  } else if constexpr (std::is_same_v<Bare, World>) {
-    return (call.world);
-  } else if constexpr (std::is_same_v<Bare, T>) {
-    if constexpr (std::is_same_v<P, T&>) {
-      static_assert(check_mutate<T>());
-      call.touch();
-      return *static_cast<T*>(call.value);
-    } else {
-      return *static_cast<const T*>(call.value);
-    }
-  } else if constexpr (std::is_same_v<Bare, Mut<T>>) {
-    return Mut<T>{*static_cast<T*>(call.value), call.touch};
-  } else {
-    static_assert(
-        requires { sizeof(HookParameter<Bare>); },
-        "tock: a hook takes any of Entity, its own component, Cause, World& and Commands&");
-    return HookParameter<Bare>::get(call);
-  }
-}
-
-template <class T, class Function, class... P>
-std::unique_ptr<HookBody> make_hook(Function function, TypeList<P...> /*parameters*/) {
-  class Typed final : public HookBody {
-   public:
-    explicit Typed(Function&& function) : function_{std::move(function)} { may_record = (IsFromAbove<P> || ...); }
-    void call([[maybe_unused]] const HookCall& call) override { function_(hook_argument<T, P>(call)...); }
-
-   private:
-    Function function_;
-  };
-  return std::unique_ptr<HookBody>{new Typed{std::move(function)}};
-}
-
-}  // namespace detail
 }  // namespace tock

@@ -71,7 +71,7 @@ class Keeper {
 
   /// Accepts or rejects a write, and reserves the memory that `link` will need. It must change nothing that can be
   /// seen: it may be asked twice, and another keeper may still reject the command.
-  [[nodiscard]] virtual Verdict check(const Write& write) = 0;
+  [[nodiscard]] virtual Verdict check_write(const Write& write) = 0;
 
   /// The entity that must lose the component before the write that was just accepted, or none.
   [[nodiscard]] virtual Cell displaced(const Write& /*write*/) const noexcept { return Cell::none; }
@@ -105,7 +105,7 @@ class Keeper {
   // Shortcuts, which spare a call for each entity. They may always do less, and nothing that can be seen depends on it.
 
   /// Checks and links writes in turn, and returns how many. It stops before one that it is unsure of or has no memory
-  /// for, which then goes through `check`.
+  /// for, which then goes through `check_write`.
   [[nodiscard]] virtual std::size_t link_many(const Writes& /*writes*/) noexcept { return 0; }
 
   /// How many of these, from the first, are sure to have no sources. A cell may be none.
@@ -123,7 +123,7 @@ class Keeper {
   [[nodiscard]] virtual bool load(std::string_view saved) { return saved.empty(); }
 
   // A quicker way through a snapshot than linking anew. Cells are as they were when the copy was made. It also undoes a
-  // load that fails. Without it, that needs `check` to accept the old values again, even when memory has run out.
+  // load that fails. Without it, that needs `check_write` to accept the old values again, even when memory has run out.
 
   using RawCopy = std::vector<std::byte, StdAllocator<std::byte>>;
   /// False if the keeper has no such way.

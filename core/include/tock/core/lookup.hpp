@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tock/core/component.hpp>
+#include <tock/core/detail/internals.hpp>
 #include <tock/core/detail/world_view.hpp>
 #include <tock/core/entity.hpp>
 #include <tock/core/filters.hpp>
@@ -14,13 +15,7 @@
 
 namespace tock {
 
-/// An entity, or its cell where that is known, which is quicker.
-template <class T>
-concept EntityOrCell = std::same_as<T, Entity> || std::same_as<T, Cell>;
-
 namespace detail {
-
-struct Derived;
 
 template <class Filter>
 struct LookupFilter {
@@ -56,15 +51,8 @@ class Lookup : private detail::LookupFilter<Filters>... {
                 "tock: this is immutable, so it cannot be changed in place. Take it as const");
 
  public:
-  Lookup(const detail::WorldView& world, const detail::Stamp& now) noexcept
-      : detail::LookupFilter<Filters>{typename detail::LookupFilter<Filters>::PresenceTest{world}}...,
-        world_{&world},
-        storage_{&world.types.holder_of(type_of<Component>)},
-        now_{&now} {}
-
   /// Null if the entity is dead or lacks the component.
   [[nodiscard]] const Component* find(EntityOrCell auto entity) const noexcept { return locate(entity); }
-  [[nodiscard]] bool contains(Entity entity) const noexcept { return find(entity) != nullptr; }
 
   /// Calls `visit(entity, find(entity))` for each id in order. It fetches ahead, which is quicker for scattered ids.
   template <std::invocable<Entity, const Component*> Visit>
@@ -75,10 +63,10 @@ class Lookup : private detail::LookupFilter<Filters>... {
       const std::size_t count = entities.size() < found.size() ? entities.size() : found.size();
       std::array<Cell, 64> cells;
       for (std::size_t i = 0; i < count; ++i)
-        detail::prefetch_to_read(&directory.record(cells[i] = directory.cell_for(entities[i])));
+        prefetch_to_read(&directory.record(cells[i] = directory.cell_for(entities[i])));
       for (std::size_t i = 0; i < count; ++i) {
         found[i] = directory.record(cells[i]).epoch() == detail::epoch_of(entities[i]) ? locate(cells[i]) : nullptr;
-        detail::prefetch_to_read(found[i]);
+        prefetch_to_read(found[i]);
       }
       for (std::size_t i = 0; i < count; ++i) visit(entities[i], found[i]);
       entities = entities.subspan(count);
@@ -106,7 +94,16 @@ class Lookup : private detail::LookupFilter<Filters>... {
   }
 
  private:
-  friend struct detail::Derived;
+  friend struct detail::Internals;
+
+  Lookup(const detail::WorldView& world, const detail::Stamp& now) noexcept
+      : detail::LookupFilter<Filters>{typename detail::LookupFilter<Filters>::PresenceTest{world}}...,
+        world_{&world},
+        storage_{&world.types.holder_of(type_of<Component>)},
+        now_{&now} {}
+
+  template <class>
+  friend class DerivedValues;
 
   [[nodiscard]] Component* locate(EntityOrCell auto entity) const noexcept {
     if (!(detail::LookupFilter<Filters>::passes(*world_, entity) && ...)) return nullptr;
@@ -116,28 +113,6 @@ class Lookup : private detail::LookupFilter<Filters>... {
   const detail::WorldView* world_;
   const detail::Storage* storage_;
   const detail::Stamp* now_;
-};
-
-/// For a pass that reads the write marks, and so must set none while it writes what follows from them.
-struct detail::Derived {
-  template <class T>
-  [[nodiscard]] static T& edit(const T& value) noexcept {
-    static_assert(check_mutate<T>());
-    return const_cast<T&>(value);
-  }
-  template <class T>
-  [[nodiscard]] static bool is_watched(const Lookup<T>& lookup) noexcept {
-    return lookup.storage_->stamps != nullptr;
-  }
-  template <class T>
-  [[nodiscard]] static bool marks_writes(const Lookup<T>& lookup) noexcept {
-    return lookup.storage_->marks_writes;
-  }
-  /// Requires that it is watched.
-  template <class T>
-  static void note_change(const Lookup<T>& lookup, EntityOrCell auto entity) noexcept {
-    lookup.storage_->stamps[static_cast<std::size_t>(lookup.world_->cell_of(entity))].changed = *lookup.now_;
-  }
 };
 
 }  // namespace tock

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <tock/core/detail/internals.hpp>
 #include <tock/core/detail/world_view.hpp>
-#include <tock/core/traits.hpp>
+#include <tock/core/rights.hpp>
 
 namespace tock {
 
@@ -28,8 +29,6 @@ class Mut {
   static_assert(!Immutable<T>, "tock: this is immutable, so it cannot be changed in place. Take it as const");
 
  public:
-  Mut(T& value, detail::Touch touch) noexcept : value_{&value}, touch_{touch} {}
-
   const T& operator*() const noexcept { return *value_; }
   const T* operator->() const noexcept { return value_; }
 
@@ -49,6 +48,10 @@ class Mut {
   }
 
  private:
+  friend struct detail::Internals;
+
+  Mut(T& value, detail::Touch touch) noexcept : value_{&value}, touch_{touch} {}
+
   T* value_;
   detail::Touch touch_;
 };

@@ -1,18 +1,19 @@
 #pragma once
 
-namespace tock::detail {
+namespace tock {
 
-/// Asks for a cache line that is about to be written.
-inline void prefetch([[maybe_unused]] const void* address) noexcept {
-#if defined(__GNUC__)
-  __builtin_prefetch(address, 1);
-#endif
-}
-
+/// Asks for the cache line at an address, which need not be valid. It changes nothing that can be seen.
 inline void prefetch_to_read([[maybe_unused]] const void* address) noexcept {
 #if defined(__GNUC__)
   __builtin_prefetch(address, 0);
 #endif
 }
 
-}  // namespace tock::detail
+/// The same for a line that is about to be written.
+inline void prefetch_to_write([[maybe_unused]] const void* address) noexcept {
+#if defined(__GNUC__)
+  __builtin_prefetch(address, 1);
+#endif
+}
+
+}  // namespace tock

@@ -56,7 +56,10 @@ struct QueryAccess;
 /// Use it only inside the system that was handed it.
 template <class... Terms>
 class Query {
-  using Parameters = detail::TypeList<detail::ParameterFor<Terms>...>;
+  static_assert(!(std::is_reference_v<Terms> || ...),
+                "tock: a Query's terms have no &. Write T to change a component, and const T to read it");
+
+  using Parameters = detail::TypeList<detail::ParameterFor<std::remove_reference_t<Terms>>...>;
   using Uses = typename detail::RowLoop<Parameters>::Uses;
 
  public:

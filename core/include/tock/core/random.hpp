@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <iterator>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 namespace tock {
@@ -18,7 +19,8 @@ namespace tock {
 class Random {
  public:
   explicit constexpr Random(std::uint64_t seed) noexcept : state_{mix(seed)} {}
-  /// What a system of this name would get. For hooks and set-up code.
+  /// What a system of this name would get, for hooks and set-up code. Within one tick, the same name and entity give
+  /// the same stream again.
   Random(Structure world, std::string_view name, Entity entity = {}) noexcept;
 
   /// SplitMix64, by Steele, Lea and Flood.
@@ -26,14 +28,24 @@ class Random {
 
   /// From zero up to `bound`, without it and without bias. Zero if `bound` is.
   std::uint64_t below(std::uint64_t bound) noexcept;
-  /// From one to the other, with both.
+  /// From one to the other, with both, in either order.
   std::int32_t between(std::int32_t least, std::int32_t most) noexcept;
+  /// @cond
+  template <class Least, class Most>
+    requires(std::is_floating_point_v<Least> || std::is_floating_point_v<Most>)
+  std::int32_t between(Least /*least*/, Most /*most*/) noexcept {
+    static_assert(sizeof(Least) == 0, "tock: between is for whole numbers. Use uniform(from, to)");
+    return 0;
+  }
+  /// @endcond
+
   /// From zero up to one, without it.
   float uniform() noexcept { return static_cast<float>(bits() >> 40U) * 0x1p-24F; }
   /// From one to the other. Rounding can give `to` itself.
   float uniform(float from, float to) noexcept;
   /// Close to a normal distribution: the sum of twelve uniform numbers, so never beyond six deviations.
   float normal(float mean, float deviation) noexcept;
+  /// True with a probability from zero to one.
   bool chance(float probability) noexcept { return uniform() < probability; }
 
   template <class RandomAccessRange>
@@ -58,7 +70,7 @@ class Random {
 namespace detail {
 
 /// Stands for the seed, the tick and a name.
-[[nodiscard]] std::uint64_t random_key(Structure world, std::uint64_t name_hash) noexcept;
+[[nodiscard]] std::uint64_t random_key(const WorldView& world, std::uint64_t name_hash) noexcept;
 
 template <>
 struct Special<Random> : ParameterBase {
@@ -66,7 +78,7 @@ struct Special<Random> : ParameterBase {
   static constexpr bool systems_only = true;
 
   explicit Special(const Site& site) noexcept
-      : key{random_key(Structure{*site.chunk.view}, site.context.name_hash)}, entities{site.chunk.entities} {}
+      : key{random_key(*site.chunk.view, site.context.name_hash)}, entities{site.chunk.entities} {}
   [[nodiscard]] Random& get(std::size_t row) noexcept {
     return random = Random{key ^ (entities != nullptr ? entities[row].to_bits() : 0)};
   }

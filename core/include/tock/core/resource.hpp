@@ -1,6 +1,7 @@
 #pragma once
 
-#include <tock/core/traits.hpp>
+#include <tock/core/detail/internals.hpp>
+#include <tock/core/rights.hpp>
 
 #include <type_traits>
 
@@ -16,8 +17,6 @@ class Resource {
   using Open = std::conditional_t<std::is_void_v<detail::MutateToken<Value>>, T, const T>;
 
  public:
-  explicit Resource(T& value) noexcept : value_{&value} {}
-
   /// Const if `T` is, or if it has a `mutate_token`.
   Open& operator*() const noexcept { return *value_; }
   Open* operator->() const noexcept { return value_; }
@@ -30,6 +29,10 @@ class Resource {
   }
 
  private:
+  friend struct detail::Internals;
+
+  explicit Resource(T& value) noexcept : value_{&value} {}
+
   T* value_;
 };
 

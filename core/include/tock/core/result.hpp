@@ -27,7 +27,10 @@ class BadResultAccess : public std::exception {
 // NOLINTBEGIN(google-explicit-constructor): a function returns its value or its error as it is.
 
 /// A value or an `Error`, with the member names of `std::expected`. `T` may be `void` or a reference.
-/// `value()` checks and throws `BadResultAccess`; `*` and `->` require a value.
+/// Without a value, `value()`, `*` and `->` all throw `BadResultAccess`.
+///
+/// It also has `has_value`, `operator bool`, `error`, `error_or`, `and_then`, `transform`, `or_else` and
+/// `transform_error`. A plain value, as safe to share between threads as `T` is.
 template <class T>
 class Result : public detail::ResultBase<T> {
  public:
@@ -39,11 +42,11 @@ class Result : public detail::ResultBase<T> {
   T value() && { return this->expect_value(), *std::move(value_); }
   [[nodiscard]] T value_or(T other) const { return value_ ? *value_ : std::move(other); }
 
-  T& operator*() & noexcept { return *value_; }
-  const T& operator*() const& noexcept { return *value_; }
-  T operator*() && { return *std::move(value_); }
-  T* operator->() noexcept { return &*value_; }
-  const T* operator->() const noexcept { return &*value_; }
+  T& operator*() & { return value(); }
+  const T& operator*() const& { return value(); }
+  T operator*() && { return std::move(*this).value(); }
+  T* operator->() { return &value(); }
+  const T* operator->() const { return &value(); }
 
  private:
   std::optional<T> value_;
@@ -61,8 +64,8 @@ class Result<T&> : public detail::ResultBase<T&> {
     return value_ != nullptr ? *value_ : static_cast<T>(std::forward<Other>(other));
   }
 
-  T& operator*() const noexcept { return *value_; }
-  T* operator->() const noexcept { return value_; }
+  T& operator*() const { return value(); }
+  T* operator->() const { return &value(); }
 
  private:
   T* value_ = nullptr;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tock/core/cells.hpp>
+#include <tock/core/detail/internals.hpp>
 #include <tock/core/detail/world_view.hpp>
 
 #include <cstddef>
@@ -15,8 +16,6 @@ namespace tock {
 /// Valid as long as its world. Any thread may use it while the world's structure is not changing.
 class Structure {
  public:
-  explicit Structure(const detail::WorldView& world) noexcept : world_{&world} {}
-
   /// The number of living entities.
   [[nodiscard]] std::size_t size() const noexcept { return world_->directory.size(); }
   [[nodiscard]] bool alive(Entity entity) const noexcept { return world_->directory.find(entity) != Cell::none; }
@@ -34,17 +33,9 @@ class Structure {
     return world_->types.find(type_of<T>).resource != nullptr;
   }
 
-  /// How many ticks the world has finished.
-  [[nodiscard]] std::uint64_t tick() const noexcept { return world_->tick; }
-  /// Whether this tick has run before, and a restore has undone it. It is for sounds and the like: the game's state
-  /// must not depend on it.
-  [[nodiscard]] bool is_rerun() const noexcept { return world_->tick < world_->furthest_tick; }
-  /// The seconds of game time that one tick stands for.
-  [[nodiscard]] float time_step() const noexcept { return world_->time_step; }
-  [[nodiscard]] std::uint64_t seed() const noexcept { return world_->seed; }
+  // For libraries: see `extension.hpp`.
 
-  // For libraries that keep side storage.
-
+  /// Where the entities are, for side storage.
   [[nodiscard]] Cells cells() const noexcept { return world_->cells; }
 
   /// The keeper that the component's traits make, or null if the world has not met it.
@@ -57,10 +48,14 @@ class Structure {
   /// The component's first keeper of this kind, or null.
   [[nodiscard]] const Keeper* keeper(const ComponentType& type, std::string_view kind) const noexcept;
 
- protected:
-  [[nodiscard]] const detail::WorldView& view() const noexcept { return *world_; }
-
  private:
+  friend class World;
+  friend struct detail::Internals;
+
+  explicit Structure(const detail::WorldView& world) noexcept : world_{&world} {}
+
+  [[nodiscard]] const detail::WorldView& internals() const noexcept { return *world_; }
+
   const detail::WorldView* world_;
 };
 

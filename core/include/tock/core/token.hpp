@@ -33,6 +33,7 @@ inline constexpr bool is_token<Token<Owner>> = true;
 
 }  // namespace detail
 
+/// Whether `T` is a `Token`.
 template <class T>
 concept IsToken = detail::is_token<T>;
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tock/core/function_ref.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -43,21 +45,6 @@ struct Elements {
   std::size_t count = 0;
 };
 
-/// A reference to a function of a codec's stored form.
-class StoredVisitor {
- public:
-  template <class Function>
-  explicit StoredVisitor(const Function& function) noexcept
-      : function_{&function},
-        call_{[](const void* erased, void* stored) { (*static_cast<const Function*>(erased))(stored); }} {}
-
-  void operator()(void* stored) const { call_(function_, stored); }
-
- private:
-  const void* function_;
-  void (*call_)(const void*, void*);
-};
-
 /// The layout of a value, for code that does not know its C++ type. Constant, so any thread may read it.
 struct ValueType {
   Kind kind = Kind::record;
@@ -70,9 +57,9 @@ struct ValueType {
   /// Gives a list `count` default elements. False if they have no default, or it cannot hold that many.
   bool (*refill)(void* list, std::size_t count) = {};
   /// Shows the visitor the stored form of a coded value.
-  void (*read_stored)(const void* value, StoredVisitor visit) = {};
+  void (*read_stored)(const void* value, FunctionRef<void*> visit) = {};
   /// The same, and then makes the value anew from what the visitor left.
-  void (*edit_stored)(void* value, StoredVisitor visit) = {};
+  void (*edit_stored)(void* value, FunctionRef<void*> visit) = {};
 };
 
 /// Specialise it for a type that a field list cannot describe, such as a map or a class that derives some of its state.

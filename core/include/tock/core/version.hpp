@@ -6,7 +6,7 @@
 namespace tock {
 
 /// The release. The build reads it from this line.
-inline constexpr std::string_view version = "0.1.0";
+inline constexpr std::string_view version = "1.0.0";
 
 /// Covers the choice of ids, the lane cut, row order, random numbers and transform arithmetic. A game runs to the same
 /// result on every release that has the same number here.

@@ -5,11 +5,11 @@
 #include <tock/core/cells.hpp>
 #include <tock/core/component.hpp>
 #include <tock/core/detail/callback.hpp>
+#include <tock/core/detail/hook_body.hpp>
 #include <tock/core/detail/row_loop.hpp>
 #include <tock/core/detail/shape.hpp>
 #include <tock/core/detail/world_view.hpp>
 #include <tock/core/events.hpp>
-#include <tock/core/hook.hpp>
 #include <tock/core/keeper.hpp>
 #include <tock/core/lookup.hpp>
 #include <tock/core/operation.hpp>
@@ -33,6 +33,7 @@ namespace detail {
 struct Engine;
 }
 
+/// What a world is made with. They hold for its whole life, except that a load brings its own seed.
 struct WorldOptions {
   /// Part of the world's state and checksum, for the game's random numbers.
   std::uint64_t seed = 0;
@@ -123,7 +124,7 @@ class World : public Structure {
     return execute(Typed::shape, detail::Payload<Typed>{entity.entity, operation}.data(), entity.where);
   }
 
-  // Reading and changing values. `Structure` has `size`, `alive`, `has`, `tick` and `seed`.
+  // Reading and changing values. `Structure` has `size`, `alive` and `has`.
 
   /// Null if the entity is dead or lacks `T`.
   template <class T>
@@ -155,17 +156,17 @@ class World : public Structure {
   /// For finding `T` on many entities.
   template <class T, class... Filters>
   [[nodiscard]] Lookup<T, Filters...> lookup() noexcept {
-    return {view(), view().clock};
+    return detail::Internals::make<Lookup<T, Filters...>>(internals(), internals().clock);
   }
   template <class T, class... Filters>
   [[nodiscard]] Lookup<T, Filters...> lookup() const noexcept {
     static_assert(std::is_const_v<T>, "tock: a const World gives only Lookup<const T>");
-    return {view(), view().clock};
+    return detail::Internals::make<Lookup<T, Filters...>>(internals(), internals().clock);
   }
 
   /// Calls `function` on this thread for each entity that matches its parameters, in iteration order. It takes any of
   /// `Entity`, `T&`, `const T&`, `Mut<T>`, a pointer for an optional component, filters, or spans of ids and
-  /// components. `world_locked` in a hook.
+  /// components. `world_locked` in a hook, which the next report also has among its warnings.
   template <class Function>
   Result<void> each(Function function) {
     return detail::each_row(*this, function);
@@ -200,14 +201,15 @@ class World : public Structure {
   /// `missing_resource` if the world lacks it.
   template <class T>
   [[nodiscard]] Result<const T&> get_resource() const {
-    if (const void* value = view().types.find(type_of<T>).resource) return *static_cast<const T*>(value);
+    if (const void* value = internals().types.find(type_of<T>).resource) return *static_cast<const T*>(value);
     return missing_resource(type_of<T>);
   }
 
   template <class T, IsToken... Tokens>
   [[nodiscard]] Result<T&> edit_resource(Tokens... /*tokens*/) {
     static_assert(detail::check_mutate<T, Tokens...>());
-    if (void* value = view().types.find(type_of<T>).resource) return note_edit({}, type_of<T>), *static_cast<T*>(value);
+    if (void* value = internals().types.find(type_of<T>).resource)
+      return note_edit({}, type_of<T>), *static_cast<T*>(value);
     return missing_resource(type_of<T>);
   }
 
@@ -228,8 +230,23 @@ class World : public Structure {
   /// The events of the tick that ended last, and those sent since. They hold until the next is sent or a tick runs.
   template <class E>
   [[nodiscard]] Events<E> events() const noexcept {
-    return Events<E>{recent_events(type_of<E>)};
+    return detail::Internals::make<Events<E>>(recent_events(type_of<E>));
   }
+
+  // The game's clock. Systems take `Time`.
+
+  /// How many ticks the world has finished.
+  [[nodiscard]] std::uint64_t tick() const noexcept { return internals().tick; }
+  /// Whether this tick has run before, and a restore has undone it. It is for sounds and the like: the game's state
+  /// must not depend on it.
+  [[nodiscard]] bool is_rerun() const noexcept { return internals().is_rerun(); }
+  /// The seconds of game time that one tick stands for.
+  [[nodiscard]] float time_step() const noexcept { return internals().time_step; }
+  /// Sets what `time_step()` gives, which is a sixtieth at first. `invalid_argument` unless it is positive and finite.
+  [[nodiscard]] Result<void> set_time_step(float seconds);
+
+  /// That of `WorldOptions`, or of the file that was loaded.
+  [[nodiscard]] std::uint64_t seed() const noexcept { return internals().seed; }
 
   // Going back in time. All but `declare` answer `world_locked` unless the world is between ticks.
 
@@ -258,9 +275,6 @@ class World : public Structure {
   }
 
   // Housekeeping.
-
-  /// Sets what `time_step()` gives, which is a sixtieth at first. `invalid_argument` unless it is positive and finite.
-  [[nodiscard]] Result<void> set_time_step(float seconds);
 
   /// Drops the locals of a system that will not run again, and no longer keeps events and removals for it. In a
   /// schedule with a name, it goes by "schedule/system".
@@ -326,45 +340,6 @@ class World : public Structure {
   /// Every type that the world has met, in no fixed order.
   [[nodiscard]] std::vector<const ComponentType*> types() const;
 
-  // For libraries that keep side storage.
-
-  /// Gives a component a keeper, after any that it has, and shows it the values that exist. `invalid_argument` if
-  /// anyone may change the component in place, or another requires it.
-  [[nodiscard]] Result<void> add_keeper(const ComponentType& type, std::unique_ptr<Keeper> keeper);
-
-  /// Moves a source to just before `next` in its mirror, or to the end if that is null, and runs no hook. It needs the
-  /// right to add and remove the relation. `invalid_argument` unless both are sources of one target.
-  [[nodiscard]] Result<void> reorder(Entity source, const ComponentType& relation, Entity next,
-                                     const Permits& permits = Permits{});
-
-  /// From now on an entity is marked whenever it gains or loses this component, or that is handed out for writing, seen
-  /// or unseen. So derived values can be brought up to date without a look at the rest. At first and after a restore
-  /// all are marked, so nothing that can be seen may depend on the marks.
-  [[nodiscard]] Result<void> mark_writes(const ComponentType& type);
-
-  /// By cell, and empty without `mark_writes`. A world has one set, which transform propagation clears if it is used.
-  /// It holds until the structure changes.
-  [[nodiscard]] std::span<WriteMark> write_marks() noexcept { return view().write_marks; }
-
-  /// The component's keeper of the kind `Own::kind`, for an operation that changes side storage. Keep that class
-  /// private to its library. Null if there is none, or while the structure is locked.
-  template <std::derived_from<Keeper> Own>
-  [[nodiscard]] Own* edit_keeper(const ComponentType& type) noexcept {
-    return static_cast<Own*>(unlocked_keeper(type, Own::kind));
-  }
-
-  /// Locks the world's structure until it is destroyed, as iteration does.
-  class Lock {
-   public:
-    explicit Lock(const World& world) noexcept;
-    Lock(const Lock&) = delete;
-    Lock& operator=(const Lock&) = delete;
-    ~Lock();
-
-   private:
-    const detail::Engine* engine_;
-  };
-
  private:
   friend struct detail::Engine;
 
@@ -392,7 +367,7 @@ class World : public Structure {
   Result<void> add_restore_listener(detail::Callback<World&> listener);
   [[nodiscard]] detail::EventSpan recent_events(const ComponentType& type) const noexcept;
   [[nodiscard]] static Error missing_resource(const ComponentType& type);
-  [[nodiscard]] Keeper* unlocked_keeper(const ComponentType& type, std::string_view kind) noexcept;
+
   Result<void> add_hook(Hook event, const ComponentType& type, std::unique_ptr<detail::HookBody> hook);
   [[nodiscard]] Error why_absent(Entity entity, const ComponentType& type) const;
 

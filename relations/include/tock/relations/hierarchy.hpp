@@ -12,6 +12,7 @@ struct ChildOf {
 };
 TOCK_COMPONENT(ChildOf, target);
 
+/// On a parent: its children, in order.
 using Children = Mirror<ChildOf>;
 
 /// The null entity for a root, and for a dead entity.

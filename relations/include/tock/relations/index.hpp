@@ -7,12 +7,19 @@
 
 namespace tock {
 
+class IndexRange;
+
+namespace detail {
+
+Result<void> add_index(World& world, const ComponentType& type);
+Result<IndexRange> indexed(Structure world, const ComponentType& type, const void* value);
+
+}  // namespace detail
+
 /// The entities that have one value, in order of id: a bidirectional range. It holds until the world's structure
 /// changes.
 class IndexRange {
  public:
-  explicit IndexRange(const std::set<Entity>& entities) noexcept : entities_{&entities} {}
-
   [[nodiscard]] auto begin() const noexcept { return entities_->begin(); }
   [[nodiscard]] auto end() const noexcept { return entities_->end(); }
   [[nodiscard]] std::size_t size() const noexcept { return entities_->size(); }
@@ -21,15 +28,12 @@ class IndexRange {
   [[nodiscard]] Entity front() const noexcept { return empty() ? Entity{} : *begin(); }
 
  private:
+  friend Result<IndexRange> detail::indexed(Structure world, const ComponentType& type, const void* value);
+
+  explicit IndexRange(const std::set<Entity>& entities) noexcept : entities_{&entities} {}
+
   const std::set<Entity>* entities_;
 };
-
-namespace detail {
-
-Result<void> add_index(World& world, const ComponentType& type);
-Result<IndexRange> indexed(Structure world, const ComponentType& type, const void* value);
-
-}  // namespace detail
 
 /// Keeps an index from the values of `T` to their entities, those that exist included. Two values are the same if their
 /// fields have the same bits. Adding it twice is harmless. `invalid_argument` if another component requires `T`.
@@ -49,7 +53,9 @@ template <class T>
 
 }  // namespace tock
 
+/// @cond
 template <>
 inline constexpr bool std::ranges::enable_borrowed_range<tock::IndexRange> = true;
 template <>
 inline constexpr bool std::ranges::enable_view<tock::IndexRange> = true;
+/// @endcond

@@ -11,6 +11,12 @@
 
 namespace tock {
 
+class SourceRange;
+
+namespace detail {
+[[nodiscard]] inline SourceRange sources_at(Position position) noexcept;
+}
+
 /// The sources of one target, in order: a bidirectional range of `Entity`, cheap to copy. It and its iterators hold
 /// until the world's structure changes, so copy the entities out before despawning them by direct calls.
 /// Any thread may read it.
@@ -45,9 +51,6 @@ class SourceRange {
   };
 
   SourceRange() noexcept = default;
-  explicit SourceRange(const detail::Links& target) noexcept
-      : table_{&detail::LinkTable::owner_of(target)}, first_{target.first_source}, size_{target.source_count} {}
-
   [[nodiscard]] iterator begin() const noexcept { return {table_, first_, first_}; }
   [[nodiscard]] iterator end() const noexcept { return {table_, first_, Cell::none}; }
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
@@ -58,10 +61,21 @@ class SourceRange {
   [[nodiscard]] Entity back() const noexcept { return empty() ? Entity{} : *--end(); }
 
  private:
+  template <class>
+  friend class Mirror;
+  friend SourceRange detail::sources_at(detail::Position position) noexcept;
+
+  explicit SourceRange(const detail::Links& target) noexcept
+      : table_{&detail::LinkTable::owner_of(target)}, first_{target.first_source}, size_{target.source_count} {}
+
   const detail::LinkTable* table_ = nullptr;
   Cell first_ = Cell::none;
   std::uint32_t size_ = 0;
 };
+
+inline SourceRange detail::sources_at(Position position) noexcept {
+  return position.links != nullptr ? SourceRange{*position.links} : SourceRange{};
+}
 
 /// The other side of the relation `R`: a component that lists its entity's sources in order, and is absent when there
 /// are none. Only the relation changes it. Take it by const reference: it cannot be made or copied.
@@ -87,7 +101,9 @@ class Mirror {
 
 }  // namespace tock
 
+/// @cond
 template <>
 inline constexpr bool std::ranges::enable_borrowed_range<tock::SourceRange> = true;
 template <>
 inline constexpr bool std::ranges::enable_view<tock::SourceRange> = true;
+/// @endcond

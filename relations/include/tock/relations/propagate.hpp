@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tock/commands/parallel.hpp>
+#include <tock/core/extension.hpp>
 #include <tock/relations/detail/parent_first.hpp>
 #include <tock/relations/relation.hpp>
 
@@ -43,7 +44,7 @@ Result<void> propagate(World& world, Executor& executor, const Visit& visit, Tok
     if (std::get<0>(values) != nullptr) inherited = std::get<0>(values);
     return std::apply([&](auto*... each) { return call(cells.entity(cell), above, each...); }, values);
   };
-  const World::Lock lock{world};
+  const StructureLock lock{world};
   const detail::Visitor<decltype(locate), decltype(visit_node)> visitor{locate, visit_node};
   detail::run_descents(detail::descender_for(visitor, *keeper), executor);
   return {};

@@ -29,6 +29,7 @@ struct Relation {
   bool one_to_one = false;    ///< A target has one source at most. A new one displaces the old.
 };
 
+/// Whether `R` has `Relation` options.
 template <class R>
 concept IsRelation = std::same_as<decltype(R::relation), const Relation>;
 
@@ -38,17 +39,17 @@ namespace detail {
                                                            std::size_t target_offset);
 
 /// Holds the token of every relation, and spends it on members other than the target.
-class EdgeAccess {
+class RelationAccess {
  public:
   template <auto Member, class R, class... Tokens>
-  static constexpr Token<EdgeAccess> token_for() noexcept {
+  static constexpr Token<RelationAccess> token_for() noexcept {
     static_assert(IsRelation<R>,
-                  "tock: edge_data takes a pointer to a data member of a relation. For an inherited one, name the "
+                  "tock: edit_relation takes a pointer to a data member of a relation. For an inherited one, name the "
                   "relation after it");
     if constexpr (std::is_same_v<decltype(Member), decltype(&R::target)>) {
       static_assert(Member != &R::target, "tock: a relation's target changes only by inserting the relation anew");
     }
-    static_assert(Granted<OwnMutateToken<R>, Tokens...>, "tock: changing this relation's data needs its mutate_token");
+    static_assert(MayMutate<R, Tokens...>, "tock: changing this relation's data needs its mutate_token");
     return {};
   }
 };
@@ -68,10 +69,10 @@ struct detail::RelationTraits {
       "tock: a relation needs the member tock::Entity target");
   static_assert(!R::relation.mirror.empty(), "tock: a relation needs a name for its mirror");
 
-  using mutate_token = Token<EdgeAccess>;
+  using mutate_token = Token<RelationAccess>;
 
   TOCK_DETAIL_ALLOW_OFFSETOF
-  static constexpr Field target_field{"target", offsetof(R, target), &value_type_of<Entity>};
+  static constexpr Field target_field{"target", __builtin_offsetof(R, target), &value_type_of<Entity>};
   TOCK_DETAIL_RESTORE_WARNINGS
   static constexpr ValueType shown_if_opaque{Kind::record, sizeof(R), {&target_field, 1}};
 
@@ -102,8 +103,7 @@ template <IsRelation R>
 /// Empty if `target` is dead.
 template <IsRelation R>
 [[nodiscard]] SourceRange sources(Structure world, Entity target) noexcept {
-  const detail::Links* const links = detail::Position::of(world.keeper<R>(), target).links;
-  return links != nullptr ? SourceRange{*links} : SourceRange{};
+  return detail::sources_at(detail::Position::of(world.keeper<R>(), target));
 }
 
 // The same for a type known only at run time. Null or empty if it is no relation.
@@ -113,16 +113,16 @@ template <IsRelation R>
 /// Write access to one member of a relation's data, which cannot be its target. It takes the relation's own
 /// `mutate_token`, if that names one.
 ///
-///     schedule.each("warm", [](tock::Mut<Likes> likes) { tock::edge_data<&Likes::amount>(likes) += 1; });
+///     schedule.each("warm", [](tock::Mut<Likes> likes) { tock::edit_relation<&Likes::amount>(likes) += 1; });
 template <auto Member, class R, IsToken... Tokens>
-[[nodiscard]] auto& edge_data(Mut<R> relation, Tokens... /*tokens*/) noexcept {
-  return relation.edit(detail::EdgeAccess::token_for<Member, R, Tokens...>()).*Member;
+[[nodiscard]] auto& edit_relation(Mut<R> relation, Tokens... /*tokens*/) noexcept {
+  return relation.edit(detail::RelationAccess::token_for<Member, R, Tokens...>()).*Member;
 }
 
 /// The same outside a system, with the errors of `World::edit`.
 template <auto Member, class R = decltype(detail::class_of(Member)), IsToken... Tokens>
-[[nodiscard]] auto edge_data(World& world, Entity source, Tokens... /*tokens*/) {
-  return world.edit<R>(source, detail::EdgeAccess::token_for<Member, R, Tokens...>())
+[[nodiscard]] auto edit_relation(World& world, Entity source, Tokens... /*tokens*/) {
+  return world.edit<R>(source, detail::RelationAccess::token_for<Member, R, Tokens...>())
       .transform([](R& relation) -> auto& { return relation.*Member; });
 }
 

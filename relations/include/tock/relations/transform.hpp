@@ -10,6 +10,7 @@
 
 namespace tock {
 
+/// Only data: bring your own maths library.
 struct Vec3 {
   float x = 0;
   float y = 0;

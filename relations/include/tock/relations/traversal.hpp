@@ -11,12 +11,18 @@
 // from, and is empty for a dead one. A walk holds until the world's structure changes, and any thread may take one.
 namespace tock {
 
+namespace detail {
+
+/// The cell after `cell`, on a walk from `start`.
+using Step = Cell (*)(const LinkTable& table, Cell cell, Cell start) noexcept;
+
+struct Walker;
+
+}  // namespace detail
+
 /// A forward range of `Entity` that is worked out as it is read, and cheap to copy.
 class Walk {
  public:
-  /// The cell after `cell`, on a walk from `start`.
-  using Step = Cell (*)(const detail::LinkTable& table, Cell cell, Cell start) noexcept;
-
   class iterator {
    public:
     using iterator_category = std::forward_iterator_tag;
@@ -34,12 +40,19 @@ class Walk {
     friend class Walk;
 
     const detail::LinkTable* table_ = nullptr;
-    Step step_ = nullptr;
+    detail::Step step_ = nullptr;
     Cell start_ = Cell::none;
     Cell cell_ = Cell::none;
   };
 
-  Walk(detail::Position start, Step step) noexcept {
+  [[nodiscard]] iterator begin() const noexcept { return first_; }
+  [[nodiscard]] static iterator end() noexcept { return {}; }
+  [[nodiscard]] bool empty() const noexcept { return first_ == end(); }
+
+ private:
+  friend struct detail::Walker;
+
+  Walk(detail::Position start, detail::Step step) noexcept {
     if (start.links == nullptr) return;
     first_.table_ = start.table;
     first_.step_ = step;
@@ -47,15 +60,14 @@ class Walk {
     ++first_;
   }
 
-  [[nodiscard]] iterator begin() const noexcept { return first_; }
-  [[nodiscard]] static iterator end() noexcept { return {}; }
-  [[nodiscard]] bool empty() const noexcept { return first_ == end(); }
-
- private:
   iterator first_;
 };
 
 namespace detail {
+
+struct Walker {
+  static Walk from(Position start, Step step) noexcept { return {start, step}; }
+};
 
 Cell step_up(const LinkTable& table, Cell cell, Cell start) noexcept;
 Cell step_down(const LinkTable& table, Cell cell, Cell start) noexcept;
@@ -73,7 +85,7 @@ Position position_in_trees(Structure world, Entity entity) noexcept {
 /// Its target, that one's target, and so on up to the root.
 template <IsRelation R = ChildOf>
 [[nodiscard]] Walk ancestors(Structure world, Entity entity) noexcept {
-  return {detail::position_in_trees<R>(world, entity), &detail::step_up};
+  return detail::Walker::from(detail::position_in_trees<R>(world, entity), &detail::step_up);
 }
 
 /// Its last ancestor, or itself if it has none. The null entity if it is dead.
@@ -87,13 +99,13 @@ template <IsRelation R = ChildOf>
 /// The other sources of its target, in order.
 template <IsRelation R = ChildOf>
 [[nodiscard]] Walk siblings(Structure world, Entity entity) noexcept {
-  return {detail::Position::of(world.keeper<R>(), entity), &detail::step_across};
+  return detail::Walker::from(detail::Position::of(world.keeper<R>(), entity), &detail::step_across);
 }
 
 /// Everything below it, depth first: each entity before its own sources, and those in order.
 template <IsRelation R = ChildOf>
 [[nodiscard]] Walk descendants(Structure world, Entity entity) noexcept {
-  return {detail::position_in_trees<R>(world, entity), &detail::step_down};
+  return detail::Walker::from(detail::position_in_trees<R>(world, entity), &detail::step_down);
 }
 
 /// Everything below it, level by level. That takes a queue, so this is a copy and outlasts any change.
@@ -104,7 +116,9 @@ template <IsRelation R = ChildOf>
 
 }  // namespace tock
 
+/// @cond
 template <>
 inline constexpr bool std::ranges::enable_borrowed_range<tock::Walk> = true;
 template <>
 inline constexpr bool std::ranges::enable_view<tock::Walk> = true;
+/// @endcond

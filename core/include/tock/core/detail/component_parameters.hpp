@@ -92,7 +92,9 @@ struct Special<Mut<T>> : ComponentCursor<T, Presence::required> {
   static constexpr bool per_row = true;
   using Uses = TypeList<Use<T, Reach::own_row>>;
   using ComponentCursor<T, Presence::required>::ComponentCursor;
-  [[nodiscard]] Mut<T> get(std::size_t row) const noexcept { return {*this->find(row), this->touch_of(row)}; }
+  [[nodiscard]] Mut<T> get(std::size_t row) const noexcept {
+    return Internals::make<Mut<T>>(*this->find(row), this->touch_of(row));
+  }
 };
 
 template <class T>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tock/core/allocator.hpp>
+#include <tock/core/cell.hpp>
 #include <tock/core/entity.hpp>
 
 #include <cstddef>
@@ -14,12 +15,7 @@
 #define TOCK_DETAIL_INLINE
 #endif
 
-namespace tock {
-
-/// A small number that a living entity holds until it dies. See `Cells`.
-enum class Cell : std::uint32_t { none = 0 };
-
-namespace detail {
+namespace tock::detail {
 
 // An id is (stream, slot, epoch), from the top bit down. Stream and slot together are its place.
 inline constexpr unsigned epoch_bits = 24;
@@ -224,5 +220,4 @@ class Directory {
   std::size_t size_ = 0;
 };
 
-}  // namespace detail
-}  // namespace tock
+}  // namespace tock::detail

@@ -17,19 +17,20 @@ struct Special<Resource<T>> : FixedParameter<Resource<T>> {
   static constexpr bool systems_only = true;
   using Uses = TypeList<Use<T, Reach::resource>>;
   explicit Special(const Site& site) noexcept
-      : Special::FixedParameter{
-            Resource<T>{*static_cast<T*>(site.chunk.view->types.find(type_of<std::remove_const_t<T>>).resource)}} {}
+      : Special::FixedParameter{Internals::make<Resource<T>>(
+            *static_cast<T*>(site.chunk.view->types.find(type_of<std::remove_const_t<T>>).resource))} {}
 };
 
 template <>
 struct Special<Structure> : FixedParameter<Structure> {
-  explicit Special(const Site& site) noexcept : FixedParameter{Structure{*site.chunk.view}} {}
+  explicit Special(const Site& site) noexcept : FixedParameter{Internals::make<Structure>(*site.chunk.view)} {}
 };
 
 template <class T, class... Filters>
 struct Special<Lookup<T, Filters...>> : FixedParameter<Lookup<T, Filters...>> {
   using Uses = TypeList<Use<T, Reach::any_entity, Filters...>>;
-  explicit Special(const Site& site) noexcept : Special::FixedParameter{{*site.chunk.view, site.context.now}} {}
+  explicit Special(const Site& site) noexcept
+      : Special::FixedParameter{Internals::make<Lookup<T, Filters...>>(*site.chunk.view, site.context.now)} {}
 };
 
 template <>
@@ -45,9 +46,11 @@ constexpr auto choose_parameter() {
   using Bare = std::remove_cvref_t<P>;
   static_assert(!std::is_rvalue_reference_v<P>, "tock: take a parameter as T&, const T&, T* or by value, not as T&&");
   static_assert(!std::is_same_v<Bare, World> || std::is_same_v<P, const World&>,
-                "tock: take the world as const tock::World&, and change it through tock::Commands&");
+                "tock: take the world as const tock::World&, and change it through tock::Commands&. Only "
+                "Schedule::exclusive gives a World&");
   static_assert(!std::is_same_v<P, Entity&>, "tock: take the entity by value");
   if constexpr (IsSpecial<Bare>) {
+    static_assert(!Special<Bare>::records || std::is_same_v<P, Bare&>, "tock: take the commands as tock::Commands&");
     return std::type_identity<Special<Bare>>{};
   } else if constexpr (std::is_pointer_v<Bare>) {
     return std::type_identity<ComponentParameter<std::remove_pointer_t<Bare>, Presence::any>>{};

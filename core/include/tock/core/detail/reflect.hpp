@@ -38,6 +38,17 @@ constexpr Description<sizeof...(Fields)> describe(std::string_view name, Mark ma
   return {name, mark, {fields...}};
 }
 
+template <class Derived>
+struct AnyBase {
+  template <class Base>
+    requires(std::is_base_of_v<Base, Derived> && !std::is_same_v<Base, Derived>)
+  operator Base() const;  // NOLINT(google-explicit-constructor): only ever asked about.
+};
+
+/// Of an aggregate, whose bases come first among its initialisers.
+template <class T>
+concept HasBase = requires { T{AnyBase<T>{}}; };
+
 template <class T>
 concept Described = requires { tock_describe(Tag<T>{}, TockGlobalScope{}); };
 
@@ -73,8 +84,15 @@ constexpr ValueType reflect(Tag<std::vector<T, Allocator>>);
 template <class T>
 constexpr ValueType reflect(Tag<std::optional<T>>);
 
+}  // namespace tock::detail
+
+namespace tock {
+/// The layout of any type that could be a field.
 template <class T>
-inline constexpr ValueType value_type_of = reflect(Tag<std::remove_cv_t<T>>{});
+inline constexpr ValueType value_type_of = detail::reflect(detail::Tag<std::remove_cv_t<T>>{});
+}  // namespace tock
+
+namespace tock::detail {
 
 template <class T>
 constexpr Kind integer_kind() {
@@ -88,11 +106,11 @@ constexpr Kind integer_kind() {
 template <class T>
 constexpr ValueType reflect_coded() {
   using Stored = decltype(Codec<T>::encode(std::declval<const T&>()));
-  const auto read = [](const void* value, StoredVisitor visit) {
+  const auto read = [](const void* value, FunctionRef<void*> visit) {
     Stored stored = Codec<T>::encode(*static_cast<const T*>(value));
     visit(&stored);
   };
-  const auto edit = [](void* value, StoredVisitor visit) {
+  const auto edit = [](void* value, FunctionRef<void*> visit) {
     Stored stored = Codec<T>::encode(*static_cast<const T*>(value));
     visit(&stored);
     T decoded = Codec<T>::decode(std::move(stored));

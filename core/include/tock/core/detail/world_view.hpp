@@ -85,8 +85,8 @@ struct WorldView {
   WorldView(Allocator& for_entities, Allocator& for_side_storage);
 
   /// `storage` is the holder of `T`. Null if the entity is dead or lacks it.
-  template <class T, class EntityOrCell>
-  [[nodiscard]] T* find(const Storage& storage, EntityOrCell entity) const noexcept {
+  template <class T>
+  [[nodiscard]] T* find(const Storage& storage, EntityOrCell auto entity) const noexcept {
     if constexpr (Kept<T>) {
       void* const value = const_cast<void*>(storage.kept_value(cell_of(entity)));
       return static_cast<T*>(value);
@@ -100,13 +100,14 @@ struct WorldView {
   }
 
   /// Notes a write to a component that the entity has.
-  template <class EntityOrCell>
-  void touch(const Storage& storage, EntityOrCell entity, Stamp now) const noexcept {
-    if (storage.stamps != nullptr) storage.stamps[static_cast<std::size_t>(cell_of_living(entity))].changed = now;
+  void touch(const Storage& storage, EntityOrCell auto entity, Stamp now) const noexcept {
+    if (storage.stamps != nullptr) stamp(storage, entity, now);
     touch_unseen(storage, entity);
   }
-  template <class EntityOrCell>
-  void touch_unseen(const Storage& storage, EntityOrCell entity) const noexcept {
+  void stamp(const Storage& storage, EntityOrCell auto entity, Stamp now) const noexcept {
+    storage.stamps[static_cast<std::size_t>(cell_of_living(entity))].changed = now;
+  }
+  void touch_unseen(const Storage& storage, EntityOrCell auto entity) const noexcept {
     if (storage.marks_writes) mark(cell_of_living(entity));
   }
   /// Atomic, since two systems may write different components of one entity.
@@ -118,6 +119,8 @@ struct WorldView {
     *static_cast<volatile WriteMark*>(&target) = WriteMark::written;
 #endif
   }
+
+  [[nodiscard]] bool is_rerun() const noexcept { return tick < furthest_tick; }
 
   [[nodiscard]] Cell cell_of(Entity entity) const noexcept { return directory.find(entity); }
   [[nodiscard]] static Cell cell_of(Cell cell) noexcept { return cell; }

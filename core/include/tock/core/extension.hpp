@@ -1,0 +1,84 @@
+#pragma once
+
+#include <tock/core/keeper.hpp>
+#include <tock/core/world.hpp>
+
+#include <concepts>
+#include <memory>
+#include <span>
+#include <string_view>
+
+// For libraries that keep side storage or derive values, as the relations do. A game needs none of it. Call these on
+// the thread that drives the world.
+namespace tock {
+
+namespace detail {
+[[nodiscard]] Keeper* unlocked_keeper(World& world, const ComponentType& type, std::string_view kind) noexcept;
+}
+
+/// Gives a component a keeper, after any that it has, and shows it the values that exist. `invalid_argument` if
+/// anyone may change the component in place, or another requires it.
+[[nodiscard]] Result<void> add_keeper(World& world, const ComponentType& type, std::unique_ptr<Keeper> keeper);
+
+/// The component's keeper of the kind `Own::kind`, for an operation that changes side storage. Keep that class
+/// private to its library. Null if there is none, or while the structure is locked.
+template <std::derived_from<Keeper> Own>
+[[nodiscard]] Own* edit_keeper(World& world, const ComponentType& type) noexcept {
+  return static_cast<Own*>(detail::unlocked_keeper(world, type, Own::kind));
+}
+
+/// Has the keeper move a source to just before `next` in its mirror, or to the end if that is null, and runs no hook.
+/// It needs the right to add and remove the relation. `invalid_argument` unless both are sources of one target.
+[[nodiscard]] Result<void> reorder_mirror(World& world, const ComponentType& relation, Entity source, Entity next,
+                                          const Permits& permits = Permits{});
+
+/// Locks a world's structure until it is destroyed, as iteration does.
+class StructureLock {
+ public:
+  explicit StructureLock(const World& world) noexcept;
+  StructureLock(const StructureLock&) = delete;
+  StructureLock& operator=(const StructureLock&) = delete;
+  ~StructureLock();
+
+ private:
+  const detail::Engine* engine_;
+};
+
+/// From now on an entity is marked whenever it gains or loses this component, or that is handed out for writing, seen
+/// or unseen. So derived values can be brought up to date without a look at the rest. At first and after a restore
+/// all are marked, so nothing that can be seen may depend on the marks.
+///
+/// A world has one set of marks, so only one library can use them. With `use_transforms` that is Tock's own.
+[[nodiscard]] Result<void> mark_writes(World& world, const ComponentType& type);
+
+/// Whether `mark_writes` was called for this component.
+[[nodiscard]] bool marks_writes(const World& world, const ComponentType& type) noexcept;
+
+/// By cell, for their user to read and clear. Empty without `mark_writes`. It holds until the structure changes.
+[[nodiscard]] std::span<WriteMark> write_marks(World& world) noexcept;
+
+/// Writes what follows from the write marks, and so sets none. It holds, and may be shared, as a `Lookup` does.
+template <class T>
+class DerivedValues {
+  static_assert(detail::check_mutate<T>());
+
+ public:
+  explicit DerivedValues(World& world) noexcept
+      : values_{world.lookup<T>()}, is_watched_{values_.storage_->stamps != nullptr} {}
+
+  /// Null if the entity is dead or lacks `T`.
+  [[nodiscard]] const T* find(EntityOrCell auto entity) const noexcept { return values_.find(entity); }
+
+  /// Overwrites `held`, which is the entity's. Change detection sees that only if `differ(held, value)`.
+  template <std::predicate<const T&, const T&> Differ>
+  void store(EntityOrCell auto entity, const T& held, const T& value, Differ differ) const {
+    if (is_watched_ && differ(held, value)) values_.world_->stamp(*values_.storage_, entity, *values_.now_);
+    const_cast<T&>(held) = value;
+  }
+
+ private:
+  Lookup<T> values_;
+  bool is_watched_;
+};
+
+}  // namespace tock
