@@ -17,7 +17,10 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-include(GNUInstallDirs)
+# It sets cache variables, which are not a subproject's to set.
+if(TOCK_INSTALL)
+  include(GNUInstallDirs)
+endif()
 include(tools/cmake/TockTargets.cmake)
 
 add_library(tock)
@@ -26,7 +29,9 @@ tock_add_public_headers(${CMAKE_CURRENT_SOURCE_DIR}/include)
 target_compile_features(tock PUBLIC cxx_std_20)
 # TOCK_COMPONENT needs __VA_OPT__.
 target_compile_options(tock PUBLIC $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
+# Templates reach into the engine, so a minor release needs a recompile.
 set_target_properties(tock PROPERTIES
+  WINDOWS_EXPORT_ALL_SYMBOLS ON
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
@@ -46,4 +51,7 @@ if(TOCK_BUILD_BENCH)
 endif()
 if(TOCK_INSTALL)
   include(tools/cmake/TockInstall.cmake)
+endif()
+if(TOCK_INSTALL AND PROJECT_IS_TOP_LEVEL)
+  include(tools/cmake/TockDebian.cmake)
 endif()

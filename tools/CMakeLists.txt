@@ -1,3 +1,4 @@
+# All three are used as headers alone, so the same copies serve any compiler and target.
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
@@ -12,7 +13,7 @@ add_library(tock_script STATIC
   script/schema.cpp
   script/script.cpp
   script/values.cpp)
-target_link_libraries(tock_script PUBLIC tock::tock fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(tock_script PUBLIC tock::tock fmt::fmt-header-only nlohmann_json::nlohmann_json)
 
 add_library(tock_stress STATIC
   stress/allocation_fault.cpp
@@ -33,7 +34,7 @@ add_library(tock_stress STATIC
   stress/workload.cpp)
 # It reaches into the engine to turn batching off.
 target_include_directories(tock_stress PRIVATE ../core/src)
-target_link_libraries(tock_stress PUBLIC tock::tock PRIVATE fmt::fmt)
+target_link_libraries(tock_stress PUBLIC tock::tock PRIVATE fmt::fmt-header-only)
 set_target_properties(tock_stress PROPERTIES UNITY_BUILD ON)
 # GCC remarks on an over-aligned component that is passed by value.
 target_compile_options(tock_stress PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)
@@ -84,7 +85,7 @@ if(TOCK_WITH_ENET AND TOCK_ENET_INCLUDE_DIR AND TOCK_ENET_LIBRARY)
   set_target_properties(tock_net PROPERTIES UNITY_BUILD ON)
   target_include_directories(tock_net PRIVATE ../core/src)
   target_include_directories(tock_net SYSTEM PRIVATE ${TOCK_ENET_INCLUDE_DIR})
-  target_link_libraries(tock_net PUBLIC tock_battle PRIVATE fmt::fmt ${TOCK_ENET_LIBRARY} $<$<PLATFORM_ID:Windows>:ws2_32 winmm>)
+  target_link_libraries(tock_net PUBLIC tock_battle PRIVATE fmt::fmt-header-only ${TOCK_ENET_LIBRARY} $<$<PLATFORM_ID:Windows>:ws2_32 winmm>)
   target_link_libraries(tock_subcommands PUBLIC tock_net)
 elseif(TOCK_WITH_ENET)
   message(STATUS "ENet was not found, so tock demo cannot host or join")

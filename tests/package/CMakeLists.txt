@@ -1,9 +1,17 @@
-# A user's project, which check.cmake builds against an installed Tock.
-cmake_minimum_required(VERSION 3.21)
-project(game LANGUAGES CXX)
+# Each script builds the project in game/ as a user would, outside this build.
+set(ways subdirectory fetch_content)
+if(TOCK_INSTALL)
+  list(APPEND ways installed)
+endif()
+if(TOCK_INSTALL AND PROJECT_IS_TOP_LEVEL AND EXISTS /etc/debian_version)
+  list(APPEND ways debian)
+endif()
 
-find_package(tock REQUIRED)
-foreach(example quickstart inventory host_engine replay lockstep presentation)
-  add_executable(${example} ../../docs/examples/${example}.cpp)
-  target_link_libraries(${example} PRIVATE tock::tock)
+foreach(way IN LISTS ways)
+  add_test(NAME package.${way} COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
+    -DWORK=${CMAKE_CURRENT_BINARY_DIR}/${way} -DVERSION=${PROJECT_VERSION} -DWITH_PROGRAM=${TOCK_BUILD_TOOLS}
+    -DWITH_TBB=${TOCK_WITH_TBB} -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/${way}.cmake)
+  # They take longest, and so should start first.
+  set_tests_properties(package.${way} PROPERTIES LABELS compiler COST 100)
 endforeach()

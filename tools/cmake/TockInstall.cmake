@@ -1,6 +1,11 @@
 include(CMakePackageConfigHelpers)
 
 set(tock_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/tock)
+get_target_property(tock_type tock TYPE)
+set(tock_with_tbb 0)
+if(TOCK_WITH_TBB)
+  set(tock_with_tbb 1)
+endif()
 
 install(TARGETS tock EXPORT tock INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT tock NAMESPACE tock:: FILE tock-targets.cmake DESTINATION ${tock_package_dir})
@@ -10,7 +15,22 @@ configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/tock-config.cmake.in toc
 write_basic_package_version_file(tock-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/tock-config.cmake ${PROJECT_BINARY_DIR}/tock-config-version.cmake
   ${CMAKE_CURRENT_LIST_DIR}/FindTockZstd.cmake DESTINATION ${tock_package_dir})
-install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/tock)
+
+# Its paths are relative to the file, so the prefix may move. A static library's dependencies are not private, since it
+# cannot be linked without them.
+file(RELATIVE_PATH tock_include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+set(tock_pc_requires "")
+set(tock_pc_libs "")
+if(tock_type STREQUAL STATIC_LIBRARY)
+  set(tock_pc_requires libzstd)
+  set(tock_pc_libs -pthread)
+  if(TOCK_WITH_TBB)
+    string(APPEND tock_pc_requires " tbb")
+  endif()
+endif()
+configure_file(${CMAKE_CURRENT_LIST_DIR}/tock.pc.in tock.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/tock.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 if(TOCK_BUILD_TOOLS)
   if(BUILD_SHARED_LIBS AND NOT APPLE)

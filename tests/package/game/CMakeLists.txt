@@ -1,0 +1,20 @@
+# A user's project. The scripts beside this folder copy it, with the examples that it is to build.
+cmake_minimum_required(VERSION 3.21)
+project(game LANGUAGES CXX)
+
+if(TOCK_FOLDER)
+  add_subdirectory(${TOCK_FOLDER} tock)
+elseif(TOCK_URL)
+  include(FetchContent)
+  FetchContent_Declare(tock GIT_REPOSITORY ${TOCK_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(tock)
+else()
+  find_package(tock 1 REQUIRED)
+endif()
+
+file(GLOB examples *.cpp)
+foreach(example IN LISTS examples)
+  cmake_path(GET example STEM name)
+  add_executable(${name} ${example})
+  target_link_libraries(${name} PRIVATE tock::tock)
+endforeach()
