@@ -1,0 +1,21 @@
+# Builds for another system with one of Debian's cross compilers, which TOCK_TRIPLET names.
+list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES TOCK_TRIPLET)
+string(REGEX MATCH "^[^-]+" CMAKE_SYSTEM_PROCESSOR ${TOCK_TRIPLET})
+if(TOCK_TRIPLET MATCHES mingw)
+  set(CMAKE_SYSTEM_NAME Windows)
+  # The other flavour has no std::thread.
+  set(CMAKE_CXX_COMPILER ${TOCK_TRIPLET}-g++-posix)
+  set(CMAKE_CROSSCOMPILING_EMULATOR wine)
+else()
+  set(CMAKE_SYSTEM_NAME Linux)
+  set(CMAKE_CXX_COMPILER ${TOCK_TRIPLET}-g++)
+  set(CMAKE_CROSSCOMPILING_EMULATOR qemu-${CMAKE_SYSTEM_PROCESSOR})
+endif()
+
+# The libraries that are only headers are this machine's, and come after the target's own.
+set(CMAKE_CXX_FLAGS_INIT "-idirafter /usr/include")
+set(CMAKE_INCLUDE_PATH /usr/include)
+set(CMAKE_PREFIX_PATH /usr)
+file(GLOB fmt_DIR /usr/lib/*/cmake/fmt)
+# So the emulator needs none of the target's libraries.
+set(CMAKE_EXE_LINKER_FLAGS_INIT -static)
