@@ -6,7 +6,7 @@ set(TOCK_STRESS_SCENARIOS 150 CACHE STRING "How many scenarios the test named st
 add_library(tock_test_support INTERFACE)
 target_link_libraries(tock_test_support INTERFACE tock::tock Catch2::Catch2 Threads::Threads)
 target_compile_definitions(tock_test_support INTERFACE TOCK_CATCH_VERSION=${Catch2_VERSION_MAJOR}
-  TOCK_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/replay/fixtures")
+  TOCK_SOURCE="${PROJECT_SOURCE_DIR}" TOCK_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/replay/fixtures")
 # The tests of limits set up states that would take days to reach from outside.
 target_include_directories(tock_test_support INTERFACE . ../core/src ../commands/src)
 
@@ -41,6 +41,7 @@ add_executable(tock_tests
   core/random_test.cpp
   core/sparse_test.cpp
   core/world_test.cpp
+  docs/manual_test.cpp
   relations/batching_test.cpp
   relations/clone_test.cpp
   relations/edges_test.cpp
@@ -72,6 +73,12 @@ else()
   target_link_libraries(tock_tests PRIVATE Catch2::Catch2WithMain)
 endif()
 
+if(TOCK_WITH_TBB)
+  find_package(TBB REQUIRED)
+  target_sources(tock_tests PRIVATE commands/tbb_test.cpp)
+  target_link_libraries(tock_tests PRIVATE TBB::tbb)
+endif()
+
 if(TOCK_BUILD_TOOLS)
   add_subdirectory(fuzz)
   target_sources(tock_tests PRIVATE tools/battle_test.cpp tools/fuzz_test.cpp tools/script_test.cpp
@@ -98,9 +105,6 @@ catch_discover_tests(tock_tests TEST_SPEC "[large]" PROPERTIES TIMEOUT 600 LABEL
 
 add_subdirectory(misuse)
 add_subdirectory(plugin)
-
-if(TOCK_INSTALL)
-  add_test(NAME package COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DWITH_PROGRAM=${TOCK_BUILD_TOOLS}
-    -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/package/check.cmake)
-  set_tests_properties(package PROPERTIES LABELS compiler)
+if(NOT CMAKE_CROSSCOMPILING AND NOT WIN32)
+  add_subdirectory(package)
 endif()
