@@ -6,6 +6,7 @@ if(TOCK_TRIPLET MATCHES mingw)
   # The other flavour has no std::thread.
   set(CMAKE_CXX_COMPILER ${TOCK_TRIPLET}-g++-posix)
   set(CMAKE_CROSSCOMPILING_EMULATOR wine)
+  set(CMAKE_CXX_FLAGS_INIT -Wa,-mbig-obj)
 else()
   set(CMAKE_SYSTEM_NAME Linux)
   set(CMAKE_CXX_COMPILER ${TOCK_TRIPLET}-g++)
@@ -13,7 +14,7 @@ else()
 endif()
 
 # The libraries that are only headers are this machine's, and come after the target's own.
-set(CMAKE_CXX_FLAGS_INIT "-idirafter /usr/include")
+string(APPEND CMAKE_CXX_FLAGS_INIT " -idirafter /usr/include")
 set(CMAKE_INCLUDE_PATH /usr/include)
 set(CMAKE_PREFIX_PATH /usr)
 file(GLOB fmt_DIR /usr/lib/*/cmake/fmt)

@@ -50,7 +50,7 @@ bool Intake::apply_due(Applier& applier) {
   }
   while (!promises_.empty() && promises_.begin()->first <= engine_->tick) {
     const std::shared_ptr<PromiseState> promise = std::move(promises_.extract(promises_.begin()).mapped());
-    promise->status.wait(Status::open);
+    promise->settled.wait_until([&] { return promise->status.load() != Status::open; });
     const ScopeExit free_stream{[&] { promise->buffer.reset(); }};
     const bool kept = promise->status.load() == Status::kept;
     take(kept ? Internals::of(*promise->buffer).take() : RunList{}, "promise");
@@ -105,7 +105,7 @@ namespace {
 bool settle(std::shared_ptr<detail::PromiseState> promise, Status status) noexcept {
   if (!promise) return true;
   const bool was_open = promise->status.exchange(status) == Status::open;
-  promise->status.notify_one();
+  promise->settled.notify();
   return was_open;
 }
 

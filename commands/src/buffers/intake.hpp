@@ -6,6 +6,7 @@
 #include "buffer_streams.hpp"
 #include "engine.hpp"
 #include "recorder.hpp"
+#include "wakeup.hpp"
 
 #include <atomic>
 #include <cstdint>
@@ -37,6 +38,7 @@ struct PromiseState {
   std::optional<CommandBuffer>
       buffer;  ///< The world's thread drops it, so that its stream is free again at a fixed time.
   std::atomic<Status> status{Status::open};
+  Wakeup settled;
 };
 
 /// What reaches a world from outside the game: players' inputs, and other threads' commands. Only the world's thread

@@ -46,15 +46,11 @@ void Source::close() noexcept {
 }
 
 Result<void> Source::submit(Tape& tape, bool wait) {
-  for (;;) {
-    const std::uint32_t wakes = wakes_.load();
-    if (abandoned_.load()) return Error{.code = ErrorCode::wrong_world, .detail = "the buffer's world is gone"};
-    if (waiting() < capacity_) break;
-    if (!wait) {
-      return Error{.code = ErrorCode::limit_exceeded,
-                   .detail = std::to_string(capacity_) + " submissions are waiting for a tick"};
-    }
-    wakes_.wait(wakes);
+  if (wait) room_.wait_until([this] { return abandoned_.load() || waiting() < capacity_; });
+  if (abandoned_.load()) return Error{.code = ErrorCode::wrong_world, .detail = "the buffer's world is gone"};
+  if (waiting() >= capacity_) {
+    return Error{.code = ErrorCode::limit_exceeded,
+                 .detail = std::to_string(capacity_) + " submissions are waiting for a tick"};
   }
   auto next = std::make_unique<Parcel>(foundation_->commands);
   Parcel& parcel = *filling_;
@@ -75,18 +71,13 @@ std::unique_ptr<Parcel> Source::take() {
   queue_.try_dequeue_from_producer(producer_, parcel);
   ids_seen_ = std::max(ids_seen_, parcel->ids_used);
   ++taken_;
-  wake();
+  room_.notify();
   return parcel;
 }
 
 void Source::abandon() noexcept {
   abandoned_.store(true);
-  wake();
-}
-
-void Source::wake() noexcept {
-  ++wakes_;
-  wakes_.notify_one();
+  room_.notify();
 }
 
 SourceHold::SourceHold(std::shared_ptr<Source> held) noexcept : source{std::move(held)} {}

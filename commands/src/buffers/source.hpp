@@ -5,6 +5,7 @@
 
 #include "arena.hpp"
 #include "storage/foundation.hpp"
+#include "wakeup.hpp"
 
 #include <concurrentqueue.h>
 
@@ -56,7 +57,6 @@ class Source final : public IdSource {
 
  private:
   Word next_word() noexcept override;
-  void wake() noexcept;
 
   std::shared_ptr<Foundation> foundation_;
   std::uint32_t first_stream_;
@@ -68,7 +68,7 @@ class Source final : public IdSource {
   moodycamel::ProducerToken producer_{queue_};
   std::atomic<std::uint32_t> submitted_{0};
   std::atomic<std::uint32_t> taken_{0};
-  std::atomic<std::uint32_t> wakes_{0};
+  Wakeup room_;
   std::atomic<bool> open_{false};
   std::atomic<bool> abandoned_{false};
 };
