@@ -35,6 +35,12 @@ set_target_properties(tock PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
+if(XCODE)
+  # It cannot build a library that is made only of other targets' objects.
+  file(GENERATE OUTPUT nothing.cpp CONTENT "")
+  target_sources(tock PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/nothing.cpp)
+endif()
+
 add_subdirectory(core)
 add_subdirectory(commands)
 add_subdirectory(relations)

@@ -11,8 +11,11 @@ run(${git} init --initial-branch=main)
 run(${git} add .)
 run(${git} commit --no-verify --message=test)
 
+if(EXISTS /usr/include/oneapi/tbb)
+  set(own_tbb -DOWN_TBB=tbb)
+endif()
 check_game(fetching EXAMPLES quickstart
-  OPTIONS -DTOCK_URL=file://${repository} -DBUILD_SHARED_LIBS=ON -DTOCK_INSTALL=ON -DTOCK_WITH_TBB=${WITH_TBB}
+  OPTIONS -DTOCK_URL=file://${repository} -DBUILD_SHARED_LIBS=ON -DTOCK_INSTALL=ON -DTOCK_WITH_TBB=${WITH_TBB} ${own_tbb}
     ${without_extras} -DCMAKE_CXX_STANDARD=17 -DCMAKE_CXX_VISIBILITY_PRESET=hidden -DCMAKE_CXX_FLAGS=-ffast-math
     -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)
 

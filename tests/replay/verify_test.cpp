@@ -256,6 +256,28 @@ struct LongerArmor {
 };
 TOCK_NAMED_COMPONENT(LongerArmor, "Armor", value, weight);
 
+struct RenamedArmor {
+  int points = 0;
+};
+TOCK_NAMED_COMPONENT(RenamedArmor, "Armor", points);
+
+TEST_CASE("a field that was only renamed does not hide a later difference") {
+  const Folder folder;
+  const auto play = [&](auto armor, int pay, const char* log) {
+    World world;
+    world.spawn(armor, Coins{}).value();
+    Schedule schedule;
+    schedule.each("earn", [pay](Coins& coins) { coins.value += pay; });
+    const tock::Recording recording = tock::Recording::to_file(world, folder / log).value();
+    schedule.run(world);
+  };
+  play(Armor{1}, 1, "then");
+  play(RenamedArmor{1}, 2, "now");
+  const tock::Difference found = tock::compare_logs(folder / "then", folder / "now")->difference.value();
+  CHECK(found.component == "Coins");
+  CHECK(found.systems == Lines{"earn"});
+}
+
 TEST_CASE("a type that has gained a field is named as the cause, and no system is") {
   const Folder folder;
   World then;

@@ -70,7 +70,7 @@ expect(0 "" "^$" demo --entities 3001 --ticks 2 --seed 4 --record other.log)
 expect(1 [["tick":0.*"component":"Rules","field":"population","expected":3000,"actual":3001]] "^$" diff one.log other.log --json)
 
 expect(0 "^tick 50: [0-9]+ with Ship\n  [0-9:@]+ {\"hull\":[0-9]+}\n" "^$" inspect one.log --with Ship --tick 50)
-expect(0 "^tick 60: 0 with Whale\n$" "^$" inspect one.log --with Whale)
+expect(0 "^tick 60: 0 with Whale\n$" "no entity has that component. They have: .*Ship" inspect one.log --with Whale)
 expect(0 "\"tick\":60" "^$" inspect one.log --with Ship --json)
 string(JSON first_ship MEMBER "${out}" entities 0)
 expect(0 "alive at the end" "^$" why one.log ${first_ship})

@@ -1,4 +1,5 @@
 #include "log_walk.hpp"
+#include "script/json.hpp"
 #include "subcommands.hpp"
 
 #include <fmt/format.h>
@@ -6,6 +7,7 @@
 #include <algorithm>
 #include <iostream>
 #include <map>
+#include <set>
 
 namespace tock::program {
 
@@ -126,12 +128,24 @@ std::map<Entity, std::string> values_of(const Contents& state, std::string_view 
   return values;
 }
 
+/// A state lists only the types that it holds, so it cannot tell a misspelt name from one that nobody has just then.
+void tell_of_components(const Contents& state) {
+  std::set<std::string_view> names;
+  for (const Contents::Group& group : state.groups()) {
+    for (const Contents::Column& column : group.columns) names.insert(column.name);
+  }
+  std::cerr << script::printable(
+                   fmt::format("tock: no entity has that component. They have: {}", fmt::join(names, ", ")))
+            << '\n';
+}
+
 int list_holders(LogReader& log, const LogOptions& options) {
   if (const std::optional<int> status = options.tick ? seek(log, options, false) : std::nullopt) return *status;
   const std::optional<Error> damage = options.tick ? std::nullopt : walk(log, [] {});
   if (log.contents() == nullptr)
     return refuse({.code = ErrorCode::invalid_argument, .detail = "a log of inputs has no entities at that tick"});
   const std::map<Entity, std::string> values = values_of(*log.contents(), *options.component);
+  if (values.empty()) tell_of_components(*log.contents());
   if (options.json) {
     std::cout << fmt::format(R"({{"tick":{},"damage":{},"entities":{{)", log.head().tick, dump(damage_json(damage)));
     const char* separator = "";

@@ -1,5 +1,7 @@
 #include "log_walk.hpp"
 
+#include <tock/commands/detail/world_operations.hpp>
+
 #include <fmt/format.h>
 
 #include <charconv>
@@ -77,7 +79,8 @@ std::optional<int> seek(LogReader& log, const LogOptions& options, bool for_entr
 
 bool only_wraps_the_next(const LogEntry& entry) noexcept {
   return entry.deed == Deed::operation &&
-         (entry.label == "tock.send" || entry.label == "tock.insert_resource" || entry.label == "tock.remove_resource");
+         (entry.label == detail::send_name || entry.label == detail::insert_resource_name ||
+          entry.label == detail::remove_resource_name);
 }
 
 Json json_of(const LogEntry& entry, const LogReader& log) {

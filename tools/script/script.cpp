@@ -24,7 +24,7 @@ bool is_declaration(const Json& line) { return has_any_key(line, {"on", "relatio
 }
 
 Hook event_named(const Json& name) {
-  const auto* const found = std::ranges::find(event_names, as_string(name, "\"on\""));
+  const auto found = std::ranges::find(event_names, as_string(name, "\"on\""));
   if (found == event_names.end()) wrong_type(name, "\"on\"", "add, insert, replace, remove or despawn");
   return static_cast<Hook>(found - event_names.begin());
 }

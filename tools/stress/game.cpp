@@ -106,7 +106,7 @@ void Game::record(std::uint32_t author, std::uint32_t actor, Commands& commands)
 
 void Game::note(const Error& error, std::uint32_t author) {
   const AllocationFault::Truce truce;
-  const auto* const code = std::find(what_names.begin(), what_names.end() - 1, to_string(error.code));
+  const auto code = std::find(what_names.begin(), what_names.end() - 1, to_string(error.code));
   Happening rejection{.what = static_cast<What>(code - what_names.begin()),
                       .entity = error.entity.to_bits(),
                       .number = author,

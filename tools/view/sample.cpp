@@ -172,6 +172,7 @@ void Sample::write_events(const detail::LogReader& log) {
   for (const auto& [tick, entries] : entries_) {
     detail::EntryReader reader{entries};
     for (LogEntry entry; reader.next(entry);) {
+      if (program::only_wraps_the_next(entry)) continue;
       tell(entry.entity, tick, entry);
       for (const Entity other : entry.related) {
         if (other != entry.entity) tell(other, tick, entry);

@@ -29,7 +29,6 @@ class Explainer {
   Difference run() {
     const bool has_states = expected_.state != nullptr && actual_.state != nullptr;
     if (has_states) {
-      compare_types();
       compare_entities();
       compare_parts(*expected_.state, *actual_.state);
       compare_parts(*actual_.state, *expected_.state);
@@ -104,26 +103,25 @@ class Explainer {
     return writers;
   }
 
+  void offer_type(std::string_view type, const Layout& expected, const Layout& actual) {
+    Difference* const difference = offer(before_systems - 2, "a type has other fields", type);
+    if (difference == nullptr) return;
+    difference->component = type;
+    difference->expected = string_literal(to_string(expected));
+    difference->actual = string_literal(to_string(actual));
+  }
+
   void offer_value(Turn latest, const char* what, Entity entity, std::string_view type, SavedValue expected,
                    SavedValue actual) {
+    const bool no_system_ran = expected_.head.kind != FrameKind::tick;
+    if (no_system_ran && expected && actual && to_string(layout_of(expected)) != to_string(layout_of(actual)))
+      return offer_type(type, layout_of(expected), layout_of(actual));
     Difference* const difference = offer(latest, what, type, writers_of(type).earliest.value_or(before_systems));
     if (difference == nullptr) return;
     difference->entity = entity;
     difference->component = type;
     difference->systems = writers_of(type).systems;
     narrow(expected, actual, *difference);
-  }
-
-  /// Every value of such a type differs, and no system is to blame.
-  void compare_types() {
-    for (const auto& [name, type] : expected_.state->types()) {
-      const auto twin = actual_.state->types().find(name);
-      if (twin == actual_.state->types().end() || to_string(twin->second.layout) == to_string(type.layout)) continue;
-      Difference& difference = *offer(before_systems - 2, "a type has other fields", name);
-      difference.component = name;
-      difference.expected = string_literal(to_string(type.layout));
-      difference.actual = string_literal(to_string(twin->second.layout));
-    }
   }
 
   void compare_entities() {

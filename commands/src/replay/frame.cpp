@@ -58,8 +58,7 @@ Result<FileHead> read_file_head(const ByteSource& source) {
   if (Result<void> read = source.read(0, std::min<std::size_t>(FileHead::size, source.size()), head); !read)
     return std::move(read).error();
   const std::string_view start = std::string_view{head}.substr(0, magics[0].size());
-  const auto* const magic =
-      std::ranges::find_if(magics, [&](std::string_view each) { return each.starts_with(start); });
+  const auto magic = std::ranges::find_if(magics, [&](std::string_view each) { return each.starts_with(start); });
   if (magic == magics.end()) return incompatible_at(source, 0, "this is no Tock log or saved world");
   if (head.size() < FileHead::size)
     return damaged_at(source, head.size(), head.empty() ? "the file is empty" : "the file ends inside its header");
@@ -89,7 +88,7 @@ Result<std::optional<FrameHead>> read_frame_head(const ByteSource& source, const
   if (!is_sealed(bytes)) return fault("a record's header fails its checksum");
 
   ByteReader reader{bytes};
-  const auto* const tag = std::ranges::find(frame_tags, reader.take(4));
+  const auto tag = std::ranges::find(frame_tags, reader.take(4));
   const auto flags = reader.get<std::uint32_t>();
   const FrameHead head{static_cast<FrameKind>(tag - frame_tags.begin()),
                        (flags & has_state_flag) != 0,

@@ -2,6 +2,12 @@
 cmake_minimum_required(VERSION 3.21)
 project(game LANGUAGES CXX)
 
+if(OWN_TBB)
+  add_library(own_tbb INTERFACE)
+  target_link_libraries(own_tbb INTERFACE ${OWN_TBB})
+  add_library(TBB::tbb ALIAS own_tbb)
+endif()
+
 if(TOCK_FOLDER)
   add_subdirectory(${TOCK_FOLDER} tock)
 elseif(TOCK_URL)

@@ -36,7 +36,7 @@ template <class Function>
 
 // Ready handlers.
 
-/// Prints nothing, not even that.
+/// Does nothing, so that not even a schedule that cannot run is printed.
 void ignore_rejection(const Error& error) noexcept;
 
 /// Prints the error to standard error, and aborts.

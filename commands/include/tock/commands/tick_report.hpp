@@ -35,7 +35,8 @@ class TickReport {
   [[nodiscard]] const std::vector<Error>& rejected() const& noexcept { return rejected_; }
   [[nodiscard]] std::vector<Error> rejected() && noexcept { return std::move(rejected_); }
 
-  /// What the passes after the apply found, such as `hierarchy_broken`.
+  /// What is amiss and was no command: a pass's `hierarchy_broken`, a query in a hook, a log that failed, the epoch's
+  /// wrap, or too many rejections from direct calls to list.
   [[nodiscard]] const std::vector<Error>& warnings() const& noexcept { return warnings_; }
   [[nodiscard]] std::vector<Error> warnings() && noexcept { return std::move(warnings_); }
 

@@ -13,7 +13,7 @@ namespace tock {
 /// Where two runs first part. Members that do not apply are null or empty.
 struct Difference {        // NOLINT(misc-no-recursion): rivals have none of their own.
   std::uint64_t tick = 0;  ///< `World::tick` after the tick that differs.
-  std::string what{};      ///< In words, such as "a value changed in place differs".
+  std::string what{};      ///< In words, such as "a value differs".
   Entity entity{};
   std::string component{};
   std::string field{};     ///< A path, such as `translation.x` or `route[3]`.

@@ -9,9 +9,13 @@
 // The commands for events and resources, which are their direct calls made in turn.
 namespace tock::detail {
 
+inline constexpr std::string_view send_name = "tock.send";
+inline constexpr std::string_view insert_resource_name = "tock.insert_resource";
+inline constexpr std::string_view remove_resource_name = "tock.remove_resource";
+
 template <class E>
 struct SendEvent {
-  static constexpr std::string_view name = "tock.send";
+  static constexpr std::string_view name = send_name;
   E event;
 
   Result<void> apply(World& world, Entity target) { return world.send_to(target, std::move(event)); }
@@ -19,7 +23,7 @@ struct SendEvent {
 
 template <class T, class... Tokens>
 struct InsertResource {
-  static constexpr std::string_view name = "tock.insert_resource";
+  static constexpr std::string_view name = insert_resource_name;
   T value;
   std::tuple<Tokens...> tokens;
 
@@ -30,7 +34,7 @@ struct InsertResource {
 
 template <class T, class... Tokens>
 struct RemoveResource {
-  static constexpr std::string_view name = "tock.remove_resource";
+  static constexpr std::string_view name = remove_resource_name;
   std::tuple<Tokens...> tokens;
 
   Result<void> apply(World& world, Entity /*nobody*/) const {
