@@ -10,10 +10,15 @@ namespace tock::detail {
 inline constexpr std::size_t default_grain = 1024;
 
 template <class A, class B>
-inline constexpr bool excludes = !std::is_void_v<typename A::Has> && std::is_same_v<typename A::Has, typename B::Lacks>;
+inline constexpr bool is_one_type = !std::is_void_v<A> && std::is_same_v<A, B>;
+
+/// Whether one of two parameters needs a component that the other rules out.
+template <class A, class B>
+inline constexpr bool contradict =
+    is_one_type<typename A::Has, typename B::Lacks> || is_one_type<typename A::Lacks, typename B::Has>;
 
 template <class Filter, class... Own>
-inline constexpr bool excludes_any = ((excludes<Filter, Own> || excludes<Own, Filter>) || ...);
+inline constexpr bool excludes_any = (contradict<Filter, Own> || ...);
 
 /// Whether no entity can both pass the filters and match the system's own parameters.
 template <class... Filters, class... Own>
