@@ -4,6 +4,7 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
 #include <atomic>
 #include <entt/entity/mixin.hpp>
 #include <entt/entity/registry.hpp>

@@ -2,6 +2,8 @@
 
 #include "buffers/ids.hpp"
 
+#include <algorithm>
+
 namespace test {
 
 using tock::detail::place_of;

@@ -1,5 +1,6 @@
 #include "support/job_systems.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <numeric>
 #include <optional>

@@ -5,6 +5,7 @@
 #include "program/report.hpp"
 #include "relay.hpp"
 
+#include <algorithm>
 #include <map>
 
 namespace test {

@@ -9,6 +9,7 @@
 #include "support/common.hpp"
 #include "support/output.hpp"
 
+#include <algorithm>
 #include <csignal>
 #include <sstream>
 

@@ -4,6 +4,7 @@
 
 #include <tock/core/detail/shape.hpp>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>

@@ -4,6 +4,8 @@
 
 #include "support/reserve.hpp"
 
+#include <algorithm>
+
 namespace tock::detail {
 
 ChangeLog::ChangeLog(Storage& storage, Allocator& allocator) noexcept

@@ -4,6 +4,7 @@
 #include "support/reserve.hpp"
 #include "support/scope_exit.hpp"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <new>

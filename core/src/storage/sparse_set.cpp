@@ -4,6 +4,8 @@
 
 #include "support/reserve.hpp"
 
+#include <algorithm>
+
 namespace tock::detail {
 
 void SparseSet::reallocate(Row capacity) {
