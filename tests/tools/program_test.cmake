@@ -13,7 +13,7 @@ file(WRITE ${WORK}/bad.jsonl "{\"spawn\": \"ship\"}\n{\"apply\": true}\n{\"despa
 
 expect(0 "^tock [0-9]+\\.[0-9]+\\.[0-9]+\n$" "^$" --version)
 expect(0 "apply.*demo" "^$" --help)
-expect(2 "^$" "Usage")
+expect(2 "^$" "OPTIONS.*SUBCOMMAND.*apply.*demo")
 expect(2 "^$" "fly" fly)
 
 expect(0 "^ship\n$" "^$" apply good.jsonl)

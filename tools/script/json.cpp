@@ -3,6 +3,7 @@
 #include "mistake.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -71,7 +72,8 @@ const Json& required_key(const Json& object, std::string_view key) {
 void allow_keys(const Json& object, std::initializer_list<std::string_view> keys) {
   for (const auto& [key, value] : object.get_ref<const Json::object_t&>()) {
     if (std::ranges::count(keys, key) != 0) continue;
-    throw Mistake{fmt::format("unknown key {}; this line takes {}", in_quotes(key), fmt::join(keys, ", "))};
+    throw Mistake{
+        fmt::format("unknown key {}; this line takes {}", in_quotes(key), fmt::join(keys.begin(), keys.end(), ", "))};
   }
 }
 

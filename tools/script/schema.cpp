@@ -74,14 +74,14 @@ void Schema::declare_relation(const Json& line) {
   check_free(spec.name);
   check_free(mirror);
   if (mirror == spec.name) throw Mistake{in_quotes(mirror) + " is declared twice"};
-  const ComponentType& type = checked(define_relation(*world_, spec,
-                                                      {.mirror = mirror,
-                                                       .linked_spawn = flag(line, "linked_spawn", false),
-                                                       .exclusive = flag(line, "exclusive", true),
-                                                       .acyclic = flag(line, "acyclic", false),
-                                                       .one_to_one = is_one_to_one(line)}));
-  add(type);
-  mirrors_.emplace(mirror, &type);
+  const ComponentType* const type = &checked(define_relation(*world_, spec,
+                                                             {.mirror = mirror,
+                                                              .linked_spawn = flag(line, "linked_spawn", false),
+                                                              .exclusive = flag(line, "exclusive", true),
+                                                              .acyclic = flag(line, "acyclic", false),
+                                                              .one_to_one = is_one_to_one(line)}));
+  add(*type);
+  mirrors_.emplace(mirror, type);
 }
 
 void Schema::use(const Json& line) {

@@ -3,6 +3,7 @@
 #include "mistake.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -52,6 +52,11 @@ class Result : public detail::ResultBase<T> {
   std::optional<T> value_;
 };
 
+// GCC takes a reference out of a temporary for one into it, and would warn at `const T& x = world.get<T>(e).value()`.
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 13
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdangling-reference"
+#endif
 template <class T>
 class Result<T&> : public detail::ResultBase<T&> {
  public:
@@ -70,6 +75,9 @@ class Result<T&> : public detail::ResultBase<T&> {
  private:
   T* value_ = nullptr;
 };
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 13
+#pragma GCC diagnostic pop
+#endif
 
 template <>
 class Result<void> : public detail::ResultBase<void> {
