@@ -24,6 +24,12 @@ class BadResultAccess : public std::exception {
   std::string message_;
 };
 
+// GCC would warn at `const T& x = world.get<T>(e).value()`, where nothing dangles.
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 13
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdangling-reference"
+#endif
+
 // NOLINTBEGIN(google-explicit-constructor): a function returns its value or its error as it is.
 
 /// A value or an `Error`, with the member names of `std::expected`. `T` may be `void` or a reference.
@@ -52,11 +58,6 @@ class Result : public detail::ResultBase<T> {
   std::optional<T> value_;
 };
 
-// GCC takes a reference out of a temporary for one into it, and would warn at `const T& x = world.get<T>(e).value()`.
-#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 13
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdangling-reference"
-#endif
 template <class T>
 class Result<T&> : public detail::ResultBase<T&> {
  public:
@@ -75,9 +76,6 @@ class Result<T&> : public detail::ResultBase<T&> {
  private:
   T* value_ = nullptr;
 };
-#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 13
-#pragma GCC diagnostic pop
-#endif
 
 template <>
 class Result<void> : public detail::ResultBase<void> {
@@ -89,5 +87,9 @@ class Result<void> : public detail::ResultBase<void> {
 };
 
 // NOLINTEND(google-explicit-constructor)
+
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 13
+#pragma GCC diagnostic pop
+#endif
 
 }  // namespace tock
