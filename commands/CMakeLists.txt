@@ -30,6 +30,7 @@ tock_add_layer(tock_commands
   src/replay/frame_writer.cpp
   src/replay/input_replay.cpp
   src/replay/layout.cpp
+  src/replay/limits.cpp
   src/replay/load_entities.cpp
   src/replay/load_systems.cpp
   src/replay/loader.cpp
@@ -41,6 +42,7 @@ tock_add_layer(tock_commands
   src/replay/save.cpp
   src/replay/saved_value.cpp
   src/replay/type_map.cpp
+  src/replay/value_checks.cpp
   src/replay/verify.cpp
   src/schedule/bound_system.cpp
   src/schedule/channel.cpp
@@ -49,6 +51,7 @@ tock_add_layer(tock_commands
   src/schedule/fixed_step.cpp
   src/schedule/graphviz.cpp
   src/schedule/lane_cut.cpp
+  src/schedule/misuse_checks.cpp
   src/schedule/order_graph.cpp
   src/schedule/parallel.cpp
   src/schedule/schedule.cpp

@@ -28,11 +28,15 @@ tock_add_layer(tock_core
   src/storage/memory.cpp
   src/storage/registry.cpp
   src/storage/runtime_type.cpp
+  src/storage/scattered_ids.cpp
   src/storage/sparse_set.cpp
   src/storage/streams.cpp
   src/storage/table.cpp
+  src/storage/table_set.cpp
   src/storage/type_table.cpp
   src/storage/value_list.cpp
+  src/support/print.cpp
+  src/warnings.cpp
   src/world.cpp
   src/world_rules.cpp)
 

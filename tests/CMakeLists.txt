@@ -22,12 +22,15 @@ add_executable(tock_tests
   commands/export_test.cpp
   commands/hook_queue_test.cpp
   commands/ids_test.cpp
+  commands/local_test.cpp
   commands/lockstep_test.cpp
   commands/outside_test.cpp
+  commands/report_test.cpp
   commands/schedule_test.cpp
   commands/sharing_test.cpp
   commands/stage_test.cpp
   core/checksum_test.cpp
+  core/directory_test.cpp
   core/erased_test.cpp
   core/filter_test.cpp
   core/hook_test.cpp
@@ -40,6 +43,7 @@ add_executable(tock_tests
   core/query_test.cpp
   core/random_test.cpp
   core/sparse_test.cpp
+  core/table_test.cpp
   core/world_test.cpp
   docs/manual_test.cpp
   relations/batching_test.cpp
@@ -55,6 +59,7 @@ add_executable(tock_tests
   replay/check_determinism_test.cpp
   replay/damage_test.cpp
   replay/fixture_test.cpp
+  replay/loadable_test.cpp
   replay/log_test.cpp
   replay/save_test.cpp
   replay/snapshot_test.cpp

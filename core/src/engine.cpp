@@ -2,12 +2,18 @@
 
 #include "primitives/remove.hpp"
 #include "primitives/write.hpp"
+#include "support/first_failure.hpp"
 
 #include <algorithm>
 
 namespace tock::detail {
 
 namespace {
+
+const ComponentType* first_game_type(const Shape& shape) noexcept {
+  const auto found = std::ranges::find_if(shape.parts, [](const Part& part) { return !part.type->local; });
+  return found != shape.parts.end() ? found->type : nullptr;
+}
 
 Rejection operate(Engine& engine, Batch& batch) {
   const Batch current = batch.split(1);
@@ -50,11 +56,51 @@ Rejection Engine::step_together(Batch& batch) {
   ++structure_version;
   if (journal != nullptr) journal->settle_edits();
   const Verb verb = batch.shape().verb;
+  if (!batch.shape().local) {
+    ++command_version;
+    // An operation's own calls say what it changes.
+    if (in_local_schedule && verb != Verb::operation) note_game_change(first_game_type(batch.shape()));
+  }
   if (verb == Verb::despawn) return despawner.despawn(batch);
   if (verb == Verb::operation) return operate(*this, batch);
-  Plan& plan = plans.obtain(batch.shape(), registry);
-  if (plan.fault()) return reject(batch, *plan.fault());
-  return verb == Verb::remove ? remove(*this, plan, batch, Cause::command) : write(*this, plan, batch);
+  Plan* const plan = plans.obtain(batch.shape());
+  if (plan == nullptr) return reject(batch, plans.fault());
+  return verb == Verb::remove ? remove(*this, *plan, batch, Cause::command) : write(*this, *plan, batch);
+}
+
+void Engine::warn_of_game_change(std::string_view system, const ComponentType* type) const noexcept {
+  ignore_exceptions([&] {
+    warnings.add({.code = ErrorCode::local_changes_game,
+                  .component = type != nullptr ? std::string{type->name} : "",
+                  .system = std::string{system},
+                  .detail = "a local schedule changes the game's state, so this machine will differ from the others"});
+  });
+}
+
+void Engine::warn_of_promises(std::span<const PendingPromise> promises, std::string_view fate) const noexcept {
+  ignore_exceptions([&] {
+    for (const auto& [system, type, due] : promises) {
+      warnings.add({.code = ErrorCode::promise_dropped,
+                    .component = type,
+                    .system = system,
+                    .detail = "a promise for tick " + std::to_string(due) + ' ' + std::string{fate}});
+    }
+  });
+}
+
+void note_write(const WorldView& world, const ComponentType& type) noexcept {
+  // The schedule warns for systems with lanes, from their parameters. Warnings belong to one thread.
+  if (const auto& engine = static_cast<const Engine&>(world); engine.phase != Phase::systems)
+    engine.note_game_change(&type);
+}
+
+void report_hook_failure(const HookCall& call, Error error) {
+  const Engine& engine = Engine::of(call.world);
+  if (!error.entity) error.entity = call.entity;
+  if (error.component.empty()) error.component = static_cast<const Component*>(call.touch.storage)->type.name;
+  error.system = engine.provenance.system;
+  error.from_hook = true;
+  engine.warnings.add(std::move(error));
 }
 
 void Engine::note(Deed deed, Entity entity, const ComponentType& type, const void* value,

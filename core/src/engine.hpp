@@ -13,7 +13,8 @@
 #include "storage/registry.hpp"
 #include "storage/streams.hpp"
 #include "storage/system_state.hpp"
-#include "storage/table.hpp"
+#include "storage/table_set.hpp"
+#include "warnings.hpp"
 
 #include <atomic>
 #include <cstdint>
@@ -22,6 +23,13 @@
 #include <utility>
 
 namespace tock::detail {
+
+/// A promise whose tick has not come. Its commands are in no snapshot or file.
+struct PendingPromise {
+  std::string system;  ///< The exclusive system that made it, if one did.
+  std::string type;    ///< The first that its commands name, if it has been kept.
+  std::uint64_t tick = 0;
+};
 
 /// What the engine needs of the layer above, which records commands and installs this.
 class CommandLayer {
@@ -41,7 +49,8 @@ class CommandLayer {
 
   /// Where the ids of buffers stand, as portable bytes.
   virtual void save_buffers(Bytes& out) const = 0;
-  /// Reads those, and changes nothing yet. False if they make no sense.
+  [[nodiscard]] virtual std::vector<PendingPromise> pending_promises() const = 0;
+  /// Reads what `save_buffers` wrote, and changes nothing yet. False if they make no sense.
   [[nodiscard]] virtual bool stage_buffers(std::string_view saved) = 0;
   /// Makes every buffer and promise stale, and goes on from what was staged.
   virtual void restore_buffers() noexcept = 0;
@@ -108,6 +117,15 @@ struct Engine : EngineFoundation, WorldView {
 
   [[nodiscard]] Error why_absent(Entity entity, const ComponentType& type) const;
 
+  /// Warns if a local schedule is running and the type, if there is one, is part of the game's state.
+  void note_game_change(const ComponentType* type) const noexcept {
+    if (in_local_schedule && (type == nullptr || !type->local)) [[unlikely]]
+      warn_of_game_change(provenance.system, type);
+  }
+  void warn_of_game_change(std::string_view system, const ComponentType* type) const noexcept;
+  /// `fate` says what has become of them, such as "is not in the save".
+  void warn_of_promises(std::span<const PendingPromise> promises, std::string_view fate) const noexcept;
+
   /// Tells the journal, if there is one, of something done to one type.
   void note(Deed deed, Entity entity, const ComponentType& type, const void* value,
             std::span<const Entity> related = {}) const noexcept;
@@ -139,7 +157,7 @@ struct Engine : EngineFoundation, WorldView {
   TableSet tables{foundation->components};
   SystemStates systems;
   SystemOutlines outlines;
-  PlanCache plans;
+  PlanCache plans{registry, tables, foundation->components};
   Despawner despawner{*this};
   std::unique_ptr<CommandLayer> command_layer;
   Row spawns_ahead = 1;  ///< How many watched spawns have their values copied at once. It grows while that pays.
@@ -149,9 +167,13 @@ struct Engine : EngineFoundation, WorldView {
   std::vector<Callback<World&>> restore_listeners;
   Journal* journal = nullptr;
   Provenance provenance;
+  mutable Warnings warnings;  ///< A save warns, though it changes nothing of the world.
 
   Epoch epoch;
   std::uint64_t structure_version = 0;  ///< Changes whenever a table's size may have.
+  /// Changes with every command that is not local, whether or not it takes effect. Unlike `structure_version`, whether
+  /// it has changed follows from the game alone, so it may decide a result.
+  std::uint64_t command_version = 0;
 
   std::uint64_t binding_version = 0;  ///< Changes whenever a schedule must look up its systems' state again.
   std::size_t running_schedules = 0;  ///< An exclusive system finds the world unlocked, in the middle of a tick.
@@ -179,12 +201,15 @@ class Override {
 /// Puts the world in a phase for one scope.
 class PhaseScope {
  public:
-  PhaseScope(Engine& engine, Phase phase) noexcept : engine_{&engine}, outer_{std::exchange(engine.phase, phase)} {}
+  PhaseScope(Engine& engine, Phase phase) noexcept : engine_{&engine}, outer_{std::exchange(engine.phase, phase)} {
+    if (phase != Phase::applying) engine.tables.update_order();
+  }
   PhaseScope(const PhaseScope&) = delete;
   PhaseScope& operator=(const PhaseScope&) = delete;
   ~PhaseScope() {
     if (outermost() && engine_->hooks_recorded) engine_->command_layer->abandon();
     engine_->phase = outer_;
+    if (outer_ != Phase::applying) engine_->tables.update_order();
   }
 
   [[nodiscard]] bool outermost() const noexcept { return outer_ == Phase::idle; }

@@ -2,6 +2,8 @@
 #include <tock/core/error.hpp>
 #include <tock/core/result.hpp>
 
+#include "support/print.hpp"
+
 #include <cstdio>
 #include <cstdlib>
 #include <string>
@@ -41,6 +43,9 @@ std::string_view to_string(ErrorCode code) noexcept {
     case ErrorCode::incompatible_file: return "incompatible_file";
     case ErrorCode::schema_mismatch: return "schema_mismatch";
     case ErrorCode::broken_invariant: return "broken_invariant";
+    case ErrorCode::promise_dropped: return "promise_dropped";
+    case ErrorCode::local_changes_game: return "local_changes_game";
+    case ErrorCode::resource_as_component: return "resource_as_component";
   }
   return "unknown";
 }
@@ -85,7 +90,7 @@ void detail::fail(const Error& error) {
 #if defined(__cpp_exceptions)
   throw BadResultAccess{error};
 #else
-  std::fprintf(stderr, "tock: %s\n", error.message().c_str());
+  print_line(error.message());
   std::abort();
 #endif
 }

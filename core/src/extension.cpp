@@ -88,6 +88,8 @@ bool Engine::reorder(const detail::Component& relation, Entity source, Entity ne
     return false;
   }
   ++structure_version;
+  ++command_version;
+  note_game_change(&relation.type);
   note(detail::Deed::reorder, source, relation.type, nullptr, {&next, 1});
   return true;
 }

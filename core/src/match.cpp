@@ -15,7 +15,9 @@ Match::Match(const Engine& engine, std::span<const Term> terms) noexcept : engin
     if (component == nullptr || !component->sparse || terms[i].presence != Presence::required) continue;
     if (leading == nullptr || NameOrder{}(component, leading)) leading = component;
   }
-  if (leading != nullptr) leader_ = leading->sparse.get();
+  if (leading == nullptr) return;
+  leader_ = leading->sparse.get();
+  is_led_by_local_ = leading->type.local;
 }
 
 Result<void> Match::check_types() const {
@@ -31,7 +33,7 @@ std::span<Table* const> Match::candidates() const noexcept {
   for (std::size_t i = 0; i < terms_.size(); ++i) {
     if (terms_[i].type == nullptr || terms_[i].presence != Presence::required) continue;
     if (storages_[i] == &engine_->types.absent()) return {};
-    const std::vector<Table*>& tables = static_cast<const Component*>(storages_[i])->tables;
+    const std::span<Table* const> tables = static_cast<const Component*>(storages_[i])->tables;
     if (tables.size() < fewest.size()) fewest = tables;
   }
   return fewest;
@@ -69,6 +71,7 @@ Result<void> run_loop(const World& world, const ErasedLoop& loop, const Context*
   const Match match{engine, loop.terms};
   if (Result<void> usable = match.check_types(); !usable) return usable;
 
+  if (loop.written != nullptr) note_write(engine, *loop.written);
   const StructureLock lock{world};
   const Context outside_systems{.now = engine.clock};
   const auto visit = [&](const Chunk& chunk) {

@@ -23,6 +23,7 @@ class Match {
 
   /// The sparse storage that leads the iteration, or null.
   [[nodiscard]] const SparseSet* leader() const noexcept { return leader_; }
+  [[nodiscard]] bool is_led_by_local() const noexcept { return is_led_by_local_; }
 
   /// Calls `visit(table)` in order for each table that matches, empty ones too. Requires that there is no leader.
   template <class Visit>
@@ -67,6 +68,7 @@ class Match {
   const Engine* engine_;
   std::span<const Term> terms_;
   const SparseSet* leader_ = nullptr;
+  bool is_led_by_local_ = false;
   bool hidden_too_ = false;
   std::array<const Storage*, max_terms> storages_;
 };

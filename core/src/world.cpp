@@ -178,8 +178,10 @@ Result<void*> World::edit(Entity entity, const ComponentType& type, const Permit
 }
 
 void World::note_edit(Entity entity, const ComponentType& type, bool seen) const noexcept {
+  detail::note_write(*engine_, type);
+  // The world's own descriptor, since the caller's may be in a library that is unloaded before the log ends.
   if (engine_->phase == detail::Phase::operation && engine_->journal != nullptr)
-    engine_->journal->note_edit(entity, type, seen);
+    engine_->journal->note_edit(entity, engine_->registry.find(type)->type, seen);
 }
 
 Error Engine::why_absent(Entity entity, const ComponentType& type) const {

@@ -20,8 +20,6 @@ Result<const ComponentType&> World::define(const ComponentSpec& spec, std::uniqu
     return Error{
         .code = ErrorCode::invalid_argument, .component = spec.name, .detail = "a keeper needs an immutable component"};
   }
-  // A plan may remember another world's type, since freed, whose address the new one gets.
-  engine_->plans.clear();
   return engine_->registry.define(spec, std::move(keeper));
 }
 
@@ -63,7 +61,7 @@ Result<void> World::add_hook(Hook event, const ComponentType& type, std::unique_
   if (index >= component->hooks.size()) return invalid(type, "no such event");
   if (component->hooks[index].emplace_back(std::move(hook))->may_record && event != Hook::add && event != Hook::insert)
     component->records_on_despawn = true;
-  for (detail::Table* table : component->tables) table->note_hooks();
+  for (detail::Table* table : engine_->tables.all()) table->note_hooks();
   engine_->has_despawn_hooks = engine_->has_despawn_hooks || component->watched_on_despawn();
   return {};
 }

@@ -10,7 +10,10 @@ struct Private {
 }  // namespace
 
 void install_plugin(tock::World& world, tock::Schedule& schedule, tock::Entity entity) {
-  world.insert(entity, Private{100}).value();
+  struct Inner {
+    int number;
+  };
+  world.insert(entity, Private{100}, Inner{300}).value();
   world.spawn(shared::Nameless{5}, tock::ChildOf{entity}).value();
   schedule.each("heal", [](shared::Health& health, const Private& own, tock::EventWriter<shared::Nameless> events) {
     health.points += own.number;

@@ -9,6 +9,16 @@ struct Health {
 };
 TOCK_COMPONENT(Health, points);
 
+struct Burning {
+  int ticks;
+};
+TOCK_COMPONENT(Burning, ticks);
+
+struct Chilled {
+  int ticks;
+};
+TOCK_COMPONENT(Chilled, ticks);
+
 struct Nameless {
   int number;
 };

@@ -1,5 +1,6 @@
 #include "support/common.hpp"
 
+#include <limits>
 #include <memory>
 
 namespace test {
@@ -107,6 +108,53 @@ TEST_CASE("the determinism check tells of a system that never ran, and of types 
   CHECK(report.message() ==
         "all runs agree. Rejections: 4, first missing_resource: the world lacks the resource (resource Coins, system "
         "\"score\"). Declare before loading: Burn, Name");
+}
+
+struct Partial {
+  Partial() = default;
+  explicit Partial(float given) : x{given} {}
+  float x = 0;
+  float forgotten = 0;
+};
+TOCK_COMPONENT(Partial, x);
+
+struct Padded {
+  Padded() = default;
+  explicit Padded(char given) : letter{given} {}
+  char letter = 0;
+  double weight = 0;
+  char last = 0;
+};
+TOCK_COMPONENT(Padded, letter, weight, last);
+
+struct Secretive {
+  Secretive() = default;
+  explicit Secretive(std::string given) : text{std::move(given)} {}
+  std::string text;
+  int secret = 0;
+};
+TOCK_COMPONENT(Secretive, text);
+
+struct Track {
+  std::vector<Partial> points;
+  Padded padded;
+};
+TOCK_COMPONENT(Track, points, padded);
+
+TEST_CASE("the determinism check notes NaNs, and field lists that leave out more than padding") {
+  const auto set_up = [](World& world, Schedule& schedule) {
+    world.spawn(Track{{Partial{}, Partial{}}, {}}).value();
+    world.insert_resource(Secretive{}).value();
+    schedule.each("spoil", [](Track& track, tock::Time time) {
+      track.points[1].x = time.tick == 1 ? std::numeric_limits<float>::quiet_NaN() : 0;
+    });
+  };
+  const DeterminismReport report = check_determinism(set_up, {.ticks = 3, .threads = {}}).value();
+  CHECK(report.all_agree());
+  CHECK(report.notes == Lines{"Track.points[].x holds a NaN, whose bits differ between platforms",
+                              "the field list of Partial leaves out bytes, which no checksum or file will have",
+                              "the field list of Secretive leaves out bytes, which no checksum or file will have"});
+  CHECK(contains(report.message(), "all runs agree. Note: Track.points[].x holds a NaN"));
 }
 
 }  // namespace

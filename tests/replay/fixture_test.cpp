@@ -9,17 +9,23 @@ std::string fixture(const char* name) { return std::string{TOCK_FIXTURES} + '/' 
 
 constexpr Hashes version_1_end{0x8b2dfd04425ff3dcU, 0x882860493dede9deU};
 
-TEST_CASE("version 1 logs play to their end, and verify within their simulation version") {
+TEST_CASE("version 1 logs play to their end, and verify") {
   const std::string path = fixture(GENERATE("v1/game.log", "v1/inputs.log"));
   tock::Playback playback = tock::Playback::open(path).value();
   int frames = 0;
   while (playback.next().value()) ++frames;
   CHECK(frames == 16);
   CHECK(hashes_of(playback) == version_1_end);
-  if constexpr (tock::simulation_version == 1) {
-    Game game;
-    CHECK(verified(game, path).all_agree());
-  }
+  Game game;
+  CHECK(verified(game, path).all_agree());
+}
+
+TEST_CASE("a difference from a log of an earlier simulation version names the versions") {
+  Game game;
+  game.schedule.each("cheat", [](Armor& armor) { ++armor.value; });
+  CHECK(contains(verified(game, fixture("v1/game.log")).message(),
+                 "the cause may be that it was recorded with simulation version 1, and this is " +
+                     std::to_string(tock::simulation_version)));
 }
 
 TEST_CASE("a version 1 saved world loads whole") {

@@ -1,3 +1,4 @@
+#include "specimen.hpp"
 #include "support/game.hpp"
 #include "support/job_systems.hpp"
 
@@ -289,6 +290,41 @@ TEST_CASE("a type that has gained a field is named as the cause, and no system i
   schedule.declare(now).value();
   CHECK(tock::verify_log(now, folder / "log", [&](World& world) { schedule.run(world); })->message() ==
         R"(tick 0: a type has other fields, Armor: expected "{value: i32}", found "{value: i32, weight: i32}")");
+}
+
+/// It has a keeper and a field `target`, and is no relation.
+struct Quest {
+  Entity target;
+  using mutate_token = tock::Token<Bank>;
+};
+TOCK_COMPONENT(Quest, target);
+
+struct Retarget {
+  static constexpr std::string_view name = "retarget";
+  static tock::Result<void> apply(World& world, Entity subject) {
+    return world.edit<Quest>(subject, Bank::token()).transform([&](Quest& quest) { quest.target = subject; });
+  }
+};
+
+TEST_CASE("an input may edit a field named target of a component that is no relation") {
+  const Folder folder;
+  const auto make = [] {
+    World world;
+    tock::add_keeper(world, tock::type_of<Quest>, std::make_unique<specimen::TicketOffice>()).value();
+    return world;
+  };
+  World recorded = make();
+  const Entity hero = recorded.spawn(Quest{}).value();
+  tock::Recording recording = tock::Recording::to_file(recorded, folder / "log").value();
+  tock::OutsideBuffer outside = tock::OutsideBuffer::open(recorded, 0).value();
+  outside.run(hero, Retarget{});
+  outside.submit().value();
+  Schedule{}.run(recorded);
+  recording.finish().value();
+
+  World again = make();
+  CHECK(tock::verify_log(again, folder / "log", [](World& world) { Schedule{}.run(world); }).value().all_agree());
+  CHECK(again.get<Quest>(hero)->target == hero);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "buffers/intake.hpp"
 #include "runs.hpp"
+#include "support/print.hpp"
 #include "support/scope_exit.hpp"
 
 #include <algorithm>
@@ -55,7 +56,7 @@ void Applier::tell_of_refusal(const Error& error) {
     handler_(error);
   } else if (!std::exchange(has_printed_refusal_, true)) {
     // A game that drops its reports would otherwise stand still without a word.
-    std::fprintf(stderr, "tock: nothing was run: %s\n", error.message().c_str());
+    print_line("nothing was run: " + error.message());
   }
 }
 
@@ -90,10 +91,12 @@ void Applier::apply(RunList runs, std::string_view system) {
   }
 }
 
-void Applier::apply_input(RunList runs, std::string_view source) {
+bool Applier::apply_input(RunList runs, std::string_view source) {
   const Override origin{engine_->provenance, {.system = source, .is_input = true}};
-  if (engine_->journal != nullptr) engine_->journal->note({Deed::input});
+  const bool is_for_game = !is_local(runs);
+  if (is_for_game && engine_->journal != nullptr) engine_->journal->note({Deed::input});
   apply(std::move(runs), source);
+  return is_for_game;
 }
 
 void Applier::step(Batch& batch, const Run& run) {
@@ -197,9 +200,9 @@ void Applier::shrink() noexcept {
 
 void Applier::run_passes(Executor& executor) {
   const PhaseScope scope{*engine_, Phase::systems};
-  report_->warnings_.clear();
+  reporting_->pass_warnings_.clear();
   for (const NamedPass& pass : passes_) {
-    for (Error& warning : pass.run(*engine_->owner, executor)) report_->warnings_.push_back(std::move(warning));
+    for (Error& warning : pass.run(*engine_->owner, executor)) reporting_->pass_warnings_.push_back(std::move(warning));
   }
 }
 
@@ -225,6 +228,10 @@ std::deque<Arena>& Applier::lane_arenas(std::size_t threads) {
   return lane_arenas_;
 }
 
+std::vector<PendingPromise> Applier::pending_promises() const {
+  return intake_ ? intake_->pending_promises() : std::vector<PendingPromise>{};
+}
+
 void Applier::save_buffers(Bytes& out) const {
   buffer_streams_.save(*engine_, out);
   if (intake_) intake_->save(out);
@@ -247,28 +254,42 @@ void Applier::restore_buffers() noexcept {
 }
 
 Reporting::Reporting(Applier& applier, bool takes_backlog) noexcept
-    : applier_{&applier}, outer_{std::exchange(applier.report_, &report_)}, takes_backlog_{takes_backlog} {
+    : applier_{&applier},
+      listing_{applier.report_, &report_},
+      current_{applier.reporting_, this},
+      warning_{applier.engine_->warnings.open_report, &report_.warnings_},
+      takes_backlog_{takes_backlog} {
   if (takes_backlog) report_.rejected_.swap(applier.backlog_);
 }
 
 TickReport Reporting::finish() {
+  Engine& engine = *applier_->engine_;
   report_.ran_ = true;
+  for (const Error& warning : pass_warnings_) engine.warnings.print_once(warning);
+  report_.warnings_.insert(report_.warnings_.begin(), std::make_move_iterator(pass_warnings_.begin()),
+                           std::make_move_iterator(pass_warnings_.end()));
   if (!takes_backlog_) return std::move(report_);
-  const auto warn = [this](std::string cause) {
-    report_.warnings_.push_back({.code = ErrorCode::limit_exceeded, .detail = std::move(cause)});
+
+  engine.warnings.take_backlog();
+  const auto warn = [&](std::string_view topic, Error warning) {
+    engine.warnings.print_once(warning, topic);
+    report_.warnings_.push_back(std::move(warning));
   };
   if (const std::uint64_t dropped = std::exchange(applier_->dropped_from_backlog_, 0); dropped != 0) {
-    warn(std::to_string(dropped) + " more rejections from direct calls are not listed; a handler sees them all");
+    warn("backlog", {.code = ErrorCode::limit_exceeded,
+                     .detail = std::to_string(dropped) +
+                               " more rejections from direct calls are not listed; a handler sees them all"});
   }
-  if (applier_->engine_->epoch.take_wrap()) {
-    warn("the epoch has wrapped, so an id that was dead for a whole cycle may be issued again");
+  if (engine.epoch.take_wrap()) {
+    warn("epoch", {.code = ErrorCode::limit_exceeded,
+                   .detail = "the epoch has wrapped, so an id that was dead for a whole cycle may be issued again"});
   }
-  if (std::atomic<bool>& refused = applier_->engine_->has_refused_query; refused.load(std::memory_order_relaxed)) {
-    report_.warnings_.push_back(query_in_hook());
-    refused.store(false, std::memory_order_relaxed);
+  if (engine.has_refused_query.load(std::memory_order_relaxed)) {
+    warn("query", query_in_hook());
+    engine.has_refused_query.store(false, std::memory_order_relaxed);
   }
-  if (Journal* const journal = applier_->engine_->journal) {
-    if (std::optional<Error> failure = journal->take_failure()) report_.warnings_.push_back(std::move(*failure));
+  if (engine.journal != nullptr) {
+    if (std::optional<Error> failure = engine.journal->take_failure()) warn("log", std::move(*failure));
   }
   return std::move(report_);
 }

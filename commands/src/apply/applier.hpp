@@ -24,6 +24,7 @@
 namespace tock::detail {
 
 class Intake;
+class Reporting;
 
 /// What a world needs to apply recorded commands: the hook queue, the report in the making, and memory for lanes.
 class Applier final : public CommandLayer {
@@ -39,8 +40,8 @@ class Applier final : public CommandLayer {
 
   /// Applies commands in order, each followed by its hooks' commands. There must be a `Reporting`.
   void apply(RunList runs, std::string_view system);
-  /// The same for commands from outside the game, which a log keeps as inputs.
-  void apply_input(RunList runs, std::string_view source);
+  /// The same for commands from outside the game, which a log keeps as inputs. False if they were all local.
+  bool apply_input(RunList runs, std::string_view source);
 
   /// Lists a rejection and tells the handler, outside an apply.
   void reject(Error error);
@@ -56,7 +57,10 @@ class Applier final : public CommandLayer {
   /// For loops outside a schedule's plan, so that they need not allocate. Move it out, and back when done.
   LaneCut spare_cut;
 
-  void set_handler(Callback<const Error&> handler) noexcept { handler_ = std::move(handler); }
+  void set_handler(Callback<const Error&> handler) noexcept {
+    handler_ = std::move(handler);
+    engine_->warnings.has_handler = true;
+  }
   void add_pass(std::string_view name, Pass pass, const ComponentType* writes);
 
   /// One arena for each thread, all empty.
@@ -69,6 +73,7 @@ class Applier final : public CommandLayer {
   void abandon() noexcept override;
   void shrink() noexcept override;
   void save_buffers(Bytes& out) const override;
+  [[nodiscard]] std::vector<PendingPromise> pending_promises() const override;
   [[nodiscard]] bool stage_buffers(std::string_view saved) override;
   void restore_buffers() noexcept override;
 
@@ -92,6 +97,7 @@ class Applier final : public CommandLayer {
 
   Engine* engine_;
   TickReport* report_ = nullptr;  ///< Without one, rejections come from direct calls, and wait in the backlog.
+  Reporting* reporting_ = nullptr;
   std::vector<Error> backlog_;
   std::uint64_t dropped_from_backlog_ = 0;
   Callback<const Error&> handler_;
@@ -121,7 +127,7 @@ class Reporting {
   Reporting(Applier& applier, bool takes_backlog) noexcept;
   Reporting(const Reporting&) = delete;
   Reporting& operator=(const Reporting&) = delete;
-  ~Reporting() { applier_->report_ = outer_; }
+  ~Reporting() = default;
 
   // Each books the time since the last of them.
   void ran_systems() noexcept { report_.seconds_in_systems_ += stopwatch_.lap(); }
@@ -130,9 +136,14 @@ class Reporting {
   [[nodiscard]] TickReport finish();
 
  private:
+  friend class Applier;
+
   Applier* applier_;
   TickReport report_;
-  TickReport* outer_;
+  std::vector<Error> pass_warnings_;
+  Override<TickReport*> listing_;
+  Override<Reporting*> current_;
+  Override<std::vector<Error>*> warning_;
   bool takes_backlog_;
   Stopwatch stopwatch_;
 };

@@ -32,7 +32,7 @@ Group::Group(Tape& tape, std::span<const Condition> conditions)
 Group::~Group() noexcept(false) {
   const auto close = [this] { ::new (tape_->append_marker(closing)) Entity{}; };
   // A second exception would end the program. Without its closing, the group lasts to the end of the tape.
-  std::uncaught_exceptions() == exceptions_ ? close() : FirstFailure{}.attempt(0, close);
+  std::uncaught_exceptions() == exceptions_ ? close() : ignore_exceptions(close);
 }
 
 void GroupReader::read_marker(Run& run, Structure world) noexcept {

@@ -1,6 +1,7 @@
 #include <tock/commands/rejection_handler.hpp>
 
 #include "applier.hpp"
+#include "support/print.hpp"
 
 #include <cstdio>
 #include <cstdlib>
@@ -16,7 +17,7 @@ Result<void> detail::set_rejection_handler(World& world, Callback<const Error&> 
 void ignore_rejection(const Error& /*error*/) noexcept {}
 
 void abort_on_rejection(const Error& error) noexcept {
-  std::fprintf(stderr, "tock: %s\n", error.message().c_str());
+  detail::print_line(error.message());
   std::abort();
 }
 
@@ -35,7 +36,8 @@ std::string detail::RejectionThrottle::text_for(const Error& error, double now_i
   }
   ++printed;
   const std::uint64_t unseen = std::exchange(left_out, 0);
-  return "tock: " + error.message() + (unseen != 0 ? " [after " + std::to_string(unseen) + " not shown]\n" : "\n");
+  return "tock: " + printable(error.message()) +
+         (unseen != 0 ? " [after " + std::to_string(unseen) + " not shown]\n" : "\n");
 }
 
 }  // namespace tock

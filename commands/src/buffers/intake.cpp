@@ -41,8 +41,7 @@ bool Intake::has_due() const noexcept {
 bool Intake::apply_due(Applier& applier) {
   bool any = false;
   const auto take = [&](RunList commands, const std::string& source) {
-    if (logged == nullptr) applier.apply_input(std::move(commands), source);
-    any = true;
+    if (logged == nullptr && applier.apply_input(std::move(commands), source)) any = true;
   };
   if (inputs_.tape().size() != 0) {
     const ScopeExit recycle{[this] { arena_.recycle(); }};
@@ -68,6 +67,21 @@ bool Intake::apply_due(Applier& applier) {
     }
   }
   return logged != nullptr ? logged->apply() : any;
+}
+
+std::vector<PendingPromise> Intake::pending_promises() const {
+  std::vector<PendingPromise> pending;
+  // Under verification, the log's inputs take their place anyway.
+  if (logged != nullptr) return pending;
+  for (const auto& [tick, promise] : promises_) {
+    PendingPromise& added = pending.emplace_back(PendingPromise{promise->system, {}, tick});
+    // Until it is kept, its commands belong to another thread.
+    if (promise->status.load() != Status::kept) continue;
+    const Run* run = Internals::of(*promise->buffer).first();
+    while (run != nullptr && run->shape->parts.empty()) run = run->next;
+    if (run != nullptr) added.type = run->shape->parts.front().type->name;
+  }
+  return pending;
 }
 
 void Intake::save(Bytes& out) const {
@@ -120,6 +134,7 @@ Result<Promise> Promise::make(World& world, std::uint64_t tick) {
     return Error{.code = ErrorCode::invalid_argument, .detail = "tick " + std::to_string(tick) + " has begun already"};
   }
   auto state = std::make_shared<detail::PromiseState>(world);
+  state->system = engine.provenance.system;
   detail::Applier::of(world).intake().expect(tick, state);
   return Promise{std::move(state)};
 }

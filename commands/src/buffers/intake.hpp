@@ -39,6 +39,7 @@ struct PromiseState {
       buffer;  ///< The world's thread drops it, so that its stream is free again at a fixed time.
   std::atomic<Status> status{Status::open};
   Wakeup settled;
+  std::string system;  ///< The exclusive system that made it, if one did.
 };
 
 /// What reaches a world from outside the game: players' inputs, and other threads' commands. Only the world's thread
@@ -60,10 +61,12 @@ class Intake {
 
   [[nodiscard]] Commands& inputs() noexcept { return inputs_; }
 
-  /// Applies the inputs, what is promised for this tick, and what has been submitted. Returns whether there was any.
+  /// Applies the inputs, what is promised for this tick, and what has been submitted. Returns whether any of
+  /// it was for the game, and not local.
   bool apply_due(Applier& applier);
 
   // These are a part of `CommandLayer`'s functions.
+  [[nodiscard]] std::vector<PendingPromise> pending_promises() const;
   void save(Bytes& out) const;
   void start_staging() noexcept { staged_.clear(); }
   void stage(std::uint32_t stream, ByteReader& saved);

@@ -46,7 +46,7 @@ bool Chronicle::begin(Deed deed, Entity entity, Cause cause) noexcept {
   entry_.cause = cause;
   entry_.from_hook = origin.from_hook;
   entry_.is_input = origin.is_input;
-  if (origin.is_local || (inputs_only_ && !entry_.is_replayed())) return false;
+  if (engine_->in_local_schedule || (inputs_only_ && !entry_.is_replayed())) return false;
   entry_.is_nested = origin.is_nested;
   entry_.system = origin.system;
   entry_.file = file_name(origin.where.file);
@@ -56,6 +56,11 @@ bool Chronicle::begin(Deed deed, Entity entity, Cause cause) noexcept {
   entry_.related.clear();
   entry_.parts.clear();
   return true;
+}
+
+void Chronicle::write_entry() {
+  if (writer_.write(entry_)) return;
+  failure = Error{.code = ErrorCode::limit_exceeded, .detail = "one tick's commands have too many names for a log"};
 }
 
 void Chronicle::write(const Note& note) {
@@ -76,7 +81,7 @@ void Chronicle::write(const Note& note) {
     if (place == types_.end() || *place != type) types_.insert(place, type);
   }
   const bool needs_parts = note.deed != Deed::spawn && note.deed != Deed::operation && note.deed != Deed::input;
-  if (!needs_parts || !entry_.parts.empty()) writer_.write(entry_);
+  if (!needs_parts || !entry_.parts.empty()) write_entry();
 }
 
 void Chronicle::note(const Note& note) noexcept {
@@ -90,7 +95,7 @@ void Chronicle::note_despawn(std::span<const Cell> doomed) noexcept {
   attempt([&] {
     for (const Cell cell : doomed.first(doomed.size() - 1))
       entry_.related.push_back(engine_->directory.entity_at(cell));
-    writer_.write(entry_);
+    write_entry();
   });
 }
 
@@ -101,7 +106,7 @@ void Chronicle::note_rejection(const Error& error) noexcept {
     entry_.label = to_string(error.code);
     if (error.target) entry_.related.push_back(error.target);
     if (!error.component.empty()) entry_.parts.push_back({error.component, {}});
-    writer_.write(entry_);
+    write_entry();
   });
 }
 

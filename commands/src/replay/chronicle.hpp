@@ -55,6 +55,7 @@ class Chronicle : public Journal {
   /// Fills in where it comes from. False if it is not to be logged.
   [[nodiscard]] bool begin(Deed deed, Entity entity, Cause cause) noexcept;
   void write(const Note& note);
+  void write_entry();
 
   Engine* engine_;
   bool inputs_only_;

@@ -35,11 +35,29 @@ bool could_be(const Layout& from, const ValueType& to) noexcept {
 
 class StepPlanner {
  public:
-  StepPlanner(const ComponentType& type, const MigrationRules& rules, bool lenient, LeftOut& left_out) noexcept
-      : type_{&type}, rules_{&rules}, lenient_{lenient}, left_out_{&left_out} {}
+  StepPlanner(const ComponentType& type, const MigrationRules& rules, LeftOut& left_out) noexcept
+      : type_{&type}, rules_{&rules}, left_out_{&left_out} {}
 
-  /// Works out the parts of a step whose ends are set.
+  /// Works out the conversion and the parts of a step whose ends are set.
   Result<void> plan(Decoder::Step& step) const {
+    for (const MigrationRules::Conversion& conversion : rules_->conversions) {
+      if (!converts(*conversion.type, *step.to)) continue;
+      if (step.convert != nullptr) return mismatch(conversion.type->name, "the type has two conversions");
+      step.convert = &conversion.function;
+    }
+    StepPlanner inside = *this;
+    inside.lenient_ = lenient_ || step.convert != nullptr;
+    return inside.plan_parts(step);
+  }
+
+ private:
+  /// It compares spellings, since each shared library has its own descriptors.
+  [[nodiscard]] bool converts(const ComponentType& converted, const ValueType& value) const noexcept {
+    if (&value == type_->value) return converted.name == type_->name;
+    return converted.identity.spelling == value.spelling && converted.value->size == value.size;
+  }
+
+  Result<void> plan_parts(Decoder::Step& step) const {
     if (!could_be(*step.from, *step.to)) {
       const ValueType& now = stored_form(*std::exchange(step.to, nullptr));
       if (lenient_) return {};
@@ -54,7 +72,6 @@ class StepPlanner {
                                                       0, is_coded ? step.path : step.path + "[]"}));
   }
 
- private:
   Result<void> plan_fields(Decoder::Step& record) const {
     const std::span<const Field> fields = record.to->fields;
     const auto find = [&](std::string_view name) { return std::ranges::find(fields, name, &Field::name); };
@@ -95,8 +112,8 @@ class StepPlanner {
 
   const ComponentType* type_;
   const MigrationRules* rules_;
-  bool lenient_;
   LeftOut* left_out_;
+  bool lenient_ = false;  ///< Inside a value that is converted, nothing is refused.
 };
 
 /// Whether a double is an integer that `Integer` can hold.
@@ -159,8 +176,16 @@ bool read_scalar(const Decoder::Step& step, std::string_view bytes, char* to) no
 /// Reads one value, and notes the first part that does not fit.
 struct ValueReader {
   void read(const Decoder::Step& step, void* record) {
-    if (step.to == nullptr) return static_cast<void>(take_value(*step.from, bytes));
     char* const value = static_cast<char*>(record) + step.offset;
+    if (step.convert == nullptr) return read_parts(step, value);
+    const std::string_view saved = take_value(*step.from, bytes);
+    // What does not fit is the conversion's business.
+    ValueReader{ByteReader{saved}}.read_parts(step, value);
+    (*step.convert)(saved_value(*step.from, saved), value);
+  }
+
+  void read_parts(const Decoder::Step& step, char* value) {
+    if (step.to == nullptr) return static_cast<void>(take_value(*step.from, bytes));
     switch (step.to->kind) {
       case Kind::record:
         for (const Decoder::Step& field : step.parts) read(field, value);
@@ -211,14 +236,11 @@ Result<Decoder> Decoder::make(const Layout& from, const ComponentType& to, const
   Decoder decoder;
   decoder.type_ = &to;
   for (const MigrationRules::Conversion& conversion : rules.conversions) {
-    if (conversion.type->name != to.name) continue;
-    if (decoder.convert_ != nullptr) return mismatch(to.name, "the type has two conversions");
-    if (conversion.type->identity.spelling != to.identity.spelling)
+    if (conversion.type->name == to.name && conversion.type->identity.spelling != to.identity.spelling)
       return mismatch(to.name, "the conversion is for another type of this name");
-    decoder.convert_ = &conversion.function;
   }
   decoder.root_ = {.from = &from, .to = to.value, .path = std::string{to.name}};
-  const Result<void> planned = StepPlanner{to, rules, decoder.convert_ != nullptr, left_out}.plan(decoder.root_);
+  const Result<void> planned = StepPlanner{to, rules, left_out}.plan(decoder.root_);
   if (!planned) return planned.error();
   return decoder;
 }
@@ -234,11 +256,7 @@ Result<void> Decoder::decode(std::string_view bytes, void* value) const {
   if (!whole.finished()) return damaged("a value of " + root_.path + " is malformed");
   ValueReader reader{ByteReader{bytes}};
   reader.read(root_, value);
-  if (convert_ != nullptr) {
-    (*convert_)(saved_value(*root_.from, bytes), value);
-  } else if (!reader.cause.empty()) {
-    return mismatch(type_->name, std::move(reader.cause));
-  }
+  if (!reader.cause.empty()) return mismatch(type_->name, std::move(reader.cause));
   return {};
 }
 

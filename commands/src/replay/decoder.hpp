@@ -34,6 +34,7 @@ class Decoder {
     std::size_t offset = 0;
     std::string path{};
     std::vector<Step> parts{};
+    const Callback<SavedValue, void*>* convert = nullptr;  ///< Called once the parts are read.
   };
 
  private:
@@ -41,7 +42,6 @@ class Decoder {
 
   Step root_;
   const ComponentType* type_ = nullptr;
-  const Callback<SavedValue, void*>* convert_ = nullptr;
 };
 
 }  // namespace tock::detail

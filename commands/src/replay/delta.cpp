@@ -4,6 +4,8 @@
 
 #include <tock/core/detail/shape.hpp>
 
+#include "limits.hpp"
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -106,10 +108,10 @@ void apply_ragged(ByteReader& reader, Rows& rows, std::uint32_t count) {
 }
 
 PartKey take_key(ByteReader& reader) {
-  constexpr std::size_t most_names = 65'536;
   const auto kind = reader.get<std::uint8_t>();
   const std::size_t names = reader.count();
-  if (kind > static_cast<std::uint8_t>(PartKind::buffers) || names > most_names) return reader.fail(), PartKey{};
+  if (kind > static_cast<std::uint8_t>(PartKind::buffers) || names > most_owners_in_key)
+    return reader.fail(), PartKey{};
   PartKey key{static_cast<PartKind>(kind), std::vector<std::string>(names)};
   for (std::string& name : key.owner) name = reader.text();
   key.type = reader.text();

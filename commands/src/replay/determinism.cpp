@@ -6,6 +6,7 @@
 #include "explain.hpp"
 #include "frame_writer.hpp"
 #include "log_reader.hpp"
+#include "value_checks.hpp"
 
 #include <algorithm>
 #include <memory>
@@ -76,6 +77,10 @@ class DeterminismCheck {
       report_.run = trial.name;
       break;
     }
+    for (const std::string& path : nans_)
+      report_.notes.push_back(path + " holds a NaN, whose bits differ between platforms");
+    for (const std::string& type : partly_listed_)
+      report_.notes.push_back("the field list of " + type + " leaves out bytes, which no checksum or file will have");
     return std::move(report_);
   }
 
@@ -102,6 +107,7 @@ class DeterminismCheck {
       const TickReport report = schedule.run(world, executor);
       if (!report.ran()) return Result<void>{report.rejected().back()};
       if (!reader_) note_rejections(report);
+      if (!reader_) find_nans(Engine::of(world), nans_);
       return world.check_invariants().and_then([&] { return look(probe, FrameKind::tick); });
     };
     Snapshot snapshot;
@@ -111,6 +117,7 @@ class DeterminismCheck {
     };
 
     Result<void> outcome = schedule.declare(world).and_then([&] { return look(probe, FrameKind::start); });
+    if (outcome && !reader_) find_nans(Engine::of(world), nans_);
     const std::vector<const ComponentType*> declared = world.types();
     for (std::uint64_t played = 0; outcome && !report_.difference && played < options_.ticks; ++played) {
       if (reader_) outcome = reader_->next().transform([](bool /*moved*/) {});
@@ -118,6 +125,7 @@ class DeterminismCheck {
       if (outcome && !report_.difference) outcome = tick();
     }
     if (!reader_) note_undeclared(world, declared);
+    if (!reader_) find_unlisted_bytes(Engine::of(world), partly_listed_);
     return outcome;
   }
 
@@ -156,6 +164,8 @@ class DeterminismCheck {
   Bytes frame_;
   Bytes log_ = encode_file_head(FileKind::log);
   std::unique_ptr<LogReader> reader_;  ///< Null during the first run.
+  std::set<std::string> nans_;
+  std::set<std::string> partly_listed_;
   DeterminismReport report_;
 };
 
@@ -175,11 +185,14 @@ Result<DeterminismReport> check_determinism(const Callback<World&, Schedule&>& s
 }  // namespace detail
 
 std::string DeterminismReport::message() const {
-  if (difference) return run + ", " + difference->message();
-  std::string text = "all runs agree";
-  if (first_rejection) text += ". Rejections: " + std::to_string(rejections) + ", first " + first_rejection->message();
-  for (const std::string& type : undeclared)
-    text += (&type == undeclared.data() ? ". Declare before loading: " : ", ") + type;
+  std::string text = difference ? run + ", " + difference->message() : "all runs agree";
+  if (!difference) {
+    if (first_rejection)
+      text += ". Rejections: " + std::to_string(rejections) + ", first " + first_rejection->message();
+    for (const std::string& type : undeclared)
+      text += (&type == undeclared.data() ? ". Declare before loading: " : ", ") + type;
+  }
+  for (const std::string& note : notes) text += ". Note: " + note;
   return text;
 }
 

@@ -1,5 +1,7 @@
 #include "entry.hpp"
 
+#include "limits.hpp"
+
 #include <array>
 
 namespace tock::detail {
@@ -10,9 +12,6 @@ namespace {
 constexpr unsigned hook_bit = 4;
 constexpr unsigned input_bit = 8;
 constexpr unsigned nested_bit = 16;
-
-constexpr std::size_t most_parts = 65'536;
-constexpr std::size_t most_names_in_frame = std::size_t{1} << 20U;
 
 }  // namespace
 
@@ -49,7 +48,7 @@ void EntryWriter::put_name(std::string_view name, Recent& recent) {
   if (is_new) put_text(bytes_, name);
 }
 
-void EntryWriter::write(const LogEntry& entry) {
+bool EntryWriter::write(const LogEntry& entry) {
   constexpr std::size_t first_part = 3;
   if (recent_.size() < first_part + entry.parts.size()) recent_.resize(first_part + entry.parts.size());
   bytes_ += static_cast<char>(entry.deed);
@@ -67,6 +66,7 @@ void EntryWriter::write(const LogEntry& entry) {
     put_name(entry.parts[i].type, recent_[first_part + i]);
     put_text(bytes_, entry.parts[i].value);
   }
+  return entry.parts.size() <= most_parts_in_entry && numbers_.size() <= most_names_in_frame;
 }
 
 void EntryWriter::take(Bytes& into) noexcept {
@@ -78,7 +78,7 @@ void EntryWriter::take(Bytes& into) noexcept {
 
 std::string_view EntryReader::take_name() {
   const std::uint64_t number = reader_.varint();
-  if (number == names_.size() && number < most_names_in_frame) names_.push_back(reader_.text());
+  if (number == names_.size() && number <= most_names_in_frame) names_.push_back(reader_.text());
   if (number >= names_.size()) return reader_.fail(), std::string_view{};
   return names_[static_cast<std::size_t>(number)];
 }
@@ -101,7 +101,7 @@ bool EntryReader::next(LogEntry& entry) {
   entry.related.resize(reader_.count(sizeof(Entity)));
   for (Entity& entity : entry.related) entity = Entity::from_bits(reader_.get<std::uint64_t>());
   const std::size_t parts = reader_.count(2);
-  if (parts > most_parts) return reader_.fail(), false;
+  if (parts > most_parts_in_entry) return reader_.fail(), false;
   entry.parts.resize(parts);
   for (LogEntry::Part& part : entry.parts) part = {take_name(), reader_.text()};
   return !reader_.failed();

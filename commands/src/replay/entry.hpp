@@ -48,7 +48,8 @@ struct LogEntry {
 /// Writes one frame's entries. Each name is spelled out once, and then goes by its number.
 class EntryWriter {
  public:
-  void write(const LogEntry& entry);
+  /// False if a reader would refuse the entries now.
+  [[nodiscard]] bool write(const LogEntry& entry);
 
   /// Swaps the entries into `into`, and starts the next frame's.
   void take(Bytes& into) noexcept;

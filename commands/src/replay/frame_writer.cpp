@@ -2,6 +2,7 @@
 
 #include "contents.hpp"
 #include "delta.hpp"
+#include "limits.hpp"
 
 namespace tock::detail {
 
@@ -24,6 +25,7 @@ Result<FrameHead> FrameWriter::write(Moment& moment, Bytes& frame) {
     return Error{.code = ErrorCode::limit_exceeded, .detail = "a file holds a state of at most 2 GiB"};
   const Result<Contents> contents = Contents::of(moment.image);
   if (!contents) return Error{.code = ErrorCode::limit_exceeded, .detail = contents.error().detail};
+  if (Result<void> readable = check_readable(*contents); !readable) return std::move(readable).error();
   FrameHead head{.kind = moment.kind,
                  .inputs_only = inputs_only_,
                  .sequence = last_ ? last_->sequence + 1 : 0,

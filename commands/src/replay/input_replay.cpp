@@ -128,19 +128,22 @@ class InputPlayer {
     return {};
   }
 
-  bool keeps_target(const ComponentType& type, const void* value, std::string_view edited) const {
-    const Bytes bytes = stable_bytes(*type.value, value);
-    return contents_.value(type.name, bytes)["target"].entity() ==
-           contents_.value(type.name, edited)["target"].entity();
+  /// Whether an edit leaves alone the fields that keepers follow. Otherwise their side storage would be out of step.
+  bool keeps_linked_fields(const Component& component, const void* value, std::string_view edited) const {
+    const Bytes bytes = stable_bytes(*component.type.value, value);
+    const SavedValue before = contents_.value(component.type.name, bytes);
+    const SavedValue after = contents_.value(component.type.name, edited);
+    return std::ranges::all_of(component.keepers, [&](const std::unique_ptr<Keeper>& keeper) {
+      const std::string_view field = keeper->options().linked_field;
+      return field.empty() || before[field].bytes() == after[field].bytes();
+    });
   }
 
   Result<void> edit(Component& component, const LogEntry& entry) {
     void* const value =
         entry.entity ? component.value_of(engine_.directory, engine_.directory.find(entry.entity)) : component.resource;
     if (value == nullptr) return {};
-    // A relation's data may change in place. Its target may not, or the mirror would be out of step.
-    if (!component.keepers.empty() && !keeps_target(component.type, value, entry.parts[0].value))
-      return malformed(entry);
+    if (entry.entity && !keeps_linked_fields(component, value, entry.parts[0].value)) return malformed(entry);
     if (entry.entity)
       entry.label.empty() ? engine_.touch(component, entry.entity, engine_.clock)
                           : engine_.touch_unseen(component, entry.entity);

@@ -15,7 +15,6 @@ namespace {
 constexpr std::size_t most_depth = 64;
 /// With arrays multiplied out. Empty records take no bytes, so nothing else would bound them.
 constexpr std::uint64_t most_leaves = std::uint64_t{1} << 24U;
-constexpr std::uint64_t most_empty_elements = 65'536;
 
 /// Returns the number of its leaves.
 std::uint64_t parse(ByteReader& reader, Layout& layout, std::size_t depth) {
@@ -58,6 +57,7 @@ std::optional<SavedType> parse_type(std::string_view bytes) {
 std::size_t take_length(const Layout& layout, ByteReader& reader) noexcept {
   const std::uint64_t length = layout.kind == Kind::array ? layout.count : reader.get<std::uint64_t>();
   const std::size_t least_size = layout.parts[0].size.value_or(1);
+  if (least_size == 0 && layout.kind == Kind::array) return layout.count;
   if (length > (least_size == 0 ? most_empty_elements : reader.rest().size() / least_size)) return reader.fail(), 0;
   return static_cast<std::size_t>(length);
 }

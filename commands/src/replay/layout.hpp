@@ -11,6 +11,9 @@
 
 namespace tock::detail {
 
+/// In one list. They take no bytes, so nothing else would bound them.
+inline constexpr std::uint64_t most_empty_elements = 65'536;
+
 /// How a file's values of one type are put together.
 struct Layout {  // NOLINT(misc-no-recursion): a copy goes as deep as the layout.
   Kind kind = Kind::record;

@@ -1,41 +1,22 @@
+#include "limits.hpp"
 #include "loader.hpp"
 
 #include <algorithm>
+#include <map>
 #include <unordered_map>
 
 namespace tock::detail {
 
 namespace {
 
-/// Ids that are spread thin take far more memory than their bytes in the file.
-class SpreadLimit {
- public:
-  explicit SpreadLimit(std::size_t entities) : most_pages_{(std::size_t{1} << 18U) + entities / 16} {}
-
-  /// Whether the directory may take one more id.
-  [[nodiscard]] bool allows(Entity entity, const Directory& directory) {
-    constexpr std::size_t most_reach = std::size_t{1} << 24U;
-    std::size_t& reach = reach_by_stream_[place_of(entity) >> slot_bits];
-    const std::size_t wanted =
-        std::max<std::size_t>(reach, place_of(entity) % slots_per_stream / Directory::page_size + 1);
-    total_reach_ += wanted - std::exchange(reach, wanted);
-    return total_reach_ <= most_reach && directory.cell_count() / Directory::page_size <= most_pages_;
-  }
-
- private:
-  std::size_t most_pages_;
-  std::vector<std::size_t> reach_by_stream_ = std::vector<std::size_t>(std::size_t{1} << stream_bits);
-  std::size_t total_reach_ = 0;
-};
-
 /// A type may have been renamed or dropped, or have moved between tables and sparse storage. So each entity's table is
 /// worked out anew, and rows keep their order.
 class EntityLoader {
  public:
-  explicit EntityLoader(const Loading& loading)
-      : loading_{loading}, state_{loading.state}, limit_{loading.contents.entity_count()} {}
+  explicit EntityLoader(const Loading& loading) : loading_{loading}, state_{loading.state} {}
 
   Result<void> run() {
+    if (Result<void> allowed = check_spread(loading_.contents); !allowed) return allowed;
     for (const Contents::Group& group : loading_.contents.groups()) {
       Component* const component = group.sparse ? loading_.types[group.columns[0].name].component : nullptr;
       if (component == nullptr || component->sparse) continue;
@@ -56,17 +37,20 @@ class EntityLoader {
         if (Result<void> filled = fill(*group.ids, column); !filled) return filled;
       }
     }
+    std::ranges::sort(state_.tables, &precedes, &TableState::components);
     return {};
   }
 
  private:
-  Result<const Table&> table_of(std::vector<Component*> components) {
+  /// The id of a table in the state, which is one more than its index until the tables are sorted.
+  Result<TableId> table_of(std::vector<Component*> components) {
     std::ranges::sort(components, NameOrder{});
     if (std::ranges::adjacent_find(components) != components.end()) return damaged("an entity has a component twice");
-    const Table* const table = loading_.engine.tables.obtain(std::move(components));
-    if (table == nullptr) return table_limit(nullptr);
-    state_.cover(loading_.engine);
-    return *table;
+    if (const auto found = table_ids_.find(components); found != table_ids_.end()) return found->second;
+    if (state_.tables.size() == loading_.engine.tables.limits.tables) return table_limit(nullptr);
+    const auto id = static_cast<TableId>(state_.tables.size() + 1);
+    state_.tables.emplace_back(components, id, *state_.allocator);
+    return table_ids_.emplace(std::move(components), id).first->second;
   }
 
   Result<void> place(const Contents::Group& group) {
@@ -75,27 +59,26 @@ class EntityLoader {
       Component* const component = loading_.types[column.name].component;
       if (component != nullptr && !component->sparse) components.push_back(component);
     }
-    const Result<const Table&> usual = table_of(components);
+    std::optional<Result<TableId>> usual;
     for (std::size_t row = 0; row < group.ids->count; ++row) {
       const Entity entity = group.ids->entity(row);
       const auto more = no_longer_sparse_.find(entity);
-      if (more != no_longer_sparse_.end())
+      if (more != no_longer_sparse_.end()) {
         more->second.insert(more->second.end(), components.begin(), components.end());
-      Result<void> added =
-          (more != no_longer_sparse_.end() ? table_of(more->second) : usual).and_then([&](const Table& table) {
-            return add(entity, table.id());
-          });
+      } else if (!usual) {
+        usual = table_of(components);
+      }
+      const Result<TableId> table = more != no_longer_sparse_.end() ? table_of(more->second) : *usual;
+      Result<void> added = table.and_then([&](TableId id) { return add(entity, id); });
       if (!added) return added;
     }
     return {};
   }
 
   Result<void> add(Entity entity, TableId table) {
-    Vector<Entity>& ids = state_.table(table).ids;
+    Vector<Entity>& ids = state_.tables[table - 1].ids;
     if (ids.size() == max_rows) return too_many_rows();
-    if (!limit_.allows(entity, state_.directory))
-      return Error{.code = ErrorCode::limit_exceeded, .detail = "the file's ids are spread too thinly"};
-    const Cell cell = state_.directory.claim(entity);
+    const Cell cell = state_.directory.claim(entity, entity_count_);
     if (cell == Cell::none) return damaged("the id " + to_string(entity) + " is not valid, or its slot is taken twice");
     state_.directory.occupy(cell, {entity, table, static_cast<Row>(ids.size())});
     ids.push_back(entity);
@@ -112,9 +95,7 @@ class EntityLoader {
       return own.sparse_values.at(own.sparse_values.size() - 1);
     }
     const Record record = state_.directory.record(cell);
-    const std::span<Component* const> components = loading_.engine.tables[record.table()].components();
-    const auto column = static_cast<std::size_t>(std::ranges::find(components, &component) - components.begin());
-    return state_.table(record.table()).columns[column].at(record.row());
+    return state_.tables[record.table() - 1].column(component)->at(record.row());
   }
 
   Result<void> fill(const Rows& ids, const Contents::Column& column) {
@@ -153,7 +134,8 @@ class EntityLoader {
 
   const Loading& loading_;
   State& state_;
-  SpreadLimit limit_;
+  std::size_t entity_count_ = loading_.contents.entity_count();
+  std::map<std::vector<Component*>, TableId, decltype(&precedes)> table_ids_{&precedes};
   std::unordered_map<Entity, std::vector<Component*>> no_longer_sparse_;
 };
 

@@ -33,6 +33,14 @@ Result<void> load_resources(const Loading& loading) {
   return outcome;
 }
 
+void load_buffers(const Contents& contents, State& state) {
+  state.buffers = contents.only_row({PartKind::buffers});
+  contents.each(PartKind::buffers, [&](const PartKey& key, const Rows& rows) {
+    if (key.owner.size() == 1)
+      state.promises.push_back({key.owner[0], key.type, ByteReader{rows.bytes}.get<std::uint64_t>()});
+  });
+}
+
 void load_keepers(const Loading& loading) {
   loading.contents.each(PartKind::keeper, [&](const PartKey& key, const Rows& rows) {
     const Component* const component = loading.types.find(key.type);
@@ -77,7 +85,7 @@ Result<LoadReport> load_contents(World& world, const Contents& contents, const M
     TypeMap types{engine, contents, rules, left_out};
     const Loading loading{engine, contents, rules, types, left_out, state};
     state.cover(engine);
-    state.buffers = contents.only_row({PartKind::buffers});
+    load_buffers(contents, state);
     return types.resolve(used)
         .and_then([&] { return load_clock(contents.clock(), state); })
         .and_then([&] { return load_systems(loading); })

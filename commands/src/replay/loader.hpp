@@ -8,8 +8,7 @@ namespace tock::detail {
 /// Turns a file's state into one of this world, and installs it.
 [[nodiscard]] Result<LoadReport> load_contents(World& world, const Contents& contents, const MigrationRules& rules);
 
-/// What the steps of a load share. They leave the world as it is, but for tables, queues and change logs that are
-/// empty.
+/// What the steps of a load share. They leave the world as it is, but for queues and change logs that are empty.
 struct Loading {
   Engine& engine;
   const Contents& contents;

@@ -71,7 +71,7 @@ void LogSink::serve() {
     if (!failure_) {
       lock.unlock();
       Result<void> stored = Error{.code = ErrorCode::limit_exceeded, .detail = "out of memory"};
-      FirstFailure{}.attempt(0, [&] { stored = store(moments_[done_ % moments_.size()]); });
+      ignore_exceptions([&] { stored = store(moments_[done_ % moments_.size()]); });
       lock.lock();
       if (!stored) failure_ = std::move(stored).error();
     }

@@ -3,6 +3,8 @@
 #include "chronicle.hpp"
 #include "log_sink.hpp"
 #include "primitives/refusals.hpp"
+#include "support/print.hpp"
+#include "value_checks.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -17,7 +19,7 @@ class detail::LogWriter final : public Chronicle {
   ~LogWriter() override {
     end();
     if (failure && !failure_was_told_)
-      std::fprintf(stderr, "tock: the log is incomplete: %s\n", failure->detail.c_str());
+      ignore_exceptions([this] { print_line("the log is incomplete: " + failure->detail); });
   }
 
   /// `open` gives the file, if there is one. It is called only if the world can be recorded, so that a refusal destroys
@@ -26,7 +28,7 @@ class detail::LogWriter final : public Chronicle {
   Result<void> start(FrameWriter writer, std::uint32_t kept_ticks, const Open& open) {
     failure_was_told_ = true;
     Moment first;
-    fill(first, FrameKind::start);
+    fill_loadable(first, FrameKind::start);
     if (failure) return *failure;
     Result<std::optional<OutputFile>> file = open();
     if (!file) return std::move(file).error();
@@ -56,12 +58,18 @@ class detail::LogWriter final : public Chronicle {
     return failure && !std::exchange(failure_was_told_, true) ? failure : std::nullopt;
   }
 
+  void fill_loadable(Moment& moment, FrameKind kind) {
+    fill(moment, kind);
+    if (failure) return;
+    if (Result<void> loadable = check_defaults(*engine()); !loadable) failure = std::move(loadable).error();
+  }
+
   void add(FrameKind kind, bool from_snapshot = false) noexcept {
     attempt([&] {
       Moment& moment = sink_->next_moment();
       moment.from_snapshot = from_snapshot;
       failure = sink_->failure();
-      if (!failure) fill(moment, kind);
+      if (!failure) fill_loadable(moment, kind);
       if (!failure) sink_->submit();
     });
   }
@@ -72,7 +80,7 @@ class detail::LogWriter final : public Chronicle {
     if (engine()->between_ticks()) add(FrameKind::stop);
     detach();
     // The ticks before a failure must be in the file too.
-    if (failure) FirstFailure{}.attempt(0, [this] { static_cast<void>(sink_->close()); });
+    if (failure) ignore_exceptions([this] { static_cast<void>(sink_->close()); });
     attempt([this] {
       if (Result<void> closed = sink_->close(); !closed) failure = std::move(closed).error();
     });

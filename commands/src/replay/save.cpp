@@ -5,6 +5,7 @@
 #include "log_reader.hpp"
 #include "primitives/refusals.hpp"
 #include "state/capture.hpp"
+#include "value_checks.hpp"
 
 #include <array>
 
@@ -39,9 +40,14 @@ Result<std::string> save_to_bytes(const World& world) {
   Moment moment;
   moment.kind = FrameKind::save;
   Bytes frame;
-  return capture(Engine::of(world), moment.image)
-      .and_then([&] { return FrameWriter{false, 0}.write(moment, frame); })
-      .transform([&](const FrameHead& /*head*/) { return encode_file_head(FileKind::save) + frame; });
+  const Engine& engine = Engine::of(world);
+  const Result<FrameHead> written =
+      capture(engine, moment.image).and_then([&] { return check_defaults(engine); }).and_then([&] {
+        return FrameWriter{false, 0}.write(moment, frame);
+      });
+  if (!written) return written.error();
+  if (engine.command_layer) engine.warn_of_promises(engine.command_layer->pending_promises(), "is not in the save");
+  return encode_file_head(FileKind::save) + frame;
 }
 
 Result<void> save(const World& world, const std::string& path) {

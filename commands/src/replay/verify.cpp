@@ -150,13 +150,16 @@ Result<Comparison> verify_log(World& world, const std::string& path, const Callb
   const FileHead& file = (*log)->file();
   if (file.kind != FileKind::log)
     return Error{.code = ErrorCode::incompatible_file, .detail = path + ": this is a saved world, and no log"};
-  if (file.simulation_version != simulation_version) {
+  const std::string versions = "it was recorded with simulation version " + std::to_string(file.simulation_version) +
+                               ", and this is " + std::to_string(simulation_version);
+  if (file.simulation_version > simulation_version) {
     return Error{.code = ErrorCode::incompatible_file,
-                 .detail = path + ": it was recorded with simulation version " +
-                           std::to_string(file.simulation_version) + ", and this is " +
-                           std::to_string(simulation_version) + ". It can be played back, and not verified"};
+                 .detail = path + ": " + versions + ". It can be played back, and not verified"};
   }
-  return Verifier{world, **log}.run(step);
+  Result<Comparison> outcome = Verifier{world, **log}.run(step);
+  if (outcome && outcome->difference && file.simulation_version != simulation_version)
+    outcome->difference->what += " (the cause may be that " + versions + ')';
+  return outcome;
 }
 
 }  // namespace tock::detail

@@ -30,6 +30,8 @@ class BoundSystem {
   [[nodiscard]] std::size_t lane_count() const noexcept { return cut_.size(); }
 
   void cut_lanes(bool tables_are_new);
+  /// Whether the number of its lanes depends on who has a local component.
+  [[nodiscard]] bool has_local_lanes() const noexcept { return match_.is_led_by_local(); }
 
   [[nodiscard]] bool at_startup() const noexcept { return step_->role != Role::condition && step_->entry->at_startup; }
   [[nodiscard]] bool has_started() const noexcept { return state_ != nullptr && state_->started && at_startup(); }

@@ -48,7 +48,7 @@ void ChromeTrace::end(const Zone& zone, std::uint64_t begun) noexcept {
   ++state_->ended;
   if (state_->zones.size() == state_->most_zones) return;
   // A zone for which there is no memory counts as left out.
-  detail::FirstFailure{}.attempt(0, [&] {
+  detail::ignore_exceptions([&] {
     const auto known = state_->names.find(zone.name);
     timed.zone.name = known != state_->names.end() ? *known : *state_->names.emplace(zone.name).first;
     timed.zone.thread = state_->threads.try_emplace(std::this_thread::get_id(), state_->threads.size()).first->second;

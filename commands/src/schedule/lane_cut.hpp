@@ -12,7 +12,7 @@ inline constexpr std::size_t max_lanes = 128;
 /// A match cut into lanes: equal, contiguous runs of its rows. The thread count plays no part.
 class LaneCut {
  public:
-  /// Looks at every table. It has to be done again only when there are new ones.
+  /// Looks at every listed table. It has to be done again only when `TableSet::order_version` changes.
   void find_tables(const Match& match);
   void cut(const Match& match, std::size_t grain);
   /// One lane of one row, for a whole system.

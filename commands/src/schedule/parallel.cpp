@@ -76,6 +76,7 @@ Result<void> run_parallel(World& world, Executor& executor, const ErasedLoop& lo
   if (engine.phase == Phase::applying) return engine.refuse_query();
   LoopCut cut{world, loop};
   if (Result<void> usable = cut.match().check_types(); !usable) return usable;
+  if (loop.written != nullptr) note_write(engine, *loop.written);
   const StructureLock lock{world};
   const Context context{.now = engine.clock};
   executor.run(cut.cut(default_grain), [&](std::size_t lane, std::size_t /*thread*/) { cut.run(lane, context); });

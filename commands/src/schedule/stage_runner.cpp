@@ -14,9 +14,20 @@ std::vector<Error> StageRunner::run() {
   const PhaseScope scope{setting_.engine, Phase::systems};
   const ScopeExit pass_stamps{[this] { setting_.engine.clock += setting_.plan.step_count() + 1; }};
   for (Wave& wave : stage_->waves) run_wave(wave);
+  take_failures();
   failure_.rethrow();
   if (stage_->exclusive != nullptr) stage_->exclusive->active = admit(*stage_->exclusive);
   return std::move(errors_);
+}
+
+void StageRunner::take_failures() {
+  if (!stage_->may_fail) return;
+  const ScopeExit clear{[this] {
+    for (Lane& lane : stage_->lanes) lane.failures.clear();
+  }};
+  for (Lane& lane : stage_->lanes) {
+    for (Error& error : lane.failures) errors_.emplace_back(std::move(error)).system = lane.system->name();
+  }
 }
 
 bool StageRunner::admit(const BoundSystem& system) {
@@ -83,8 +94,13 @@ void StageRunner::run_lane(Lane& lane, std::size_t thread) noexcept {
   const BoundSystem& system = *lane.system;
   if (system.idle) return;
   const auto run = [&] {
-    lane.stream != 0 ? record_lane(lane, thread, system.context(lane.index))
-                     : system.run(lane.index, system.context(lane.index));
+    Context context = system.context(lane.index);
+    context.failures = &lane.failures;
+    if (lane.stream != 0) {
+      record_lane(lane, thread, context);
+    } else {
+      system.run(lane.index, context);
+    }
   };
   if (setting_.profiler == nullptr) return failure_.attempt(rank(system, lane.index), run);
   const ProfileScope zone{setting_.profiler,

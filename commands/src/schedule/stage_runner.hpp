@@ -29,11 +29,13 @@ class StageRunner {
  public:
   StageRunner(const TickSetting& setting, Stage& stage) noexcept : setting_{setting}, stage_{&stage} {}
 
-  /// Rethrows the first exception in schedule order. Otherwise it returns the errors of those that could not run.
+  /// Rethrows the first exception in schedule order. Otherwise it returns the errors of the systems that could not
+  /// run, and then those that systems returned.
   [[nodiscard]] std::vector<Error> run();
 
  private:
   void run_wave(Wave& wave);
+  void take_failures();
   [[nodiscard]] bool admit(const BoundSystem& system);
   void share_out(Wave& wave);
   void run_lane(Lane& lane, std::size_t thread) noexcept;

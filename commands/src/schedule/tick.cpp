@@ -1,5 +1,6 @@
 #include "tick.hpp"
 
+#include "apply/runs.hpp"
 #include "buffers/intake.hpp"
 #include "profile_scope.hpp"
 #include "support/scope_exit.hpp"
@@ -22,12 +23,13 @@ class Tick {
 
   TickReport run() {
     {
-      const Override unheard{engine_.provenance.is_local, setting_.local || engine_.provenance.is_local};
+      const Override local{engine_.in_local_schedule, setting_.local || engine_.in_local_schedule};
       // Also after a throw.
       const ScopeExit tell_journal{[this] {
         if (counts_ && engine_.journal != nullptr) engine_.journal->tick_ended();
       }};
       run_stages();
+      setting_.plan.misuse_checks().warn(engine_);
       if (counts_ || passes_are_due_) run_passes();
       reporting_.applied();
     }
@@ -57,18 +59,21 @@ class Tick {
     }
     if (Result<void> cut = stage.update(engine_); !cut) return setting_.applier.reject(std::move(cut).error());
     // No command may leak into a later tick, and no id may be issued again.
-    bool only_looked = false;
+    bool keeps_epoch = false;
     const ScopeExit end_phase{[&] {
       if (stage.streams == 0) return;
       for (Lane& lane : stage.lanes) lane.commands = {};
       for (Arena& arena : setting_.arenas) arena.recycle();
-      if (setting_.local || only_looked) return;
+      if (setting_.local || keeps_epoch) return;
       engine_.epoch.advance();
       epoch_advanced_ = true;
     }};
     for (Error& error : StageRunner{setting_, stage}.run()) setting_.applier.reject(std::move(error));
-    // How often a schedule runs between ticks must not shift the game's ids.
-    only_looked = !counts_ && std::ranges::all_of(stage.lanes, [](const Lane& lane) { return lane.commands.empty(); });
+    // Neither how often a schedule runs between ticks nor who has a local component may shift the game's ids.
+    if (!counts_ || stage.game_streams == 0) {
+      keeps_epoch = std::ranges::all_of(
+          stage.lanes, [](const Lane& lane) { return lane.commands.empty() || is_local(lane.commands); });
+    }
     if (stage.exclusive != nullptr && stage.exclusive->active) run_exclusive(*stage.exclusive);
     for (BoundSystem* member : stage.at_startup ? stage.members : std::span<BoundSystem*>{}) {
       if (member->active && member->at_startup()) member->mark_started();
@@ -80,17 +85,26 @@ class Tick {
   void run_exclusive(const BoundSystem& system) {
     const ProfileScope zone = profile(Profiler::Work::system, system.name());
     const Override<std::string_view> origin{engine_.provenance.system, system.name()};
-    const std::uint64_t version = engine_.structure_version;
-    system.run(0, system.context(0));
-    passes_are_due_ = passes_are_due_ || engine_.structure_version != version;
+    const std::uint64_t version = engine_.command_version;
+    std::vector<Error> failures;
+    Context context = system.context(0);
+    context.failures = &failures;
+    system.run(0, context);
+    passes_are_due_ = passes_are_due_ || engine_.command_version != version;
+    if (failures.empty()) return;
+    failures.front().system = system.name();
+    setting_.applier.reject(std::move(failures.front()));
   }
 
   void apply(Stage& stage) {
     const ProfileScope zone = profile(Profiler::Work::apply, "apply");
     for (Lane& lane : stage.lanes) {
       if (lane.commands.empty()) continue;
-      passes_are_due_ = true;
+      const std::uint64_t version = engine_.command_version;
+      passes_are_due_ = passes_are_due_ || !is_local(lane.commands);
       setting_.applier.apply(std::move(lane.commands), lane.system->name());
+      // The hooks of a local component may change the game.
+      passes_are_due_ = passes_are_due_ || engine_.command_version != version;
     }
     if (&stage != &setting_.plan.stages().back()) reporting_.applied();
   }

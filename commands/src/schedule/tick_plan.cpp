@@ -33,6 +33,8 @@ Result<std::unique_ptr<TickPlan>> TickPlan::make(std::vector<Step> steps, const 
       }
       stage.members.push_back(&system);
       stage.at_startup = system.at_startup();
+      stage.may_fail = stage.may_fail || system.traits().may_fail;
+      plan->misuse_checks_.add(system, options.local, engine);
     }
     if (ends_stage(step)) plan->stages_.emplace_back();
   }
@@ -58,29 +60,37 @@ bool Stage::is_spent() const noexcept {
          });
 }
 
+Result<void> Stage::deal_streams(bool to_local_lanes) {
+  for (Lane& lane : lanes) {
+    const SystemBody::Traits& traits = lane.system->traits();
+    if (lane.system->has_local_lanes() != to_local_lanes || (!traits.has_lanes && !traits.records)) continue;
+    lane.stream = lane_streams.first + streams;
+    streams += traits.has_lanes ? std::uint32_t{1 + max_lanes} : 1;
+    if (streams <= lane_streams.count) continue;
+    return Error{.code = ErrorCode::limit_exceeded,
+                 .system = lane.system->name(),
+                 .detail = "systems that take Commands have more than " + std::to_string(lane_streams.count) +
+                           " lanes between them; give them a larger grain"};
+  }
+  return {};
+}
+
 Result<void> Stage::cut_lanes(const Engine& engine) {
   cut_for_.reset();
-  const std::size_t tables = engine.tables.in_order().size();
+  const std::uint64_t tables = engine.tables.order_version();
   const bool tables_are_new = std::exchange(matched_tables_, std::nullopt) != tables;
   for (BoundSystem* member : members) member->cut_lanes(tables_are_new);
   matched_tables_ = tables;
 
   lanes.clear();
-  streams = 0;
   for (BoundSystem* member : members) {
     if (member->step().role != Role::system) continue;
-    const SystemBody::Traits& traits = member->traits();
-    const std::uint32_t wanted = traits.has_lanes ? 1 + max_lanes : std::uint32_t{traits.records};
-    for (std::uint32_t index = 0; index < member->lane_count(); ++index) {
-      lanes.push_back({member, index, wanted != 0 ? lane_streams.first + streams : 0});
-      streams += wanted;
-    }
-    if (streams <= lane_streams.count) continue;
-    return Error{.code = ErrorCode::limit_exceeded,
-                 .system = member->name(),
-                 .detail = "systems that take Commands have more than " + std::to_string(lane_streams.count) +
-                           " lanes between them; give them a larger grain"};
+    for (std::uint32_t index = 0; index < member->lane_count(); ++index) lanes.push_back({member, index, 0});
   }
+  streams = 0;
+  if (Result<void> dealt = deal_streams(false); !dealt) return dealt;
+  game_streams = streams;
+  if (Result<void> dealt = deal_streams(true); !dealt) return dealt;
 
   for (Wave& wave : waves) {
     wave.shared.clear();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bound_system.hpp"
+#include "misuse_checks.hpp"
 
 #include <cstdint>
 #include <limits>
@@ -17,6 +18,7 @@ struct Lane {
   std::uint32_t index;   ///< Among its system's.
   std::uint32_t stream;  ///< Zero if the system cannot record. With `Parallel` it also has the `max_lanes` after this.
   RunList commands{};
+  std::vector<Error> failures{};  ///< What its system has returned.
 };
 
 /// Systems that may overlap. A wave starts when the one before it has ended.
@@ -43,15 +45,18 @@ struct Stage {
   std::vector<BoundSystem*> members;  ///< In schedule order.
   BoundSystem* exclusive = nullptr;
   bool at_startup = false;
+  bool may_fail = false;  ///< Whether one of its systems returns a `Result`.
   std::vector<Wave> waves;
   std::vector<Lane> lanes;  ///< In schedule order, which is the order of their commands.
   std::uint32_t streams = 0;
+  std::uint32_t game_streams = 0;  ///< Those of the lanes that are the same on every machine. They come first.
 
  private:
   [[nodiscard]] Result<void> cut_lanes(const Engine& engine);
+  [[nodiscard]] Result<void> deal_streams(bool to_local_lanes);
 
   std::optional<std::uint64_t> cut_for_;
-  std::optional<std::size_t> matched_tables_;
+  std::optional<std::uint64_t> matched_tables_;
 };
 
 /// A schedule worked out for one world: its stages, which systems may overlap, and how their rows are cut into lanes.
@@ -65,6 +70,7 @@ class TickPlan {
   }
 
   [[nodiscard]] std::span<Stage> stages() noexcept { return stages_; }
+  [[nodiscard]] const MisuseChecks& misuse_checks() const noexcept { return misuse_checks_; }
   [[nodiscard]] std::size_t step_count() const noexcept { return steps_.size(); }
 
   /// Whether the conditions of a step held in this tick.
@@ -84,6 +90,7 @@ class TickPlan {
   std::vector<Step> steps_;
   std::vector<std::unique_ptr<BoundSystem>> systems_;  ///< By step. Null for a barrier.
   std::vector<Stage> stages_;
+  MisuseChecks misuse_checks_;
 };
 
 }  // namespace tock::detail

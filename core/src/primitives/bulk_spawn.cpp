@@ -5,10 +5,9 @@
 namespace tock::detail {
 
 Table* find_room(Engine& engine, const Shape& shape, std::size_t count, std::vector<std::byte*>& columns) {
-  if (!engine.batching || engine.journal != nullptr || shape.owns_values) return nullptr;
-  Plan& plan = engine.plans.obtain(shape, engine.registry);
-  const Transition* const transition =
-      plan.fault() ? nullptr : plan.transition(engine.directory, Cell::none, engine.tables);
+  if (!engine.batching || engine.journal != nullptr || engine.in_local_schedule || shape.owns_values) return nullptr;
+  Plan* const plan = engine.plans.obtain(shape);
+  const Transition* const transition = plan != nullptr ? plan->transition(engine.directory, Cell::none) : nullptr;
   if (transition == nullptr || !transition->only_copies() || transition->watched || transition->to->room() < count)
     return nullptr;
 
@@ -21,7 +20,9 @@ Table* find_room(Engine& engine, const Shape& shape, std::size_t count, std::vec
 }
 
 std::size_t admit_rows(Engine& engine, Table& table, std::span<const Entity> ids) {
+  const PhaseScope scope{engine, Phase::applying};
   ++engine.structure_version;
+  ++engine.command_version;
   Directory& directory = engine.directory;
   std::size_t done = 0;
   while (done < ids.size()) {

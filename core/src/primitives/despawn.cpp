@@ -233,7 +233,7 @@ Rejection Despawner::despawn_with_care(Batch& batch) {
 
 /// Finds each survivor's new table and makes room there, so that nothing can fail once a hook has run.
 std::optional<Error> Despawner::plan_moves() {
-  arrivals_.clear();
+  const ScopeExit unpin{[this] { arrivals_.clear(); }};
   losses_by_cell_.clear();
   // Only with several relations can one survivor lose several.
   if (unlinked_.size() > 1) {
@@ -254,9 +254,11 @@ std::optional<Error> Despawner::plan_moves() {
     moves_.push_back({loss.cell, transition});
     if (transition->from == transition->to) continue;
 
-    auto arrival = std::ranges::find(arrivals_, transition->to, &std::pair<Table*, Row>::first);
-    if (arrival == arrivals_.end()) arrival = arrivals_.emplace(arrival, transition->to, 0);
-    const Row wanted = ++arrival->second;
+    const auto found =
+        std::ranges::find(arrivals_, transition->to, [](const Arrival& arrival) { return &arrival.pin.table(); });
+    Arrival& arrival =
+        found != arrivals_.end() ? *found : arrivals_.emplace_back(Arrival{TablePin{*transition->to}, 0});
+    const Row wanted = ++arrival.count;
     if (transition->to->reserve(wanted) < wanted) return table_limit(transition);
   }
   return {};

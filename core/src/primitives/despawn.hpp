@@ -35,6 +35,12 @@ class Despawner {
     const Transition* transition;
   };
 
+  /// How many survivors move to one table.
+  struct Arrival {
+    TablePin pin;
+    Row count;
+  };
+
   /// Rows that have left one table, and whose values are still to go.
   struct Leavers {
     void erase_values() noexcept;
@@ -76,7 +82,7 @@ class Despawner {
   std::vector<Loss> losses_by_cell_;
   std::vector<Part> lost_parts_;
   std::vector<Move> moves_;
-  std::vector<std::pair<Table*, Row>> arrivals_;
+  std::vector<Arrival> arrivals_;
 };
 
 }  // namespace tock::detail

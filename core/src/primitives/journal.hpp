@@ -18,7 +18,6 @@ struct Provenance {
   SourceLocation where{};
   bool from_hook = false;
   bool is_input = false;   ///< Whether it came from outside the game, or a hook of such a command recorded it.
-  bool is_local = false;   ///< Whether a local schedule is running, which no log holds.
   bool is_nested = false;  ///< Whether an operation is making it.
 };
 

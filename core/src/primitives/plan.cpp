@@ -1,6 +1,7 @@
 #include "plan.hpp"
 
 #include "refusals.hpp"
+#include "support/reserve.hpp"
 
 #include <algorithm>
 #include <string>
@@ -102,7 +103,7 @@ class Planner {
   void plan_observers() const {
     for (const Step& step : steps_) {
       const bool was_there = step.effect == Effect::overwritten || step.effect == Effect::removed;
-      const auto watch = [&](std::vector<Component*>& list, Hook event) {
+      const auto watch = [&](Vector<Component*>& list, Hook event) {
         if (!step.component->watched(event)) return;
         list.push_back(step.component);
         transition_->watched = true;
@@ -136,44 +137,23 @@ class Planner {
 
 }  // namespace
 
-Plan::Plan(const Shape& shape, Registry& registry) : verb_{shape.verb} {
-  if (Result<void> resolved = resolve(shape, registry); !resolved) fault_ = std::move(resolved).error();
-}
+Plan::Plan(PlanCache& cache, Verb verb, std::span<const NamedComponent> named, std::span<Component* const> sparse)
+    : cache_{&cache},
+      verb_{verb},
+      named_{named.begin(), named.end(), *cache.allocator_},
+      sparse_{sparse.begin(), sparse.end(), *cache.allocator_},
+      transitions_{Transitions::allocator_type{*cache.allocator_}} {}
 
-Result<void> Plan::resolve(const Shape& shape, Registry& registry) {
-  for (const Part& part : shape.parts) {
-    if (shape.forbidden) return forbidden_to_add_remove(*part.type);
-    Result<Component&> component = registry.obtain(*part.type);
-    if (!component) return std::move(component).error();
-    if (find_named(named_, &*component) == nullptr) {
-      named_.push_back({&*component, part.offset});
-    } else if (verb_ != Verb::remove) {
-      return invalid(*part.type, "the bundle has the component twice");
-    }
-  }
-  std::ranges::sort(named_, NameOrder{}, &NamedComponent::component);
-
-  for (Component* component : with_requirements(named_)) {
-    if (component->sparse && (verb_ != Verb::remove || find_named(named_, component) != nullptr))
-      sparse_.push_back(component);
-  }
-  constexpr std::size_t most_sparse = 64 - table_bits;
-  if (sparse_.size() <= most_sparse) return {};
-  sparse_.clear();
-  return Error{.code = ErrorCode::limit_exceeded,
-               .detail = "one command can touch at most " + std::to_string(most_sparse) + " sparse components"};
-}
-
-const Transition* Plan::find_transition(Origin origin, TableSet& tables) {
-  if (fault_) return nullptr;
+const Transition* Plan::find_transition(Origin origin) {
   auto found = transitions_.find(origin);
   if (found == transitions_.end()) {
-    Transition transition;
+    Transition transition{*cache_->allocator_};
     transition.origin = origin;
     transition.origin_bits = sparse_;
-    if (const auto from = static_cast<TableId>(origin & max_tables); from != no_table) transition.from = &tables[from];
+    if (const auto from = static_cast<TableId>(origin & max_tables); from != no_table)
+      transition.from = &(*cache_->tables_)[from];
     const Planner planner{transition, verb_, named_};
-    transition.to = tables.obtain(planner.table_after());
+    transition.to = cache_->table_for(planner.table_after());
     if (transition.to == nullptr) return nullptr;
     planner.plan_storage();
     planner.plan_observers();
@@ -186,19 +166,86 @@ const Transition* Plan::find_transition(Origin origin, TableSet& tables) {
   return recent_ = &found->second;
 }
 
-Plan& PlanCache::search(const Shape& shape, Registry& registry) {
-  key_.assign({static_cast<std::uintptr_t>(shape.verb), std::uintptr_t{shape.forbidden}});
-  for (const Part& part : shape.parts) key_.push_back(reinterpret_cast<std::uintptr_t>(part.type));
-  auto found = plans_.find(key_);
-  if (found == plans_.end()) found = plans_.try_emplace(key_, shape, registry).first;
-  if (!shape.transient) recent_[slot(shape)] = {&shape, &found->second};
-  return found->second;
+void Plan::forget_recyclable() noexcept {
+  recent_ = nullptr;
+  std::erase_if(transitions_, [](const auto& entry) {
+    const Transition& transition = entry.second;
+    return TableSet::is_recyclable(*transition.to) ||
+           (transition.from != nullptr && TableSet::is_recyclable(*transition.from));
+  });
+}
+
+Plan* PlanCache::search(const Shape& shape) {
+  // Bundles can have any number of shapes.
+  constexpr std::size_t most_plans = 16'384;
+  if (plans_.size() >= most_plans) clear();
+  Result<Plan&> plan = find_or_make(shape);
+  if (!plan) {
+    fault_ = std::move(plan).error();
+    return nullptr;
+  }
+  if (!shape.transient) recent_[slot(shape)] = {&shape, shape.fingerprint, &*plan};
+  return &*plan;
+}
+
+Plan* PlanCache::removal(std::span<const Part> components) {
+  Result<Plan&> plan = find_or_make({.verb = Verb::remove, .transient = true, .parts = components});
+  return plan ? &*plan : nullptr;
+}
+
+Result<Plan&> PlanCache::find_or_make(const Shape& shape) {
+  key_.assign(1, static_cast<std::size_t>(shape.verb));
+  for (const Part& part : shape.parts) {
+    if (shape.forbidden) return forbidden_to_add_remove(*part.type);
+    Result<Component&> component = registry_->obtain(*part.type);
+    if (!component) return std::move(component).error();
+    key_.push_back(component->index);
+  }
+  if (const auto found = plans_.find(key_); found != plans_.end()) return found->second;
+
+  std::vector<NamedComponent> named;
+  for (const Part& part : shape.parts) {
+    Component* const component = registry_->find(*part.type);
+    if (find_named(named, component) == nullptr) {
+      named.push_back({component, part.offset});
+    } else if (shape.verb != Verb::remove) {
+      return invalid(*part.type, "the bundle has the component twice");
+    }
+  }
+  std::ranges::sort(named, NameOrder{}, &NamedComponent::component);
+
+  std::vector<Component*> sparse;
+  for (Component* component : with_requirements(named)) {
+    if (component->sparse && (shape.verb != Verb::remove || find_named(named, component) != nullptr))
+      sparse.push_back(component);
+  }
+  if (constexpr std::size_t most_sparse = 64 - table_bits; sparse.size() > most_sparse) {
+    return Error{.code = ErrorCode::limit_exceeded,
+                 .detail = "one command can touch at most " + std::to_string(most_sparse) + " sparse components"};
+  }
+  return plans_.try_emplace(key_, *this, shape.verb, named, sparse).first->second;
+}
+
+Table* PlanCache::table_for(std::span<Component* const> components) {
+  if (Table* const found = tables_->find(components)) return found;
+  if (tables_->needs_recycling()) recycle_tables();
+  return tables_->is_full() ? nullptr : &tables_->add(tables_->make(components));
+}
+
+void PlanCache::recycle_tables() noexcept {
+  for (auto& [key, plan] : plans_) plan.forget_recyclable();
+  tables_->recycle();
 }
 
 void PlanCache::clear() noexcept {
   if (plans_.empty()) return;
   recent_.fill({});
   plans_.clear();
+}
+
+void PlanCache::shrink() {
+  clear();
+  shrink_to(key_, 0);
 }
 
 Error too_many_rows() {
@@ -209,7 +256,7 @@ Error too_many_rows() {
 Error table_limit(const Transition* transition) {
   if (transition != nullptr) return too_many_rows();
   return {.code = ErrorCode::limit_exceeded,
-          .detail = "a world holds at most " + std::to_string(max_tables) + " different sets of components"};
+          .detail = "living entities can have at most " + std::to_string(max_tables) + " different sets of components"};
 }
 
 }  // namespace tock::detail

@@ -4,7 +4,7 @@
 #include <tock/core/error.hpp>
 
 #include "storage/registry.hpp"
-#include "storage/table.hpp"
+#include "storage/table_set.hpp"
 
 #include <algorithm>
 #include <array>
@@ -57,6 +57,8 @@ struct Transition {
     std::size_t offset;
   };
 
+  explicit Transition(Allocator& memory) noexcept : allocator{memory} {}
+
   [[nodiscard]] bool starts_at(const Directory& directory, Cell cell) const noexcept {
     return origin_of(directory, cell, origin_bits) == origin;
   }
@@ -64,6 +66,7 @@ struct Transition {
   /// Whether all that a write does is to put the values that it names into a table.
   [[nodiscard]] bool only_copies() const noexcept { return is_plain && guards.empty() && defaulted.empty() && !marks; }
 
+  StdAllocator<std::byte> allocator;
   Origin origin = 0;
   std::span<Component* const> origin_bits;
   Table* from = nullptr;  ///< Null for a spawn.
@@ -71,17 +74,17 @@ struct Transition {
 
   // Each column of `from` is carried or dropped, and each of `to` is carried, written or defaulted. If the entity stays
   // in its table, there is only `written`.
-  std::vector<Carried> carried;
-  std::vector<Column*> dropped;
-  std::vector<Written> written;
-  std::vector<Column*> defaulted;
+  Vector<Carried> carried{allocator};
+  Vector<Column*> dropped{allocator};
+  Vector<Written> written{allocator};
+  Vector<Column*> defaulted{allocator};
 
-  std::vector<Part> named;  ///< What the command itself writes or removes, for a journal.
-  std::vector<Aside> asides;
-  std::vector<Part> unused;  ///< Values of an insert-if-absent that stay in the payload, and need destroying.
+  Vector<Part> named{allocator};  ///< What the command itself writes or removes, for a journal.
+  Vector<Aside> asides{allocator};
+  Vector<Part> unused{allocator};  ///< Values of an insert-if-absent that stay in the payload, and need destroying.
 
   /// The keepers of what is written or removed.
-  std::vector<Guard> guards;
+  Vector<Guard> guards{allocator};
   bool displaces = false;
   bool marks = false;  ///< Whether it sets the entity's write mark.
   /// Whether it needs no call for each entity: tables are all it concerns, and any keeper takes the entities together.
@@ -89,10 +92,10 @@ struct Transition {
   bool is_one_sparse = false;  ///< Whether all it concerns is the storage of one sparse component.
 
   // Only the components that have hooks on each event.
-  std::vector<Component*> on_replace;
-  std::vector<Component*> on_remove;
-  std::vector<Component*> on_add;
-  std::vector<Component*> on_insert;
+  Vector<Component*> on_replace{allocator};
+  Vector<Component*> on_remove{allocator};
+  Vector<Component*> on_add{allocator};
+  Vector<Component*> on_insert{allocator};
   bool watched = false;
 };
 
@@ -102,49 +105,73 @@ struct NamedComponent {
   std::size_t offset;
 };
 
+class PlanCache;
+
 /// A shape of command, worked out for one world.
 class Plan {
  public:
-  Plan(const Shape& shape, Registry& registry);
-
-  /// Why every command of this shape is rejected, if there is a reason.
-  [[nodiscard]] const std::optional<Error>& fault() const noexcept { return fault_; }
+  /// `named` is in name order, and `sparse` has the sparse components that the command could touch.
+  Plan(PlanCache& cache, Verb verb, std::span<const NamedComponent> named, std::span<Component* const> sparse);
 
   /// For a living entity, or `Cell::none` in a spawn. Null if it needs a table too many.
-  [[nodiscard]] const Transition* transition(const Directory& directory, Cell cell, TableSet& tables) {
+  [[nodiscard]] const Transition* transition(const Directory& directory, Cell cell) {
     const Origin origin = origin_of(directory, cell, sparse_);
-    return recent_ != nullptr && recent_->origin == origin ? recent_ : find_transition(origin, tables);
+    return recent_ != nullptr && recent_->origin == origin ? recent_ : find_transition(origin);
   }
 
- private:
-  [[nodiscard]] Result<void> resolve(const Shape& shape, Registry& registry);
-  [[nodiscard]] const Transition* find_transition(Origin origin, TableSet& tables);
+  /// Drops the transitions from and to the tables that are about to be recycled.
+  void forget_recyclable() noexcept;
 
+ private:
+  using Transitions = std::unordered_map<Origin, Transition, std::hash<Origin>, std::equal_to<>,
+                                         StdAllocator<std::pair<const Origin, Transition>>>;
+
+  [[nodiscard]] const Transition* find_transition(Origin origin);
+
+  PlanCache* cache_;
   Verb verb_;
-  std::vector<NamedComponent> named_;  ///< In name order.
-  std::vector<Component*> sparse_;     ///< Among the named ones and what they require.
-  std::optional<Error> fault_;
-  std::unordered_map<Origin, Transition> transitions_;
+  Vector<NamedComponent> named_;
+  Vector<Component*> sparse_;
+  Transitions transitions_;
   const Transition* recent_ = nullptr;
 };
 
-/// Finds plans by their shape's content, and those of typed commands by its address first.
+/// Finds the plan of a shape by the components that it names, and that of a typed command by its fingerprint first.
+/// A shape's address identifies nothing, since a reloaded library can have another shape there.
 class PlanCache {
  public:
-  [[nodiscard]] Plan& obtain(const Shape& shape, Registry& registry) {
+  PlanCache(Registry& registry, TableSet& tables, Allocator& allocator) noexcept
+      : registry_{&registry}, tables_{&tables}, allocator_{&allocator}, plans_{allocator}, key_{allocator} {}
+
+  /// Null if every command of this shape is rejected, for the reason that `fault` gives. No other plan may be in use.
+  [[nodiscard]] Plan* obtain(const Shape& shape) {
     const Recent& recent = recent_[slot(shape)];
-    return recent.shape == &shape ? *recent.plan : search(shape, registry);
+    return recent.shape == &shape && recent.fingerprint == shape.fingerprint ? recent.plan : search(shape);
   }
+  [[nodiscard]] const Error& fault() const noexcept { return fault_; }
+
+  /// The same for removing components as part of another command, whose plan stays valid.
+  [[nodiscard]] Plan* removal(std::span<const Part> components);
 
   /// For when requirements, hooks or keepers change.
   void clear() noexcept;
+  void shrink();
+
+  /// Destroys the spare tables, and the transitions that lead from or to them.
+  void recycle_tables() noexcept;
 
  private:
+  friend class Plan;
+
   struct Recent {
     const Shape* shape = nullptr;
+    std::uint64_t fingerprint = 0;
     Plan* plan = nullptr;
   };
-  using Key = std::vector<std::uintptr_t>;
+
+  /// The verb, and then each part's index in the registry.
+  using Key = Vector<std::size_t>;
+
   /// On big-endian machines, GCC 12's own `<` for such vectors looks at too few bytes.
   struct KeyOrder {
     bool operator()(const Key& left, const Key& right) const noexcept {
@@ -158,11 +185,18 @@ class PlanCache {
                                     54U);
   }
 
-  Plan& search(const Shape& shape, Registry& registry);
+  [[nodiscard]] Plan* search(const Shape& shape);
+  [[nodiscard]] Result<Plan&> find_or_make(const Shape& shape);
+  /// Null if every id is taken by a table that is in use or pinned.
+  [[nodiscard]] Table* table_for(std::span<Component* const> components);
 
+  Registry* registry_;
+  TableSet* tables_;
+  Allocator* allocator_;
   std::array<Recent, 1024> recent_{};
-  std::map<Key, Plan, KeyOrder> plans_;
+  std::map<Key, Plan, KeyOrder, StdAllocator<std::pair<const Key, Plan>>> plans_;
   Key key_;
+  Error fault_;
 };
 
 [[nodiscard]] Error too_many_rows();

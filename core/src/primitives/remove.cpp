@@ -28,10 +28,6 @@ void remove_rows(Engine& engine, const Transition& transition, Batch& batch, Row
   }
 }
 
-Plan& removal_plan(Engine& engine, std::span<const Part> components) {
-  return engine.plans.obtain({.verb = Verb::remove, .transient = true, .parts = components}, engine.registry);
-}
-
 constexpr Shape id_only{.verb = Verb::remove};
 
 }  // namespace
@@ -42,7 +38,7 @@ Rejection remove(Engine& engine, Plan& plan, Batch& batch, Cause cause) {
     batch.advance(1);
     return {};
   }
-  const Transition* const transition = plan.transition(engine.directory, cell, engine.tables);
+  const Transition* const transition = plan.transition(engine.directory, cell);
   const bool watched = transition != nullptr && transition->watched;
   const Row limit = reserve_rows(transition, watched ? 1 : std::min(batch.size(), batch_rows));
   if (limit == 0) return reject(batch, table_limit(transition));
@@ -55,7 +51,8 @@ Rejection remove(Engine& engine, Plan& plan, Batch& batch, Cause cause) {
 }
 
 const Transition* removal_from(Engine& engine, Cell cell, std::span<const Part> components) {
-  return removal_plan(engine, components).transition(engine.directory, cell, engine.tables);
+  Plan* const plan = engine.plans.removal(components);
+  return plan != nullptr ? plan->transition(engine.directory, cell) : nullptr;
 }
 
 void remove_silently(Engine& engine, const Transition& transition, Cell cell) noexcept {
@@ -68,7 +65,7 @@ Rejection displace(Engine& engine, Cell cell, const Component& component) {
   const std::array parts{Part{&component.type}};
   Entity entity = engine.directory.entity_at(cell);
   Batch batch{id_only, &entity, 1};
-  return remove(engine, removal_plan(engine, parts), batch, Cause::displacement);
+  return remove(engine, *engine.plans.removal(parts), batch, Cause::displacement);
 }
 
 }  // namespace tock::detail

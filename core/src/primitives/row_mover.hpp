@@ -81,7 +81,7 @@ class RowMover {
   void spawn_many(Row limit) noexcept {
     constexpr std::uint64_t offset_bits = std::uint64_t{63} << epoch_bits;
     const Entity first = batch_->entity(count_);
-    const auto base = static_cast<std::uint32_t>(directory_->cell_for(first)) & ~63U;
+    const auto base = static_cast<std::uint32_t>(directory_->paged_cell_for(first)) & ~63U;
     if (base < Directory::page_size || epoch_of(first) == 0) return;
     if (transition_->marks && base >= engine_->write_marks.size()) return;
 

@@ -118,6 +118,7 @@ Rejection clear_the_way(Engine& engine, const Transition& transition, const Batc
   if (command.cell == Cell::none) return rejection_of(out_of_ids());
   const ScopeExit give_back{[&] { directory.unclaim(command.cell); }};
 
+  const TablePin pin{*transition.to};
   Rejection rejection;
   if (!command.passes(rejection)) return rejection;
   // A displaced entity may end up in the same table, so there must be room for those too.
@@ -196,7 +197,7 @@ Rejection write(Engine& engine, Plan& plan, Batch& batch) {
     cell = engine.directory.find(batch.entity());
     if (cell == Cell::none) return reject(batch, stale(batch.shape()));
   }
-  const Transition* const transition = plan.transition(engine.directory, cell, engine.tables);
+  const Transition* const transition = plan.transition(engine.directory, cell);
   if (transition != nullptr && (transition->watched || transition->displaces)) {
     if (can_spawn_between_hooks(engine, *transition, batch) && spawn_between_hooks(engine, *transition, batch) != 0)
       return {};

@@ -68,6 +68,7 @@ class Capturer {
     Bytes buffers;
     if (engine_->command_layer) engine_->command_layer->save_buffers(buffers);
     if (!buffers.empty()) one_row({PartKind::buffers}, buffers);
+    if (engine_->command_layer) add_promises(engine_->command_layer->pending_promises());
     if (failure_) return std::move(*failure_);
     return {};
   }
@@ -237,6 +238,13 @@ class Capturer {
       }
       if (describe({PartKind::local_type, key.owner, key.type}, type, nullptr))
         fill_values(part(key), *type.value, local.at(0), type.size(), 1);
+    }
+  }
+
+  void add_promises(std::span<const PendingPromise> promises) {
+    for (const auto& [system, type, tick] : promises) {
+      if (PartKey key{PartKind::buffers, {system}, type}; !image_->contains(key))
+        one_row(std::move(key), bytes_of(tick));
     }
   }
 

@@ -37,6 +37,13 @@ class Installer {
     EventQueue::Cursors cursors;
   };
 
+  /// The rows of a table, and where they go.
+  struct TableChange {
+    TableState* rows;
+    Table* table;
+    TableSet::Owned made;  ///< Null if the world has the table already.
+  };
+
   /// The holders of a local component that live on, by their old and new cells.
   struct Survivors {
     Component* component;
@@ -53,17 +60,27 @@ class Installer {
     ++engine.structure_version;
     state_->cover(engine);
     if (!engine.write_marks.empty()) engine.cover_marks(state_->directory);
-    for (Table* table : engine.tables.in_order()) {
-      TableState& rows = state_->table(table->id());
-      if (rows.ids.size() > table->size())
-        static_cast<void>(table->reserve(static_cast<Row>(rows.ids.size()) - table->size()));
-      for (const ValueList& column : rows.columns) stage(column);
-    }
+    prepare_tables();
     for (const auto& component : engine.registry.components()) {
       component->type.local ? prepare_local(*component)
                             : prepare_component(*component, state_->components[component->index]);
     }
     prepare_systems();
+  }
+
+  /// New tables get their ids only in `commit`, since the tables that are in use until then may hold all ids.
+  void prepare_tables() {
+    table_changes_.reserve(state_->tables.size());
+    for (TableState& rows : state_->tables) {
+      if (rows.ids.empty()) continue;
+      Table* const found = engine_->tables.find(rows.components, rows.id);
+      TableSet::Owned made = found == nullptr ? engine_->tables.make(rows.components) : nullptr;
+      Table& table = found != nullptr ? *found : *made;
+      table_changes_.push_back({&rows, &table, std::move(made)});
+      if (rows.ids.size() > table.size())
+        static_cast<void>(table.reserve(static_cast<Row>(rows.ids.size()) - table.size()));
+      for (const ValueList& column : rows.columns) stage(column);
+    }
   }
 
   /// Copies values that own something now, since that can throw.
@@ -88,7 +105,7 @@ class Installer {
 
   [[nodiscard]] std::size_t holders_of(const Component& component) const noexcept {
     std::size_t count = state_->components[component.index].sparse_cells.size();
-    for (const Table* table : component.tables) count += state_->ids_of(table->id()).size();
+    for (const TableState& rows : state_->tables) count += rows.column(component) != nullptr ? rows.ids.size() : 0;
     return count;
   }
 
@@ -126,7 +143,8 @@ class Installer {
     if (!component.sparse) return;
     Survivors& survivors = survivors_.emplace_back(Survivors{&component, {}, {}, {component.type, scratch()}});
     for (const Cell cell : component.sparse->cells()) {
-      const Cell after = state_->directory.find(engine_->directory.entity_at(cell));
+      // In a file, the same id may stand for an unrelated entity.
+      const Cell after = is_snapshot_ ? state_->directory.find(engine_->directory.entity_at(cell)) : Cell::none;
       survivors.cells.emplace_back(cell, after);
       if (after != Cell::none) survivors.new_cells.push_back(after);
     }
@@ -204,19 +222,34 @@ class Installer {
     std::ranges::fill(engine.write_marks, WriteMark::written);
     if (engine.command_layer) engine.command_layer->restore_buffers();
 
-    for (Table* table : engine.tables.in_order()) {
-      TableState& rows = state_->table(table->id());
-      table->assign_ids(rows.ids);
-      for (std::size_t i = 0; i < rows.columns.size(); ++i) {
-        table->columns()[i].take(0, table->size(), {hand_over(rows.columns[i]), rows.columns[i].type().size()});
-      }
-    }
+    commit_tables();
     for (const auto& component : engine.registry.components()) {
       if (!component->type.local) commit_component(*component, state_->components[component->index]);
     }
     for (QueueChange& change : queues_) commit_queue(change);
     for (Survivors& survivors : survivors_) commit_local(survivors);
     commit_systems();
+  }
+
+  void commit_tables() noexcept {
+    TableSet& tables = engine_->tables;
+    for (Table* table : tables.in_order()) table->assign_ids({});
+    // Those that exist are filled first, so that they are not recycled to make room for the others.
+    for (const TableChange& change : table_changes_) {
+      if (!change.made) fill(*change.table, *change.rows);
+    }
+    for (TableChange& change : table_changes_) {
+      if (!change.made) continue;
+      if (tables.needs_recycling()) engine_->plans.recycle_tables();
+      fill(tables.add(std::move(change.made)), *change.rows);
+    }
+  }
+
+  void fill(Table& table, TableState& rows) noexcept {
+    table.assign_ids(rows.ids);
+    for (std::size_t i = 0; i < rows.columns.size(); ++i)
+      table.columns()[i].take(0, table.size(), {hand_over(rows.columns[i]), rows.columns[i].type().size()});
+    if (table.id() != rows.id) table.rewrite_records(engine_->directory);
   }
 
   void commit_component(Component& component, ComponentState& saved) noexcept {
@@ -287,6 +320,7 @@ class Installer {
   State* state_;
   bool is_snapshot_;
   std::unordered_map<const ValueList*, ValueList> copies_;
+  std::vector<TableChange> table_changes_;
   std::vector<QueueChange> queues_;
   std::vector<Survivors> survivors_;
   std::vector<Relink> relinks_;
@@ -297,7 +331,12 @@ class Installer {
 }  // namespace
 
 Result<void> install(Engine& engine, State& state, bool is_snapshot) {
+  std::vector<PendingPromise> dropped;
+  if (engine.command_layer) dropped = engine.command_layer->pending_promises();
   if (Result<void> installed = Installer{engine, state, is_snapshot}.run(); !installed) return installed;
+  engine.warn_of_promises(dropped, is_snapshot ? "was dropped by a restore" : "was dropped by a load");
+  engine.warn_of_promises(state.promises, is_snapshot ? "was pending at the snapshot, and is not restored"
+                                                      : "was pending at the save, and is not loaded");
   if (engine.journal != nullptr) engine.journal->restored(is_snapshot);
   // By index, since a listener may add another.
   for (std::size_t i = 0, count = engine.restore_listeners.size(); i < count; ++i)

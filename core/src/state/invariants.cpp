@@ -32,6 +32,9 @@ Result<void> audit_tables(const Engine& engine) {
     }
     rows += table->size();
   }
+  const auto is_in_use = [](const Table* table) { return table->size() != 0; };
+  if (static_cast<std::size_t>(std::ranges::count_if(engine.tables.all(), is_in_use)) != engine.tables.in_use())
+    return broken("the number of tables in use is wrong");
   return rows == engine.directory.size() ? Result<void>{} : broken("a living entity has no row");
 }
 

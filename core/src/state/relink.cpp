@@ -44,12 +44,10 @@ Relink::Relink(State& state, const Component& component, std::size_t index)
     writes_.push_back(
         {state.directory.entity_at(own.sparse_cells[row]), own.sparse_cells[row], false, own.sparse_values.at(row)});
   }
-  for (const Table* table : component.tables) {
-    const TableState& rows = state.table(table->id());
-    const auto column = std::ranges::find(table->components(), &component) - table->components().begin();
-    for (Row row = 0; row < rows.ids.size(); ++row) {
-      writes_.push_back({rows.ids[row], state.directory.find(rows.ids[row]), false,
-                         rows.columns[static_cast<std::size_t>(column)].at(row)});
+  for (const TableState& rows : state.tables) {
+    const ValueList* const values = rows.column(component);
+    for (Row row = 0; values != nullptr && row < rows.ids.size(); ++row) {
+      writes_.push_back({rows.ids[row], state.directory.find(rows.ids[row]), false, values->at(row)});
     }
   }
   if (keeper_ == component.mirror() && !own.next_source.empty()) put_in_mirror_order(own.next_source);
@@ -62,7 +60,7 @@ KeeperBackup::KeeperBackup(const Engine& engine, const Component& component, Kee
 
 void KeeperBackup::put_back() const noexcept {
   if (!relink_) return keeper_->copy_from(raw_);
-  FirstFailure{}.attempt(0, [this] { static_cast<void>(relink_->run()); });
+  ignore_exceptions([this] { static_cast<void>(relink_->run()); });
 }
 
 void Relink::put_in_mirror_order(std::span<const Cell> next) {

@@ -10,9 +10,15 @@
 namespace tock {
 namespace detail {
 
-TableState::TableState(const Table& table, Allocator& allocator) : ids{allocator} {
-  columns.reserve(table.components().size());
-  for (const Component* component : table.components()) columns.emplace_back(component->type, allocator);
+TableState::TableState(std::span<Component* const> of, TableId number, Allocator& allocator)
+    : components{of.begin(), of.end(), allocator}, id{number}, ids{allocator}, columns{allocator} {
+  columns.reserve(components.size());
+  for (const Component* component : components) columns.emplace_back(component->type, allocator);
+}
+
+const ValueList* TableState::column(const Component& component) const noexcept {
+  const auto found = std::ranges::find(components, &component);
+  return found != components.end() ? &columns[static_cast<std::size_t>(found - components.begin())] : nullptr;
 }
 
 ComponentState::ComponentState(const ComponentType& type, Allocator& allocator) noexcept
@@ -25,12 +31,9 @@ ComponentState::ComponentState(const ComponentType& type, Allocator& allocator) 
       next_source{allocator} {}
 
 State::State(const Engine& engine, Allocator& account)
-    : foundation{engine.foundation}, allocator{&account}, directory{account} {}
+    : foundation{engine.foundation}, allocator{&account}, directory{account}, tables{account}, old_tables{account} {}
 
 void State::cover(const Engine& engine) {
-  while (tables.size() < engine.tables.in_order().size()) {
-    tables.emplace_back(engine.tables[static_cast<TableId>(tables.size() + 1)], *allocator);
-  }
   for (const auto& component : engine.registry.components()) {
     if (component->index == components.size()) components.emplace_back(component->type, *allocator);
     std::vector<KeeperState>& keepers = components[component->index].keepers;
@@ -65,9 +68,12 @@ class Copier {
     state.time_step = engine.time_step;
     state.clock = engine.clock;
     state.buffers.clear();
-    if (engine.command_layer) engine.command_layer->save_buffers(state.buffers);
+    if (engine.command_layer) {
+      engine.command_layer->save_buffers(state.buffers);
+      state.promises = engine.command_layer->pending_promises();
+    }
 
-    for (const Table* table : engine.tables.in_order()) copy_table(*table, state.table(table->id()));
+    copy_tables();
     for (const auto& component : engine.registry.components()) {
       if (!component->type.local) copy_component(*component, state.components[component->index]);
     }
@@ -85,7 +91,27 @@ class Copier {
     }
   }
 
+  /// Reuses the memory of the tables that the earlier copy had too. Both lists are in iteration order.
+  void copy_tables() {
+    Vector<TableState>& copies = state_->tables;
+    Vector<TableState>& earlier = state_->old_tables;
+    copies.swap(earlier);
+    copies.reserve(engine_->tables.in_order().size());
+    auto next = earlier.begin();
+    for (const Table* table : engine_->tables.in_order()) {
+      while (next != earlier.end() && precedes(next->components, table->components())) ++next;
+      if (next != earlier.end() && std::ranges::equal(next->components, table->components())) {
+        copy_table(*table, copies.emplace_back(std::move(*next++)));
+      } else if (table->size() != 0) {
+        copy_table(*table, copies.emplace_back(table->components(), table->id(), *state_->allocator));
+      }
+    }
+    earlier.clear();
+    earlier.reserve(copies.capacity());
+  }
+
   void copy_table(const Table& table, TableState& to) {
+    to.id = table.id();
     to.ids.assign(table.entities(), table.entities() + table.size());
     for (std::size_t i = 0; i < to.columns.size(); ++i)
       copy(to.columns[i], table.components()[i]->column(table.id()), table.size());

@@ -9,10 +9,16 @@
 namespace tock::detail {
 
 struct TableState {
-  TableState(const Table& table, Allocator& allocator);
+  TableState(std::span<Component* const> of, TableId number, Allocator& allocator);
+
+  /// Null if the table lacks the component.
+  [[nodiscard]] const ValueList* column(const Component& component) const noexcept;
+
+  Vector<Component*> components;
+  TableId id;  ///< In the state's own records. The world's table of these components may have another, or not exist.
 
   Vector<Entity> ids;
-  std::vector<ValueList> columns;
+  Vector<ValueList> columns;
 };
 
 /// The events that the game can still read, numbered from zero.
@@ -51,13 +57,8 @@ struct State {
   /// `account` is one of the engine's.
   State(const Engine& engine, Allocator& account);
 
-  /// Adds empty room for the tables and components that are new in the engine.
+  /// Adds empty room for the components that are new in the engine.
   void cover(const Engine& engine);
-
-  [[nodiscard]] TableState& table(TableId id) noexcept { return tables[id - 1]; }
-  [[nodiscard]] std::span<const Entity> ids_of(TableId id) const noexcept {
-    return id <= tables.size() ? tables[id - 1].ids : std::span<const Entity>{};
-  }
 
   std::shared_ptr<Foundation> foundation;
   Allocator* allocator;
@@ -67,10 +68,12 @@ struct State {
   std::uint64_t seed = 0;
   float time_step = 0;
   Stamp clock = 0;
-  std::vector<TableState> tables;          ///< By id, from one.
+  Vector<TableState> tables;               ///< In iteration order. Some may be empty.
+  Vector<TableState> old_tables;           ///< Only room, for taking the next snapshot without allocating.
   std::vector<ComponentState> components;  ///< By their index in the registry.
   SystemStates systems;
   Bytes buffers;
+  std::vector<PendingPromise> promises;  ///< Those that the state has left out.
 };
 
 /// The first event that is not kept for local systems alone.

@@ -13,12 +13,14 @@ namespace tock {
 void detail::Engine::set_resource(Component& component, void* value, MoveErased move) {
   if (journal != nullptr) journal->settle_edits();
   if (value == nullptr && component.resource == nullptr) return;
+  note_game_change(&component.type);
   component.clear_resource();
   if (value != nullptr) move(static_cast<std::byte*>(component.make_resource_room()), value);
   note(value != nullptr ? Deed::insert_resource : Deed::remove_resource, {}, component.type, component.resource);
 }
 
 void detail::Engine::send(Component& component, Entity target, void* event, MoveErased move) {
+  note_game_change(&component.type);
   std::byte* const room = registry.events_of(component).list.append(target);
   move(room, event);
   const Override by_hook{provenance.from_hook, provenance.from_hook || phase == Phase::applying};
@@ -56,6 +58,7 @@ Result<void> World::set_time_step(float seconds) {
   if (!std::isfinite(seconds) || seconds <= 0) {
     return Error{.code = ErrorCode::invalid_argument, .detail = "the time step must be positive and finite"};
   }
+  engine_->note_game_change(&detail::time_step_type);
   engine_->time_step = seconds;
   engine_->note(detail::Deed::time_step, {}, detail::time_step_type, &seconds);
   return {};

@@ -1,5 +1,6 @@
 #include <tock/core/detail/directory.hpp>
 
+#include "streams.hpp"
 #include "support/reserve.hpp"
 
 #include <algorithm>
@@ -9,16 +10,53 @@
 namespace tock::detail {
 
 namespace {
+
 constexpr std::size_t words_per_page = Directory::page_size / 64;
-}
+
+}  // namespace
 
 Directory::Directory(Allocator& allocator)
     : records_(page_size, allocator),
       occupied_(words_per_page, allocator),
       doomed_(words_per_page, allocator),
-      page_places_(1, allocator) {}
+      page_places_(1, allocator),
+      scattered_{allocator},
+      mixed_places_{allocator},
+      vacant_mixed_cells_{allocator} {}
+
+bool Directory::is_vacant_page(std::size_t page) const noexcept {
+  const std::uint64_t* const words = &occupied_[page * words_per_page];
+  return std::all_of(words, words + words_per_page, [](std::uint64_t word) { return word == 0; });
+}
+
+void Directory::free_vacant_mixed_pages() {
+  const auto is_kept = [this](std::size_t page) { return page_places_[page] >= mixed && !is_vacant_page(page); };
+  std::size_t kept_cells = 0;
+  for (std::size_t page = 0; page < page_places_.size(); ++page) kept_cells += is_kept(page) ? page_size : 0;
+  Vector<Place> places{mixed_places_.get_allocator()};
+  Vector<std::uint32_t> vacant{vacant_mixed_cells_.get_allocator()};
+  places.reserve(kept_cells);
+  vacant.reserve(kept_cells);
+  for (std::uint32_t page = 0; page < page_places_.size(); ++page) {
+    if (is_kept(page)) {
+      const Place first = mixed + places.size();
+      for (std::uint32_t cell = page * page_size; cell < (page + 1) * page_size; ++cell) {
+        places.push_back(place_at(Cell{cell}));
+        if (records_[cell].epoch() == 0) vacant.push_back(cell);
+      }
+      page_places_[page] = first;
+    } else if (page_places_[page] >= mixed) {
+      page_places_[page] = 0;
+      spare_pages_.push_back(page * page_size);
+    }
+  }
+  mixed_places_.swap(places);
+  vacant_mixed_cells_.swap(vacant);
+}
 
 void Directory::shrink() {
+  free_vacant_mixed_pages();
+  scattered_.shrink();
   // The lowest go last, so that they are used first and the next shrink finds the end vacant.
   std::ranges::sort(spare_pages_, std::greater{});
   auto kept = spare_pages_.begin();
@@ -37,6 +75,9 @@ void Directory::shrink() {
 void Directory::make_room_for(const Directory& other) {
   reserve_pages(other.page_places_.size());
   reserve_for(spare_lists_, other.streams_.size());
+  scattered_.make_room_for(other.scattered_);
+  reserve_for(mixed_places_, other.mixed_places_.size());
+  reserve_for(vacant_mixed_cells_, other.mixed_places_.size());
   streams_.resize(std::max(streams_.size(), other.streams_.size()));
   for (std::size_t i = 0; i < other.streams_.size(); ++i) streams_[i].pages.reserve(other.streams_[i].pages.size());
 }
@@ -52,6 +93,10 @@ void Directory::assign(const Directory& other) noexcept {
   spare_pages_ = other.spare_pages_;
   spare_lists_.clear();
   size_ = other.size_;
+  outside_pages_ = other.outside_pages_;
+  scattered_ = other.scattered_;
+  mixed_places_ = other.mixed_places_;
+  vacant_mixed_cells_ = other.vacant_mixed_cells_;
 }
 
 const char* Directory::audit() const noexcept {
@@ -63,13 +108,14 @@ const char* Directory::audit() const noexcept {
       const bool is_occupied = (occupied_[cell / 64] & bit(Cell{cell})) != 0;
       if (is_occupied != (records_[cell].epoch() != 0)) return "a record and its occupancy bit disagree";
       if (doomed(Cell{cell})) return "a despawn has left a mark";
+      if (is_occupied && (first == 0 || cell_at(place_at(Cell{cell})) != cell))
+        return "an entity's id does not lead to its cell";
       living += is_occupied ? 1 : 0;
     }
-    if (living == before) continue;
-    if (first == 0 || cell_at(page_places_[first / page_size]) != first)
-      return "no stream leads to a page that is in use";
-    ++pages_in_use;
+    if (living != before || is_mixed(Cell{first})) ++pages_in_use;
   }
+  if (scattered_.size() + vacant_mixed_cells_.size() != mixed_places_.size())
+    return "a cell of a mixed page is neither in use nor spare";
   if (living != size_) return "the number of entities is not that of the records";
   if (1 + pages_in_use + spare_pages_.size() != page_places_.size())
     return "a page of records is neither in use nor spare";
@@ -89,7 +135,9 @@ void Directory::reserve_pages(std::size_t pages) {
   reserve_for(spare_pages_, pages);
 }
 
-void Directory::add_page() {
+bool Directory::obtain_spare_page() {
+  if (!spare_pages_.empty()) return true;
+  if (records_.size() == max_cells) return false;
   const std::size_t pages = page_places_.size() + 1;
   reserve_pages(pages);
   spare_pages_.push_back(static_cast<std::uint32_t>(records_.size()));
@@ -97,19 +145,45 @@ void Directory::add_page() {
   occupied_.resize(pages * words_per_page);
   doomed_.resize(pages * words_per_page);
   page_places_.resize(pages);
+  return true;
+}
+
+std::uint32_t Directory::add_cell(Place place, std::size_t final_size) {
+  const std::size_t stream = place >> slot_bits;
+  if (stream >= streams_.size()) {
+    reserve_for(spare_lists_, stream + 1);
+    streams_.resize(stream + 1);
+  }
+  stream_count_ = streams_.size();
+  constexpr std::size_t slack = 65'536;
+  const bool pages_are_thin = outside_pages_ * page_size > 2 * std::max(size_, final_size) + slack;
+  if (streams_[stream].scattered != 0 || (pages_are_thin && outside_streams.contains(stream))) return scatter(place);
+  return map_page(place);
+}
+
+std::uint32_t Directory::scatter(Place place) {
+  scattered_.make_room();
+  if (vacant_mixed_cells_.empty()) {
+    if (!obtain_spare_page()) return 0;
+    reserve_for(mixed_places_, mixed_places_.size() + page_size);
+    reserve_for(vacant_mixed_cells_, mixed_places_.size() + page_size);
+    const std::uint32_t first = spare_pages_.back();
+    spare_pages_.pop_back();
+    page_places_[first / page_size] = mixed + mixed_places_.size();
+    mixed_places_.resize(mixed_places_.size() + page_size);
+    for (std::uint32_t cell = first + page_size; cell != first;) vacant_mixed_cells_.push_back(--cell);
+  }
+  const std::uint32_t cell = vacant_mixed_cells_.back();
+  vacant_mixed_cells_.pop_back();
+  mixed_places_[static_cast<std::size_t>(page_places_[cell / page_size] - mixed) + cell % page_size] = place;
+  scattered_.insert(place, cell);
+  ++streams_[place >> slot_bits].scattered;
+  return cell;
 }
 
 std::uint32_t Directory::map_page(Place place) {
-  if (spare_pages_.empty()) {
-    if (records_.size() == max_cells) return 0;
-    add_page();
-  }
+  if (!obtain_spare_page()) return 0;
   const std::size_t stream_index = place >> slot_bits;
-  if (stream_index >= streams_.size()) {
-    reserve_for(spare_lists_, stream_index + 1);
-    streams_.resize(stream_index + 1);
-  }
-  stream_count_ = streams_.size();
   Stream& stream = streams_[stream_index];
   if (stream.pages.empty() && !spare_lists_.empty()) {
     stream.pages = std::move(spare_lists_.back());
@@ -122,6 +196,7 @@ std::uint32_t Directory::map_page(Place place) {
   spare_pages_.pop_back();
   stream.pages[page_in_stream(place)] = first;
   ++stream.mapped_pages;
+  if (outside_streams.contains(stream_index)) ++outside_pages_;
   page_places_[first / page_size] = place - place % page_size;
   return first + static_cast<std::uint32_t>(place % page_size);
 }
@@ -133,6 +208,7 @@ Place Directory::end_of_use(std::uint32_t stream) const noexcept {
 }
 
 void Directory::note_full(Cell cell) noexcept {
+  if (is_mixed(cell)) return;
   const Place stream = page_places_[index(cell) / page_size] >> slot_bits;
   std::uint32_t& words = streams_[stream].full_words;
   while (words + 1 < slots_per_stream / 64 && occupancy(start_of_stream(stream) + 64 * Place{words}) == all_bits)
@@ -146,14 +222,20 @@ void Directory::note_vacancy(Cell cell) noexcept {
 }
 
 void Directory::unclaim(Cell cell) noexcept {
+  if (is_mixed(cell)) {
+    if (record(cell).epoch() != 0) return;
+    --streams_[place_at(cell) >> slot_bits].scattered;
+    scattered_.erase(place_at(cell));
+    vacant_mixed_cells_.push_back(index(cell));
+    return;
+  }
   const std::uint32_t page = index(cell) / page_size;
-  const std::uint64_t* const words = &occupied_[page * words_per_page];
-  if (std::any_of(words, words + words_per_page, [](std::uint64_t word) { return word != 0; })) return;
-
+  if (!is_vacant_page(page)) return;
   const Place place = page_places_[page];
   Stream& stream = streams_[place >> slot_bits];
   stream.pages[page_in_stream(place)] = 0;
   spare_pages_.push_back(page * page_size);
+  if (outside_streams.contains(place >> slot_bits)) --outside_pages_;
   // The list is all zeros now. Passing it on keeps a burst that wanders between streams from leaving one in each.
   if (--stream.mapped_pages != 0) return;
   spare_lists_.push_back(std::exchange(stream.pages, {}));

@@ -50,7 +50,8 @@ Result<void> World::shrink() {
     engine.directory.shrink();
   }
   detail::shrink_to(engine.write_marks, engine.directory.cell_count());
-  for (detail::Table* table : engine.tables.in_order()) table->shrink();
+  engine.plans.shrink();
+  engine.tables.shrink(engine.directory);
   for (const auto& component : engine.registry.components()) component->shrink(engine.directory.cell_count());
   engine.despawner = detail::Despawner{engine};
   if (engine.command_layer) engine.command_layer->shrink();

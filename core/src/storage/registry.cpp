@@ -25,7 +25,7 @@ Error name_clash(std::string_view name, const ComponentType& first, const Compon
 }  // namespace
 
 Component::Component(const ComponentType& descriptor, Allocator& allocator)
-    : type{descriptor}, resource_room{descriptor, allocator} {
+    : type{descriptor}, column_index{allocator}, tables{allocator}, resource_room{descriptor, allocator} {
   if (type.sparse) sparse = std::make_unique<SparseSet>(type, *this, allocator);
 }
 
@@ -49,7 +49,18 @@ Keeper* Component::mirror() const noexcept {
   return found != keepers.end() ? found->get() : nullptr;
 }
 
+void Component::make_room_for_table(std::size_t id_count) {
+  reserve_for(tables, table_count + 1);
+  if (column_index.size() < id_count) column_index.resize(id_count);
+  columns = column_index;
+}
+
 void Component::shrink(std::size_t cell_count) {
+  std::size_t id_count = column_index.size();
+  while (id_count != 0 && column_index[id_count - 1] == nullptr) --id_count;
+  shrink_to(column_index, id_count);
+  columns = column_index;
+  shrink_capacity_to(tables, table_count);
   if (sparse) sparse->shrink(cell_count);
   if (changes) changes->shrink(cell_count);
   if (events) events->shrink();

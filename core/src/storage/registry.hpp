@@ -43,6 +43,8 @@ struct Component : Storage {
   /// The keeper of its mirror, or null.
   [[nodiscard]] Keeper* mirror() const noexcept;
 
+  /// Reserves what one more table needs, whose id is below `id_count`.
+  void make_room_for_table(std::size_t id_count);
   void shrink(std::size_t cell_count);
 
   void clear_resource() noexcept;
@@ -61,7 +63,10 @@ struct Component : Storage {
   const ComponentType& type;
   bool records_on_despawn = false;  ///< Whether one of those hooks may record.
   std::size_t index = 0;            ///< Among the registry's components.
-  std::vector<Table*> tables;       ///< Those that have it, in iteration order.
+  Vector<std::byte*> column_index;  ///< What `columns` shows.
+  Vector<Table*> tables;            ///< Those in `TableSet::in_order` that have it.
+  std::size_t table_count = 0;      ///< All that have it, for which `tables` has room.
+  bool lists_spare_tables = false;  ///< Only while `TableSet` takes those out.
   std::vector<Component*> required;
   bool is_required = false;
   ValueList resource_room;

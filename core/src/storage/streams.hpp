@@ -14,6 +14,7 @@ struct StreamRange {
   std::uint32_t count;
 
   [[nodiscard]] constexpr std::uint32_t end() const noexcept { return first + count; }
+  [[nodiscard]] constexpr bool contains(std::uint64_t stream) const noexcept { return stream - first < count; }
 };
 
 inline constexpr StreamRange direct_streams{0, 16};

@@ -1,6 +1,6 @@
 #include "table.hpp"
 
-#include "support/reserve.hpp"
+#include "table_set.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -11,32 +11,50 @@ namespace {
 
 constexpr ComponentType id_type{.lifetime = {sizeof(Entity), alignof(Entity)}};
 
-/// Where a table with these components is or belongs, in a list that is in iteration order.
-auto position_in(std::vector<Table*>& tables, std::span<Component* const> components) {
-  return std::ranges::partition_point(tables, [components](const Table* table) {
-    return std::ranges::lexicographical_compare(table->components(), components, NameOrder{});
-  });
-}
-
 }  // namespace
 
-Table::Table(TableId id, std::vector<Component*> components, Allocator& allocator)
-    : id_{id}, ids_{id_type, allocator}, components_{std::move(components)} {
+bool precedes(std::span<Component* const> left, std::span<Component* const> right) noexcept {
+  return std::ranges::lexicographical_compare(left, right, NameOrder{});
+}
+
+Table::Table(TableSet& set, std::span<Component* const> components, Allocator& allocator)
+    : ids_{id_type, allocator},
+      columns_{allocator},
+      components_{components.begin(), components.end(), allocator},
+      set_{&set} {
   columns_.reserve(components_.size());
   for (const Component* component : components_) columns_.emplace_back(component->type, allocator);
+  for (Component* component : components_) ++component->table_count;
   note_hooks();
 }
 
+Table::~Table() {
+  for (Component* component : components_) --component->table_count;
+}
+
 void Table::destroy_values() noexcept {
-  for (Component* component : components_) component->columns[id_] = nullptr;
+  publish_columns(false);
   for (Column& column : columns_) column.destroy_all(size_);
-  size_ = 0;
+  set_size(0);
 }
 
 void Table::assign_ids(std::span<const Entity> entities) noexcept {
   for (Column& column : columns_) column.destroy_all(size_);
-  size_ = static_cast<Row>(entities.size());
+  set_size(static_cast<Row>(entities.size()));
   std::ranges::copy(entities, ids());
+}
+
+void Table::rewrite_records(Directory& directory) const noexcept {
+  for (Row row = 0; row < size_; ++row) directory.move(ids()[row], id_, row);
+}
+
+void Table::note_filled() noexcept { set_->note_filled(*this); }
+void Table::note_emptied() noexcept { set_->note_emptied(); }
+
+void Table::publish_columns(bool present) noexcept {
+  if (id_ == no_table) return;
+  for (std::size_t i = 0; i < columns_.size(); ++i)
+    components_[i]->column_index[id_] = present ? columns_[i].data() : nullptr;
 }
 
 Column* Table::column(const Component& component) noexcept {
@@ -61,33 +79,9 @@ void Table::reallocate(Row capacity) {
   ids_.reallocate(size_, capacity);
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     columns_[i].reallocate(size_, capacity);
-    components_[i]->columns[id_] = columns_[i].data();
+    if (id_ != no_table) components_[i]->column_index[id_] = columns_[i].data();
   }
   capacity_ = capacity;
-}
-
-TableSet::TableSet(Allocator& allocator) : allocator_{&allocator}, by_id_(no_table + 1) {}
-
-Table* TableSet::obtain(std::vector<Component*> components) {
-  const auto found = position_in(in_order_, components);
-  if (found != in_order_.end() && std::ranges::equal((*found)->components(), components)) return *found;
-  if (by_id_.size() > max_tables) return nullptr;
-
-  const auto id = static_cast<TableId>(by_id_.size());
-  reserve_for(in_order_, in_order_.size() + 1);
-  for (Component* component : components) {
-    reserve_for(component->tables, component->tables.size() + 1);
-    component->columns.resize(id + 1);
-  }
-  Table* const table = by_id_.emplace_back(std::make_unique<Table>(id, std::move(components), *allocator_)).get();
-
-  in_order_.insert(position_in(in_order_, table->components()), table);
-  for (std::size_t i = 0; i < table->components().size(); ++i) {
-    Component& component = *table->components()[i];
-    component.tables.insert(position_in(component.tables, table->components()), table);
-    component.columns[id] = table->columns()[i].data();
-  }
-  return table;
 }
 
 }  // namespace tock::detail

@@ -1,25 +1,27 @@
 #pragma once
 
+#include <tock/core/detail/column.hpp>
 #include <tock/core/detail/directory.hpp>
 
-#include <tock/core/detail/column.hpp>
 #include "registry.hpp"
 
 #include <span>
-#include <vector>
+#include <utility>
 
 namespace tock::detail {
+
+class TableSet;
 
 /// The entities that have exactly one set of components, with a column for each.
 ///
 /// Adding and dropping a row touches only the ids. The caller then brings the columns into line, a batch at a time.
 class Table {
  public:
-  /// `components` is in name order.
-  Table(TableId id, std::vector<Component*> components, Allocator& allocator);
+  /// `components` is in name order. The table has no id until its set adds it.
+  Table(TableSet& set, std::span<Component* const> components, Allocator& allocator);
   Table(const Table&) = delete;
   Table& operator=(const Table&) = delete;
-  ~Table() = default;
+  ~Table();
 
   /// For the end of the world, which must call it.
   void destroy_values() noexcept;
@@ -48,8 +50,13 @@ class Table {
   /// Replaces the ids, and destroys the values. There must be room, and the caller then fills the columns.
   void assign_ids(std::span<const Entity> entities) noexcept;
 
+  /// Points the records of its entities at this table, after the table got another id than they name.
+  void rewrite_records(Directory& directory) const noexcept;
+
   /// Appends a reserved row, and returns the entity's new record.
   [[nodiscard]] Record add_row(Entity entity) noexcept {
+    if (size_ == 0) [[unlikely]]
+      note_filled();
     ids()[size_] = entity;
     return Record{entity, id_, size_++};
   }
@@ -63,7 +70,7 @@ class Table {
       ids_[next_] = entity;
       return Record{entity, id_, next_++};
     }
-    void keep(Row count) const noexcept { table_->size_ += count; }
+    void keep(Row count) const noexcept { table_->set_size(table_->size_ + count); }
 
    private:
     Table* table_;
@@ -78,7 +85,7 @@ class Table {
     explicit Dropper(Table& table) noexcept : table_{&table}, ids_{table.ids()}, id_{table.id_}, size_{table.size_} {}
     Dropper(const Dropper&) = delete;
     Dropper& operator=(const Dropper&) = delete;
-    ~Dropper() { table_->size_ = size_; }
+    ~Dropper() { table_->set_size(size_); }
 
     /// Fills the row from the last one. The caller then rewrites the record of the entity that left.
     void drop(Row row, Directory& directory) noexcept {
@@ -97,36 +104,54 @@ class Table {
   void drop_row(Row row, Directory& directory) noexcept { Dropper{*this}.drop(row, directory); }
 
  private:
+  friend class TableSet;
+  friend class TablePin;
+
   [[nodiscard]] Entity* ids() const noexcept { return reinterpret_cast<Entity*>(ids_.data()); }
+  void set_size(Row size) noexcept {
+    if ((size == 0) != (size_ == 0)) [[unlikely]] {
+      if (size == 0) note_emptied();
+      if (size != 0) note_filled();
+    }
+    size_ = size;
+  }
+  void note_filled() noexcept;
+  void note_emptied() noexcept;
+  /// Tells its components where their columns are, or that there are none.
+  void publish_columns(bool present) noexcept;
   Row grow(Row wanted);
   void reallocate(Row capacity);
 
-  TableId id_;
+  TableId id_ = no_table;
   Row size_ = 0;
   Row capacity_ = 0;
   bool watched_on_despawn_ = false;
+  bool is_listed_ = false;
+  bool awaits_listing_ = false;
+  std::uint32_t pins_ = 0;
   Column ids_;
-  std::vector<Column> columns_;
-  std::vector<Component*> components_;
+  Vector<Column> columns_;
+  Vector<Component*> components_;
+  TableSet* set_;
 };
 
-/// Owns a world's tables. They are never destroyed before it, so plans and systems can keep pointers to them.
-class TableSet {
+/// Keeps an empty table from being recycled, while a command that is about to fill it looks for further tables.
+class TablePin {
  public:
-  explicit TableSet(Allocator& allocator);
+  explicit TablePin(Table& table) noexcept : table_{&table} { ++table.pins_; }
+  TablePin(TablePin&& other) noexcept : table_{std::exchange(other.table_, nullptr)} {}
+  TablePin& operator=(TablePin&&) = delete;
+  ~TablePin() {
+    if (table_ != nullptr) --table_->pins_;
+  }
 
-  [[nodiscard]] Table& operator[](TableId id) const noexcept { return *by_id_[id]; }
-
-  /// In iteration order: by their lists of component names, like words in a dictionary.
-  [[nodiscard]] std::span<Table* const> in_order() const noexcept { return in_order_; }
-
-  /// The table for these components, which are in name order. Null if it would be one too many.
-  [[nodiscard]] Table* obtain(std::vector<Component*> components);
+  [[nodiscard]] Table& table() const noexcept { return *table_; }
 
  private:
-  Allocator* allocator_;
-  std::vector<std::unique_ptr<Table>> by_id_;
-  std::vector<Table*> in_order_;
+  Table* table_;
 };
+
+/// Iteration order: by lists of component names, like words in a dictionary.
+[[nodiscard]] bool precedes(std::span<Component* const> left, std::span<Component* const> right) noexcept;
 
 }  // namespace tock::detail

@@ -15,6 +15,11 @@ bool is_private_to_its_file(std::string_view spelling) noexcept {
   return false;
 }
 
+bool same_scope(const Identity& left, const Identity& right) noexcept {
+  // Names, since each library has its own type_info.
+  return left.info == nullptr || right.info == nullptr || std::string_view{left.info->name()} == right.info->name();
+}
+
 bool same_fields(const ValueType* left, const ValueType* right) noexcept {
   if (left == nullptr || right == nullptr) return left == right;
   if (left->fields.size() != right->fields.size()) return false;
@@ -33,8 +38,8 @@ bool same_type(const ComponentType& left, const ComponentType& right) noexcept {
   return left.identity.module != right.identity.module && left.identity.module != nullptr &&
          right.identity.module != nullptr && left.name == right.name &&
          left.identity.spelling == right.identity.spelling && !is_private_to_its_file(left.identity.spelling) &&
-         left.lifetime.size == right.lifetime.size && left.lifetime.alignment == right.lifetime.alignment &&
-         same_fields(left.value, right.value);
+         same_scope(left.identity, right.identity) && left.lifetime.size == right.lifetime.size &&
+         left.lifetime.alignment == right.lifetime.alignment && same_fields(left.value, right.value);
 }
 
 TypeTable::TypeTable() : entries_(initial_entries), mask_{initial_entries - 1} {}

@@ -41,4 +41,10 @@ class FirstFailure {
   std::exception_ptr exception_;
 };
 
+/// For work that may fail without harm, where nothing may be thrown.
+template <class Task>
+void ignore_exceptions(const Task& task) noexcept {
+  FirstFailure{}.attempt(0, task);
+}
+
 }  // namespace tock::detail

@@ -12,6 +12,15 @@ void reserve_for(std::vector<T, Allocator>& vector, std::size_t size) {
   if (size > vector.capacity()) vector.reserve(std::max(size, 2 * vector.capacity()));
 }
 
+/// Keeps all elements, and room for `capacity`, which is no fewer.
+template <class Vector>
+void shrink_capacity_to(Vector& vector, std::size_t capacity) {
+  Vector smaller{vector.get_allocator()};
+  smaller.reserve(capacity);
+  smaller.assign(vector.begin(), vector.end());
+  smaller.swap(vector);
+}
+
 /// Gives back the capacity beyond the first `size` elements, and drops the others.
 template <class Vector>
 void shrink_to(Vector& vector, std::size_t size) {

@@ -35,6 +35,9 @@ struct DeterminismReport {
   /// The types that the world met only while it played, in name order. A saved world that holds one will not load
   /// until `set_up` passes it to `World::declare`.
   std::vector<std::string> undeclared{};
+  /// What can break determinism elsewhere, though these runs may agree: each field that held a NaN after a tick, and
+  /// each type whose field list leaves out bytes other than padding.
+  std::vector<std::string> notes{};
 
   [[nodiscard]] bool all_agree() const noexcept { return !difference; }
   /// One line for people.

@@ -60,8 +60,8 @@ class Migrations {
     return add(Subject::system, {}, old_system, system);
   }
 
-  /// Has `function(SavedValue old, T& value)` called for each saved `T`. The fields that still fit are filled in by
-  /// then, and no change to them is refused.
+  /// Has `function(SavedValue old, T& value)` called for each saved `T`, also inside another type, and there before
+  /// the conversion of that type. The fields that still fit are filled in by then, and no change to them is refused.
   template <Named T, class Function>
   Migrations& convert(Function function) {
     auto erased = [function = std::move(function)](SavedValue old, void* value) {

@@ -28,7 +28,8 @@ struct RejectionThrottle {
 /// for a schedule that cannot run. Reports list them all the same. It runs on the applying thread, may look at the
 /// world as a hook may, and replaces the handler before it.
 ///
-/// Without a handler, a world prints only the first schedule or buffer that cannot run at all, to standard error.
+/// Without a handler, a world prints the first schedule or buffer that cannot run at all, and the first warning of each
+/// kind, to standard error.
 template <class Function>
 [[nodiscard]] Result<void> on_rejection(World& world, Function handler) {
   return detail::set_rejection_handler(world, detail::Callback<const Error&>{std::move(handler)});
@@ -43,7 +44,7 @@ void ignore_rejection(const Error& error) noexcept;
 [[noreturn]] void abort_on_rejection(const Error& error) noexcept;
 
 /// Prints errors to standard error, up to a number in any one second. The next line printed says how many were left
-/// out.
+/// out. Control characters are escaped.
 class PrintRejections {
  public:
   explicit PrintRejections(std::uint32_t most_per_second = 10) noexcept : throttle_{most_per_second} {}

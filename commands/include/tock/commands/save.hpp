@@ -11,12 +11,13 @@
 namespace tock {
 
 /// Writes beside `path`, and replaces it only when all is on the disk: a crash or an error leaves the last save whole.
-/// `undescribed_component` for a type without a field list, a codec or a mark.
+/// `undescribed_component` for a type without a field list, a codec or a mark, or without a default constructor that
+/// loading needs. `limit_exceeded` for a world that a load would refuse. A pending promise is left out, with a warning.
 [[nodiscard]] Result<void> save(const World& world, const std::string& path);
 
 /// Replaces the world's state, as a restore does, or else leaves it as it was. The world keeps its hooks and rules, and
 /// must know the file's types and systems: see `World::declare` and `Schedule::declare`. An opaque component comes back
-/// with its default value.
+/// with its default value, and local components are cleared.
 [[nodiscard]] Result<LoadReport> load(World& world, const std::string& path, const Migrations& migrations = {});
 
 // The same bytes in memory, for a network or an engine's own files.

@@ -76,7 +76,8 @@ class ScheduleEntry {
 
 /// Systems in one total order: the order added, adjusted by `before` and `after`. Systems whose access conflicts run
 /// in that order, and all others may overlap. Their commands are applied in that order, at the next barrier or the end.
-/// Systems, sets and barriers all have different names. `docs/systems.md` lists what a system can take.
+/// Systems, sets and barriers all have different names. `docs/systems.md` lists what a system can take. An
+/// error that a system returns in a `Result` is listed among the report's rejections.
 ///
 /// One thread at a time uses a schedule, and its own systems never do. It holds no game state, so it can run any world.
 class Schedule {

@@ -30,13 +30,13 @@ class TickReport {
   /// False if nothing ran at all, as with a locked world or an invalid schedule. `rejected` says why.
   [[nodiscard]] bool ran() const noexcept { return ran_; }
 
-  /// The commands that did not take effect, and systems that could not run, in order. First come any that hooks
-  /// recorded in direct calls since the last report.
+  /// The commands that did not take effect, and systems that could not run or returned an error, in order. First come
+  /// any that hooks recorded in direct calls since the last report.
   [[nodiscard]] const std::vector<Error>& rejected() const& noexcept { return rejected_; }
   [[nodiscard]] std::vector<Error> rejected() && noexcept { return std::move(rejected_); }
 
-  /// What is amiss and was no command: a pass's `hierarchy_broken`, a query in a hook, a log that failed, the epoch's
-  /// wrap, or too many rejections from direct calls to list.
+  /// What went wrong and was no command, such as `hierarchy_broken` or a log that failed. `docs/errors.md` has the
+  /// list.
   [[nodiscard]] const std::vector<Error>& warnings() const& noexcept { return warnings_; }
   [[nodiscard]] std::vector<Error> warnings() && noexcept { return std::move(warnings_); }
 

@@ -49,8 +49,8 @@ Result<Comparison> compare_logs(const std::string& first, const std::string& sec
 /// the game's hooks, and is given the log's starting state.
 ///
 /// `step(World&)` makes the direct calls that the game makes before a tick, and runs that one tick. The log's inputs
-/// take the place of any others, and its restores are repeated. `incompatible_file` if it has another
-/// `simulation_version`.
+/// take the place of any others, and its restores are repeated. `incompatible_file` if it has a later
+/// `simulation_version`. With an earlier one, a difference names the versions as a possible cause.
 template <class Step>
 [[nodiscard]] Result<Comparison> verify_log(World& world, const std::string& path, Step step) {
   return detail::verify_log(world, path, detail::Callback<World&>{std::move(step)});

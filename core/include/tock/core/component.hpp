@@ -27,6 +27,25 @@ inline constexpr ComponentType type_of = detail::make_component_type<T>();
 namespace detail {
 
 template <class T>
+constexpr Identity identity_of(const ComponentType& type) {
+  Identity identity{name_hash(type.name), type_name<T>(), &this_module};
+#if defined(__clang__) && defined(__cpp_rtti)
+  // A type with a stable name is local to no function.
+  if constexpr (!Described<T>) identity.info = &typeid(T);
+#endif
+  std::uint64_t fingerprint = fingerprint_with(fingerprint_with(1, type.name), identity.spelling);
+  fingerprint = fingerprint_with(fingerprint_with(fingerprint, type.lifetime.size), type.lifetime.alignment);
+  if constexpr (Described<T>) {
+    for (const Field& field : description_of<T>.fields) {
+      fingerprint = fingerprint_with(fingerprint_with(fingerprint, field.name), field.offset);
+      fingerprint = fingerprint_with(fingerprint, static_cast<std::uint64_t>(field.type->kind));
+    }
+  }
+  identity.fingerprint = fingerprint;
+  return identity;
+}
+
+template <class T>
 inline constexpr bool is_token_or_void = IsToken<T> || std::is_void_v<T>;
 
 template <class T>
@@ -64,7 +83,7 @@ constexpr ComponentType make_component_type() {
   }
   if constexpr (Marked<T, Mark::opaque> && requires { Traits::shown_if_opaque; }) type.value = &Traits::shown_if_opaque;
   if constexpr (HasKeeper<T>) type.make_keeper = &Traits::make_keeper;
-  type.identity = {name_hash(type.name), type_name<T>(), &this_module};
+  type.identity = identity_of<T>(type);
   return type;
 }
 
@@ -77,7 +96,7 @@ inline constexpr ComponentType value_descriptor = [] {
                      .lifetime = lifetime_of<T>()};
   if constexpr (Described<T>) type.name = description_of<T>.name;
   if constexpr (is_reflected<T>) type.value = &value_type_of<T>;
-  type.identity = {name_hash(type.name), type_name<T>(), &this_module};
+  type.identity = identity_of<T>(type);
   return type;
 }();
 

@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <typeinfo>
 #include <vector>
 
 namespace tock {
@@ -32,6 +33,9 @@ struct Identity {
   std::uint32_t name_hash = 0;
   std::string_view spelling{};
   const void* module = nullptr;  ///< Null for a type defined at run time.
+  /// Only from Clang, whose spelling of a type that is local to a function leaves the function out.
+  const std::type_info* info = nullptr;
+  std::uint64_t fingerprint = 0;  ///< Of the names and the layout.
 };
 
 /// Shared libraries with hidden visibility each have their own descriptor of a type that they have in common.

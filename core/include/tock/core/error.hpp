@@ -35,6 +35,10 @@ enum class ErrorCode : std::uint8_t {
   incompatible_file,      ///< A file is of another kind, a newer format or another simulation version.
   schema_mismatch,        ///< What a file holds does not fit the game's types.
   broken_invariant,       ///< `World::check_invariants` found a fault.
+  // These are only ever warnings.
+  promise_dropped,        ///< A restore, a save or a load has left out a promise that was pending.
+  local_changes_game,     ///< A local schedule changes the game's state.
+  resource_as_component,  ///< A system looks for entities with a type that the world has only as a resource.
 };
 
 /// The enumerator's name, such as `"dead_target"`.

@@ -30,6 +30,8 @@ class Keeper {
     Fate fate_of_sources = Fate::no_sources;
     bool displaces = false;   ///< Whether to ask `displaced`.
     bool links_many = false;  ///< Whether to try `link_many`.
+    /// The field that its side storage follows, if the others may change in place. Must outlive the keeper.
+    std::string_view linked_field{};
   };
 
   /// A spawn or insert that is about to write the component.

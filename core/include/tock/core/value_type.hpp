@@ -60,6 +60,16 @@ struct ValueType {
   void (*read_stored)(const void* value, FunctionRef<void*> visit) = {};
   /// The same, and then makes the value anew from what the visitor left.
   void (*edit_stored)(void* value, FunctionRef<void*> visit) = {};
+
+  /// @cond
+  // The engine's own, and no part of the interface.
+  std::string_view spelling{};  ///< The compiler's, of a record or a coded type.
+  /// Of a record that the compiler cannot check for fields that its list leaves out. Otherwise zero.
+  std::size_t alignment = 0;
+  /// Sets the padding of such a record to zero. Null if the compiler cannot tell where that is.
+  void (*clear_padding)(void* record) noexcept = {};
+  bool has_default = true;  ///< Of a list: whether `refill` can make elements.
+  /// @endcond
 };
 
 /// Specialise it for a type that a field list cannot describe, such as a map or a class that derives some of its state.

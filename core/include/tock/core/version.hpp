@@ -10,6 +10,6 @@ inline constexpr std::string_view version = "1.0.0";
 
 /// Covers the choice of ids, the lane cut, row order, random numbers and transform arithmetic. A game runs to the same
 /// result on every release that has the same number here.
-inline constexpr std::uint32_t simulation_version = 1;
+inline constexpr std::uint32_t simulation_version = 2;
 
 }  // namespace tock

@@ -156,6 +156,9 @@ class World : public Structure {
   /// For finding `T` on many entities.
   template <class T, class... Filters>
   [[nodiscard]] Lookup<T, Filters...> lookup() noexcept {
+    if constexpr (!std::is_const_v<T>) {
+      if (internals().in_local_schedule) detail::note_write(internals(), type_of<T>);
+    }
     return detail::Internals::make<Lookup<T, Filters...>>(internals(), internals().clock);
   }
   template <class T, class... Filters>

@@ -38,6 +38,7 @@ class SystemBody {
     bool per_entity = false;
     bool records = false;
     bool has_lanes = false;
+    bool may_fail = false;
   };
 
   explicit SystemBody(const Traits& traits) noexcept : traits_{traits} {}
@@ -58,16 +59,23 @@ template <class Function, bool IsCondition = false>
 class TypedSystemBody final : public SystemBody {
   using Loop = RowLoop<ParametersOf<Function>>;
   static constexpr auto accesses = accesses_of(typename Loop::Uses{});
+  static constexpr bool may_fail = IsResult<typename Signature<Function>::Returns>;
 
  public:
   TypedSystemBody(Function&& function, bool per_entity)
-      : SystemBody{{Loop::terms, accesses, per_entity, Loop::records, Loop::has_lanes}},
+      : SystemBody{{Loop::terms, accesses, per_entity, Loop::records, Loop::has_lanes, may_fail}},
         function_{std::move(function)} {}
 
   void run(const Chunk& chunk, const Context& context) override {
     if constexpr (IsCondition) {
       auto answer = [&](auto&&... arguments) { *static_cast<bool*>(context.scratch) = function_(arguments...); };
       Loop::run(answer, chunk, context);
+    } else if constexpr (may_fail) {
+      auto checked = [&]<class... Arguments>(Arguments&&... arguments) {
+        if (const auto& result = function_(std::forward<Arguments>(arguments)...); !result)
+          context.failures->push_back(result.error());
+      };
+      Loop::run(checked, chunk, context);
     } else {
       Loop::run(function_, chunk, context);
     }
@@ -82,8 +90,15 @@ class ExclusiveBody final : public SystemBody {
  public:
   explicit ExclusiveBody(Function&& function) : SystemBody{{}}, function_{std::move(function)} {}
 
-  // The schedule was given the world as mutable.
-  void run(const Chunk& chunk, const Context& /*context*/) override { function_(const_cast<World&>(*chunk.world)); }
+  void run(const Chunk& chunk, [[maybe_unused]] const Context& context) override {
+    // The schedule was given the world as mutable.
+    World& world = const_cast<World&>(*chunk.world);
+    if constexpr (IsResult<std::invoke_result_t<Function&, World&>>) {
+      if (const auto& result = function_(world); !result) context.failures->push_back(result.error());
+    } else {
+      function_(world);
+    }
+  }
 
  private:
   Function function_;

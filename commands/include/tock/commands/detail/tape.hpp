@@ -39,6 +39,8 @@ class RunList {
 
   [[nodiscard]] bool empty() const noexcept { return first_ == nullptr; }
 
+  [[nodiscard]] const Run* first() const noexcept { return first_; }
+
   void append(RunList more) noexcept {
     if (more.empty()) return;
     (empty() ? first_ : last_->next) = std::exchange(more.first_, nullptr);
@@ -88,6 +90,8 @@ class Tape {
 
   /// The number of commands since the last `take`.
   [[nodiscard]] std::size_t size() const noexcept { return closed_ + last_->count; }
+
+  [[nodiscard]] const Run* first() const noexcept { return head_.next; }
 
   /// Hands over what was recorded, and gives the arena back the room that is left.
   [[nodiscard]] RunList take() noexcept;

@@ -42,4 +42,11 @@ struct RemoveResource {
   }
 };
 
+template <class E>
+inline constexpr bool is_local_operation<SendEvent<E>> = type_of<E>.local;
+template <class T, class... Tokens>
+inline constexpr bool is_local_operation<InsertResource<T, Tokens...>> = type_of<T>.local;
+template <class T, class... Tokens>
+inline constexpr bool is_local_operation<RemoveResource<T, Tokens...>> = type_of<T>.local;
+
 }  // namespace tock::detail

@@ -2,7 +2,8 @@
 
 #include <tock/core/allocator.hpp>
 #include <tock/core/cell.hpp>
-#include <tock/core/entity.hpp>
+#include <tock/core/detail/id.hpp>
+#include <tock/core/detail/scattered_ids.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -16,24 +17,6 @@
 #endif
 
 namespace tock::detail {
-
-// An id is (stream, slot, epoch), from the top bit down. Stream and slot together are its place.
-inline constexpr unsigned epoch_bits = 24;
-inline constexpr unsigned slot_bits = 24;
-inline constexpr unsigned stream_bits = 16;
-inline constexpr std::uint64_t epoch_mask = (std::uint64_t{1} << epoch_bits) - 1;
-inline constexpr std::uint64_t slots_per_stream = std::uint64_t{1} << slot_bits;
-
-using Place = std::uint64_t;
-
-constexpr Place place_of(Entity entity) noexcept { return entity.to_bits() >> epoch_bits; }
-constexpr Place start_of_stream(std::uint64_t stream) noexcept { return stream << slot_bits; }
-constexpr std::uint32_t epoch_of(Entity entity) noexcept {
-  return static_cast<std::uint32_t>(entity.to_bits() & epoch_mask);
-}
-constexpr Entity make_entity(Place place, std::uint32_t epoch) noexcept {
-  return Entity::from_bits(place << epoch_bits | epoch);
-}
 
 using TableId = std::uint32_t;
 using Row = std::uint32_t;
@@ -65,7 +48,10 @@ class Record {
 };
 
 /// Finds an entity's record. Ids are sparse, so each stream maps its pages of slots to pages of one dense array of
-/// cells. Page zero stays vacant and stands in for every page that is not mapped.
+/// cells. Cell zero stays vacant and stands in for every place that has no cell.
+///
+/// An outside source never comes back to fill the gaps between its survivors. When its pages get thin, its further ids
+/// are *scattered*: each takes any vacant cell of a *mixed* page, and a hash table leads there.
 class Directory {
  public:
   static constexpr std::uint32_t page_size = 256;
@@ -105,17 +91,19 @@ class Directory {
   [[nodiscard]] const Record& record(Cell cell) const noexcept { return records_[index(cell)]; }
 
   /// The null entity for `Cell::none`.
-  [[nodiscard]] Entity entity_at(Cell cell) const noexcept {
-    return make_entity(page_places_[index(cell) / page_size] + index(cell) % page_size, record(cell).epoch());
-  }
+  [[nodiscard]] Entity entity_at(Cell cell) const noexcept { return make_entity(place_at(cell), record(cell).epoch()); }
 
   /// The cell at the entity's place, which may be vacant or another's.
   [[nodiscard]] TOCK_DETAIL_INLINE Cell cell_for(Entity entity) const noexcept {
     return Cell{cell_at(place_of(entity))};
   }
 
-  /// One bit for each of the 64 places from `first`, a multiple of 64, set where an entity lives.
-  [[nodiscard]] std::uint64_t occupancy(Place first) const noexcept { return occupied_[cell_at(first) / 64]; }
+  /// The same, or none unless the place is in a mapped page, where its neighbours have the neighbouring cells.
+  [[nodiscard]] Cell paged_cell_for(Entity entity) const noexcept { return Cell{paged_cell_at(place_of(entity))}; }
+
+  /// One bit for each of the 64 places from `first`, a multiple of 64, set where an entity lives. Not for the
+  /// streams of outside sources.
+  [[nodiscard]] std::uint64_t occupancy(Place first) const noexcept { return occupied_[paged_cell_at(first) / 64]; }
 
   /// `place`, or a later multiple of 64 in its stream if every slot up to there is known to be taken.
   [[nodiscard]] Place skip_full(Place place) const noexcept {
@@ -128,10 +116,11 @@ class Directory {
   [[nodiscard]] Place end_of_use(std::uint32_t stream) const noexcept;
 
   /// The vacant cell that a new entity is to take, or none if there is no room. `occupy` or `unclaim` must follow.
-  [[nodiscard]] Cell claim(Entity entity) {
+  /// A load says how many entities there will be in the end.
+  [[nodiscard]] Cell claim(Entity entity, std::size_t final_size = 0) {
     if (epoch_of(entity) == 0) return Cell::none;
     std::uint32_t cell = cell_at(place_of(entity));
-    if (cell < page_size) cell = map_page(place_of(entity));
+    if (cell == 0) cell = add_cell(place_of(entity), final_size);
     return (occupied_[cell / 64] & bit(Cell{cell})) == 0 ? Cell{cell} : Cell::none;
   }
 
@@ -155,9 +144,7 @@ class Directory {
 
   /// Notes that a living entity has a new row.
   void move(Entity entity, TableId table, Row row) noexcept {
-    const Place place = place_of(entity);
-    const std::uint32_t first = streams_[place >> slot_bits].pages[page_in_stream(place)];
-    records_[first + place % page_size] = Record{entity, table, row};
+    records_[cell_at(place_of(entity))] = Record{entity, table, row};
   }
 
   void vacate(Cell cell) noexcept {
@@ -166,6 +153,8 @@ class Directory {
     --size_;
     const std::uint64_t before = occupied_[index(cell) / 64];
     occupied_[index(cell) / 64] = before & ~bit(cell);
+    if (!scattered_.empty() && is_mixed(cell)) [[unlikely]]
+      return unclaim(cell);
     if (before == all_bits) [[unlikely]]
       note_vacancy(cell);
     if (before == bit(cell)) [[unlikely]]
@@ -184,6 +173,7 @@ class Directory {
     PageList pages;              ///< The first cell of each page of slots.
     std::size_t page_count = 0;  ///< The size of `pages`, which a lookup would otherwise have to work out.
     std::uint32_t mapped_pages = 0;
+    std::uint32_t scattered = 0;  ///< While it has such ids, it maps no page: one of them could be in that page.
     /// So many words of 64 slots from the start are full, and never the last. Only a shortcut.
     std::uint32_t full_words = 0;
   };
@@ -194,18 +184,48 @@ class Directory {
   static constexpr std::uint64_t bit(Cell cell) noexcept { return std::uint64_t{1} << (index(cell) % 64); }
   static constexpr std::size_t page_in_stream(Place place) noexcept { return place % slots_per_stream / page_size; }
 
-  [[nodiscard]] TOCK_DETAIL_INLINE std::uint32_t cell_at(Place place) const noexcept {
+  /// In `page_places_`, marks a mixed page. The other bits are where its cells' places start in `mixed_places_`.
+  static constexpr Place mixed = Place{1} << 63U;
+
+  [[nodiscard]] TOCK_DETAIL_INLINE std::uint32_t page_at(Place place) const noexcept {
     if ((place >> slot_bits) >= stream_count_) [[unlikely]]
       return 0;
     const Stream& stream = streams_[place >> slot_bits];
     if (page_in_stream(place) >= stream.page_count) [[unlikely]]
       return 0;
-    return stream.pages[page_in_stream(place)] + static_cast<std::uint32_t>(place % page_size);
+    return stream.pages[page_in_stream(place)];
   }
 
+  [[nodiscard]] std::uint32_t paged_cell_at(Place place) const noexcept {
+    const std::uint32_t first = page_at(place);
+    return first != 0 ? first + static_cast<std::uint32_t>(place % page_size) : 0;
+  }
+
+  [[nodiscard]] TOCK_DETAIL_INLINE std::uint32_t cell_at(Place place) const noexcept {
+    const std::uint32_t first = page_at(place);
+    if (first == 0) [[unlikely]]
+      return scattered_.empty() ? 0 : scattered_.find(place);
+    return first + static_cast<std::uint32_t>(place % page_size);
+  }
+
+  [[nodiscard]] bool is_mixed(Cell cell) const noexcept { return page_places_[index(cell) / page_size] >= mixed; }
+
+  [[nodiscard]] Place place_at(Cell cell) const noexcept {
+    const Place place = page_places_[index(cell) / page_size] + index(cell) % page_size;
+    if (place >= mixed) [[unlikely]]
+      return mixed_places_[static_cast<std::size_t>(place - mixed)];
+    return place;
+  }
+
+  [[nodiscard]] bool is_vacant_page(std::size_t page) const noexcept;
+  // These three give a place a cell, and return it, or zero if there is no room.
+  std::uint32_t add_cell(Place place, std::size_t final_size);
   std::uint32_t map_page(Place place);
+  std::uint32_t scatter(Place place);
+  /// False if there is no room for one.
+  [[nodiscard]] bool obtain_spare_page();
+  void free_vacant_mixed_pages();
   void reserve_pages(std::size_t pages);
-  void add_page();
   void note_full(Cell cell) noexcept;
   void note_vacancy(Cell cell) noexcept;
 
@@ -218,6 +238,11 @@ class Directory {
   std::vector<std::uint32_t> spare_pages_;
   std::vector<PageList> spare_lists_;
   std::size_t size_ = 0;
+  std::size_t outside_pages_ = 0;  ///< Those that the streams of outside sources have mapped.
+
+  ScatteredIds scattered_;
+  Vector<Place> mixed_places_;
+  Vector<std::uint32_t> vacant_mixed_cells_;  ///< It has room for all cells of mixed pages.
 };
 
 }  // namespace tock::detail

@@ -5,6 +5,7 @@
 #include <tock/core/entity.hpp>
 #include <tock/core/hook.hpp>
 #include <tock/core/mut.hpp>
+#include <tock/core/result.hpp>
 
 #include <memory>
 #include <type_traits>
@@ -23,6 +24,9 @@ struct HookCall {
   void* value;
   Touch touch;
 };
+
+/// A hook cannot reject its command, so an error that it returns becomes a warning.
+void report_hook_failure(const HookCall& call, Error error);
 
 class HookBody {
  public:
@@ -77,7 +81,14 @@ std::unique_ptr<HookBody> make_hook(Function function, TypeList<P...> /*paramete
   class Typed final : public HookBody {
    public:
     explicit Typed(Function&& function) : function_{std::move(function)} { may_record = (IsFromAbove<P> || ...); }
-    void call([[maybe_unused]] const HookCall& call) override { function_(hook_argument<T, P>(call)...); }
+    void call([[maybe_unused]] const HookCall& call) override {
+      if constexpr (IsResult<typename Signature<Function>::Returns>) {
+        if (const auto& result = function_(hook_argument<T, P>(call)...); !result)
+          report_hook_failure(call, result.error());
+      } else {
+        function_(hook_argument<T, P>(call)...);
+      }
+    }
 
    private:
     Function function_;

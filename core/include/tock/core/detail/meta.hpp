@@ -19,16 +19,17 @@ using Concat = decltype((TypeList<>{} + ... + Lists{}));
 template <class T, class... Among>
 inline constexpr int occurrences = (0 + ... + int{std::is_same_v<T, Among>});
 
-template <bool Const, class... Parameter>
+template <class R, bool Const, class... Parameter>
 struct SignatureOf {
   static constexpr bool known = true;
   static constexpr bool is_const = Const;
+  using Returns = R;
   using Parameters = TypeList<Parameter...>;
 };
 
 /// The parameter types of a function or a function object that is neither generic nor overloaded.
 template <class Function>
-struct Signature : SignatureOf<true> {
+struct Signature : SignatureOf<void, true> {
   static constexpr bool known = false;
 };
 
@@ -37,13 +38,13 @@ template <class Function>
 struct Signature<Function> : Signature<decltype(&Function::operator())> {};
 
 template <class R, class... P, bool Noexcept>
-struct Signature<R (*)(P...) noexcept(Noexcept)> : SignatureOf<true, P...> {};
+struct Signature<R (*)(P...) noexcept(Noexcept)> : SignatureOf<R, true, P...> {};
 
 template <class R, class Class, class... P, bool Noexcept>
-struct Signature<R (Class::*)(P...) const noexcept(Noexcept)> : SignatureOf<true, P...> {};
+struct Signature<R (Class::*)(P...) const noexcept(Noexcept)> : SignatureOf<R, true, P...> {};
 
 template <class R, class Class, class... P, bool Noexcept>
-struct Signature<R (Class::*)(P...) noexcept(Noexcept)> : SignatureOf<false, P...> {};
+struct Signature<R (Class::*)(P...) noexcept(Noexcept)> : SignatureOf<R, false, P...> {};
 
 template <class Function>
 constexpr auto parameters_of() {

@@ -3,11 +3,13 @@
 #include <tock/core/component.hpp>
 #include <tock/core/detail/meta.hpp>
 #include <tock/core/detail/world_view.hpp>
+#include <tock/core/error.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <type_traits>
+#include <vector>
 
 namespace tock {
 class World;
@@ -68,6 +70,7 @@ struct Context {
   void* recorder = nullptr;
   void* nested_lanes = nullptr;
   void* scratch = nullptr;
+  std::vector<Error>* failures = nullptr;  ///< Takes the errors that a system returns.
   std::span<const Access> accesses{};
   void* const* states = nullptr;  ///< One for each access.
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tock/core/detail/type_name.hpp>
 #include <tock/core/entity.hpp>
 #include <tock/core/value_type.hpp>
 
@@ -121,7 +122,26 @@ constexpr ValueType reflect_coded() {
           .size = sizeof(T),
           .element = &value_type_of<Stored>,
           .read_stored = read,
-          .edit_stored = edit};
+          .edit_stored = edit,
+          .spelling = type_name<T>()};
+}
+
+template <class T>
+constexpr ValueType reflect_record() {
+  ValueType type{Kind::record, sizeof(T), description_of<T>.fields, description_of<T>.name};
+  type.spelling = type_name<T>();
+  // TOCK_COMPONENT checks an aggregate, and a virtual function's pointer would look like a field.
+  if constexpr ((!std::is_aggregate_v<T> || std::is_union_v<T>) && !std::is_polymorphic_v<T>) {
+    type.alignment = alignof(T);
+    if constexpr (std::has_unique_object_representations_v<T>) {
+      type.clear_padding = [](void* /*record*/) noexcept {};
+    } else if constexpr (std::is_trivially_copyable_v<T>) {
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 11
+      type.clear_padding = [](void* record) noexcept { __builtin_clear_padding(static_cast<T*>(record)); };
+#endif
+    }
+  }
+  return type;
 }
 
 template <class T>
@@ -143,7 +163,7 @@ constexpr ValueType reflect(Tag<T>) {
   } else if constexpr (std::is_same_v<T, std::string>) {
     return {Kind::string, sizeof(T)};
   } else if constexpr (Described<T>) {
-    return {Kind::record, sizeof(T), description_of<T>.fields, description_of<T>.name};
+    return reflect_record<T>();
   } else {
     static_assert(Described<T>,
                   "tock: this field's type has no field list. Give it one with TOCK_COMPONENT, above this line, "
@@ -194,7 +214,8 @@ constexpr ValueType reflect_list() {
           .size = sizeof(List),
           .element = &value_type_of<typename List::value_type>,
           .elements_of = &elements_of<List>,
-          .refill = &refill_list<List>};
+          .refill = &refill_list<List>,
+          .has_default = std::is_default_constructible_v<typename List::value_type>};
 }
 
 template <class T, class Allocator>

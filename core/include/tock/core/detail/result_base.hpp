@@ -15,6 +15,14 @@ namespace detail {
 
 [[noreturn]] void fail(const Error& error);
 
+template <class T>
+inline constexpr bool is_result = false;
+template <class T>
+inline constexpr bool is_result<Result<T>> = true;
+
+template <class T>
+concept IsResult = is_result<std::remove_cvref_t<T>>;
+
 /// Like `std::optional<Error>`, which GCC fills with zeros even when it is empty.
 class MaybeError {
  public:

@@ -18,6 +18,21 @@ constexpr bool any_writes(TypeList<Uses...> /*uses*/) {
   return (Uses::writes || ...);
 }
 
+template <class U>
+constexpr const ComponentType* written_game_type() {
+  if constexpr (U::writes && (U::reach == Reach::own_row || U::reach == Reach::any_entity)) {
+    if constexpr (!Marked<typename U::Component, Mark::local>) return &type_of<typename U::Component>;
+  }
+  return nullptr;
+}
+
+template <class... Uses>
+const ComponentType* first_written_game_type(TypeList<Uses...> /*uses*/) noexcept {
+  const ComponentType* first = nullptr;
+  ((first = first != nullptr ? first : written_game_type<Uses>()), ...);
+  return first;
+}
+
 template <class... Uses>
 constexpr bool any_reads_stamps(TypeList<Uses...> /*uses*/) {
   return ((Uses::reach == Reach::added || Uses::reach == Reach::changed) || ...);
@@ -125,6 +140,7 @@ struct ErasedLoop {
   std::span<const Term> terms;
   void (*run)(void* function, const Chunk& chunk, const Context& context);
   void* function;
+  const ComponentType* written;  ///< The first component that it writes and that is not local, or null.
 };
 
 template <class Filters, class Function>
@@ -133,7 +149,7 @@ ErasedLoop erase_loop(Function& function) {
   const auto run = [](void* erased, const Chunk& chunk, const Context& context) {
     Loop::run(*static_cast<Function*>(erased), chunk, context);
   };
-  return {Loop::terms, run, &function};
+  return {Loop::terms, run, &function, first_written_game_type(typename Loop::Uses{})};
 }
 
 /// Runs the loop over every match in order, with the world locked. `context` is null outside systems.

@@ -37,9 +37,11 @@ struct Part {
 /// What like commands have in common. Each one's payload is its entity, then its values, if it has any.
 struct Shape {
   Verb verb = Verb::despawn;
-  bool transient = false;    ///< Made at run time, so its address is no identity.
-  bool forbidden = false;    ///< Whether it lacks the token for its one component, and is to be rejected.
-  bool owns_values = false;  ///< Whether a payload that is not applied needs destructors.
+  bool transient = false;         ///< Made at run time, so its address is no identity.
+  bool forbidden = false;         ///< Whether it lacks the token for its one component, and is to be rejected.
+  bool owns_values = false;       ///< Whether a payload that is not applied needs destructors.
+  bool local = false;             ///< Whether it changes only what is one machine's own, and so nothing of the game.
+  std::uint64_t fingerprint = 0;  ///< Of the verb and the types.
   std::size_t size = sizeof(Entity);
   std::size_t alignment = alignof(Entity);
   std::span<const Part> parts{};
@@ -67,7 +69,11 @@ constexpr Parts placed(Verb verb, Parts parts) noexcept {
 
 constexpr Shape shape_of(Verb verb, std::span<const Part> placed_parts, bool any_destructor) noexcept {
   Shape shape{.verb = verb, .owns_values = has_values(verb) && any_destructor, .parts = placed_parts};
+  shape.local = verb != Verb::spawn && !placed_parts.empty();
+  shape.fingerprint = static_cast<std::uint64_t>(verb);
   for (const Part& part : placed_parts) {
+    shape.local = shape.local && part.type->local;
+    shape.fingerprint = fingerprint_with(shape.fingerprint, part.type->identity.fingerprint);
     if (part.offset == 0) continue;
     shape.size = part.offset + part.type->lifetime.size;
     if (part.type->lifetime.alignment > shape.alignment) shape.alignment = part.type->lifetime.alignment;
@@ -122,9 +128,13 @@ struct RemoveShape<TypeList<Components...>, Tokens...> : TypedShape<Verb::remove
   static_assert(!(IsToken<Components> || ...), "tock: pass a token as an argument. Naming its type is not enough");
 };
 
+/// Specialised for Tock's own operations on a type that may be local.
+template <class Op>
+inline constexpr bool is_local_operation = false;
+
 template <Operation Op>
 struct OperationShape {
-  static constexpr ComponentType type{.name = Op::name, .lifetime = lifetime_of<Op>()};
+  static constexpr ComponentType type{.name = Op::name, .local = is_local_operation<Op>, .lifetime = lifetime_of<Op>()};
   static constexpr auto parts = placed(Verb::operation, std::array{Part{&type}});
   static constexpr Shape shape = [] {
     Shape made = shape_of(Verb::operation, parts, !std::is_trivially_copyable_v<Op>);

@@ -32,6 +32,17 @@ constexpr std::uint32_t name_hash(std::string_view name) {
   return hash ^ (hash >> 16U);
 }
 
+/// Mixes more into a fingerprint, as 64-bit FNV-1a does. A fingerprint only tells whether a cache is still right.
+constexpr std::uint64_t fingerprint_with(std::uint64_t fingerprint, std::uint64_t more) {
+  const std::uint64_t mixed = (fingerprint ^ more) * 0x100000001b3U;
+  return mixed ^ (mixed >> 32U);
+}
+
+constexpr std::uint64_t fingerprint_with(std::uint64_t fingerprint, std::string_view text) {
+  for (const char letter : text) fingerprint = fingerprint_with(fingerprint, static_cast<unsigned char>(letter));
+  return fingerprint_with(fingerprint, text.size());
+}
+
 /// Each program and shared library has its own. Within one of them, one type has exactly one descriptor.
 #if defined(__GNUC__) && !defined(_WIN32)
 [[gnu::visibility("hidden")]]

@@ -22,8 +22,8 @@ struct Stamps {
 
 /// Where one component's values are, in one world.
 struct Storage {
-  std::vector<std::byte*> columns;   ///< By table. Null, or past the end, for a table without the component.
-  std::span<const Row> sparse_rows;  ///< By cell: one more than the row in `sparse_values`, or zero.
+  std::span<std::byte* const> columns;  ///< By table. Null, or past the end, for a table without the component.
+  std::span<const Row> sparse_rows;     ///< By cell: one more than the row in `sparse_values`, or zero.
   std::byte* sparse_values = nullptr;
   Stamps* stamps = nullptr;        ///< By cell, for every entity that has the component. Null if no system watches it.
   const Keeper* keeper = nullptr;  ///< The first, which holds the values of components kept by this one.
@@ -134,10 +134,14 @@ struct WorldView {
   TypeTable types;
   mutable Vector<WriteMark> write_marks;  ///< By cell, for every entity with a component that `marks_writes`.
   Stamp clock = 1;                        ///< For changes outside systems: later than every system's last run.
+  bool in_local_schedule = false;
   float time_step = 0;
   std::uint64_t tick = 0;
   std::uint64_t furthest_tick = 0;  ///< The highest that a restore has gone back from.
   std::uint64_t seed = 0;
 };
+
+/// Warns if a local schedule is about to write a type of the game's.
+void note_write(const WorldView& world, const ComponentType& type) noexcept;
 
 }  // namespace tock::detail

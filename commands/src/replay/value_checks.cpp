@@ -1,0 +1,160 @@
+#include "value_checks.hpp"
+
+#include "state/state.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+
+// These functions recurse as deep as a C++ type is nested.
+// NOLINTBEGIN(misc-no-recursion)
+namespace tock::detail {
+namespace {
+
+/// Calls `visit(type, values)` for each list of the game's values that is not empty.
+template <class Visit>
+void for_each_stored(const Engine& engine, const Visit& visit) {
+  const auto offer = [&](const ComponentType& type, const void* values, std::size_t count) {
+    if (count != 0 && !type.local && type.value != nullptr) visit(type, Elements{values, count});
+  };
+  for (const auto& component : engine.registry.components()) {
+    const ComponentType& type = component->type;
+    for (const Table* table : component->tables) offer(type, component->column(table->id()), table->size());
+    if (component->sparse) offer(type, component->sparse_values, component->sparse->cells().size());
+    if (component->resource != nullptr) offer(type, component->resource, 1);
+    if (!component->events) continue;
+    const EventSpan events = component->events->from(oldest_for_game(engine, *component->events));
+    offer(type, events.values, events.targets.size());
+  }
+  for (const auto& [name, system] : engine.systems) {
+    if (system.local) continue;
+    for (const ValueList& local : system.locals) offer(local.type(), local.at(0), 1);
+  }
+}
+
+/// Finds the parts of values that are of a wanted type and fail a test.
+class PartFinder {
+ public:
+  using IsWanted = bool (*)(const ValueType& type);
+  using Fails = bool (*)(const ValueType& type, const void* value);
+
+  PartFinder(IsWanted is_wanted, Fails fails, std::set<std::string>& paths) noexcept
+      : is_wanted_{is_wanted}, fails_{fails}, paths_{&paths} {}
+
+  void search(const ComponentType& type, Elements values) const {
+    if (!may_contain(*type.value)) return;
+    std::string path{type.name};
+    search_each(*type.value, values, type.size(), path);
+  }
+
+ private:
+  [[nodiscard]] bool may_contain(const ValueType& type) const {
+    if (is_wanted_(type) || (type.element != nullptr && may_contain(*type.element))) return true;
+    return std::ranges::any_of(type.fields, [this](const Field& field) { return may_contain(*field.type); });
+  }
+
+  void search_each(const ValueType& type, Elements values, std::size_t stride, std::string& path) const {
+    for (std::size_t i = 0; i < values.count; ++i)
+      search_one(type, static_cast<const std::byte*>(values.data) + i * stride, path);
+  }
+
+  void search_one(const ValueType& type, const void* value, std::string& path) const {
+    if (is_wanted_(type) && fails_(type, value)) paths_->insert(path);
+    const std::size_t length = path.size();
+    if (type.kind == Kind::coded) {
+      type.read_stored(value, FunctionRef<void*>{[&](const void* stored) { search_one(*type.element, stored, path); }});
+    } else if (type.element != nullptr) {
+      const Elements elements = type.kind == Kind::list ? type.elements_of(value) : Elements{value, type.count};
+      search_each(*type.element, elements, type.element->size, path += "[]");
+    }
+    for (const Field& field : type.fields) {
+      path.resize(length);
+      search_one(*field.type, static_cast<const std::byte*>(value) + field.offset, path.append(".").append(field.name));
+    }
+    path.resize(length);
+  }
+
+  IsWanted is_wanted_;
+  Fails fails_;
+  std::set<std::string>* paths_;
+};
+
+bool has_unlisted_bytes(const ValueType& record) {
+  std::vector<bool> listed(record.size);
+  for (const Field& field : record.fields)
+    std::fill_n(listed.begin() + static_cast<std::ptrdiff_t>(field.offset), field.type->size, true);
+
+  if (record.clear_padding != nullptr) {
+    std::vector<std::byte> room(record.size + record.alignment, std::byte{1});
+    void* start = room.data();
+    std::size_t space = room.size();
+    auto* const bytes = static_cast<std::byte*>(std::align(record.alignment, record.size, start, space));
+    record.clear_padding(bytes);
+    for (std::size_t i = 0; i < record.size; ++i) {
+      if (!listed[i] && bytes[i] != std::byte{0}) return true;
+    }
+    return false;
+  }
+  // Without the compiler's help, only a gap that is as wide as the alignment is sure to be no padding.
+  std::size_t gap = 0;
+  for (const bool is_listed : listed) {
+    gap = is_listed ? 0 : gap + 1;
+    if (gap == record.alignment) return true;
+  }
+  return false;
+}
+
+void find_unlisted_bytes(const ValueType& type, std::set<std::string>& names) {
+  // A record without fields is a tag, or opaque.
+  if (type.alignment != 0 && !type.fields.empty() && has_unlisted_bytes(type)) names.emplace(type.name);
+  if (type.element != nullptr) find_unlisted_bytes(*type.element, names);
+  for (const Field& field : type.fields) find_unlisted_bytes(*field.type, names);
+}
+
+}  // namespace
+
+Result<void> check_defaults(const Engine& engine) {
+  std::set<std::string> paths;
+  const PartFinder lists{[](const ValueType& type) { return !type.has_default; },
+                         [](const ValueType& type, const void* list) { return type.elements_of(list).count != 0; },
+                         paths};
+  const StructureLock lock{*engine.owner};
+  std::optional<Error> error;
+  for_each_stored(engine, [&](const ComponentType& type, Elements values) {
+    if (error) return;
+    const bool lacks_default = type.lifetime.construct == nullptr && type.lifetime.relocate != nullptr;
+    lists.search(type, values);
+    if (!lacks_default && paths.empty()) return;
+    const std::string subject = lacks_default ? "a type that owns memory" : "an element of " + *paths.begin();
+    error = Error{.code = ErrorCode::undescribed_component,
+                  .component = std::string{type.name},
+                  .detail = "the file could not be loaded, since " + subject + " needs a default constructor"};
+  });
+  return error ? Result<void>{std::move(*error)} : Result<void>{};
+}
+
+void find_nans(const Engine& engine, std::set<std::string>& paths) {
+  const auto is_float = [](const ValueType& type) { return type.kind == Kind::f32 || type.kind == Kind::f64; };
+  const auto is_nan = [](const ValueType& type, const void* number) {
+    if (type.kind == Kind::f32) return std::isnan(*static_cast<const float*>(number));
+    return std::isnan(*static_cast<const double*>(number));
+  };
+  // Codecs are the game's code.
+  const StructureLock lock{*engine.owner};
+  const PartFinder finder{is_float, is_nan, paths};
+  for_each_stored(engine, [&](const ComponentType& type, Elements values) { finder.search(type, values); });
+}
+
+void find_unlisted_bytes(const Engine& engine, std::set<std::string>& names) {
+  const auto check = [&](const ComponentType& type) {
+    if (type.value != nullptr && !type.local) find_unlisted_bytes(*type.value, names);
+  };
+  for (const auto& component : engine.registry.components()) check(component->type);
+  for (const auto& [name, system] : engine.systems) {
+    if (system.local) continue;
+    for (const ValueList& local : system.locals) check(local.type());
+  }
+}
+
+}  // namespace tock::detail
+// NOLINTEND(misc-no-recursion)

@@ -1,0 +1,52 @@
+#include "misuse_checks.hpp"
+
+#include <algorithm>
+
+namespace tock::detail {
+namespace {
+
+bool is_about_components(Reach reach) noexcept {
+  return reach == Reach::own_row || reach == Reach::any_entity || reach == Reach::added || reach == Reach::changed ||
+         reach == Reach::removed;
+}
+
+}  // namespace
+
+void MisuseChecks::add(const BoundSystem& system, bool is_local, const Engine& engine) {
+  for (const Term& term : system.traits().terms) {
+    add_user(system, term.type, engine);
+    for (const ComponentType* alternative : term.alternatives) add_user(system, alternative, engine);
+  }
+  for (const Access& access : system.traits().accesses) {
+    if (is_about_components(access.reach)) add_user(system, access.type, engine);
+    if (is_local && access.writes && access.reach != Reach::local && !access.type->local)
+      game_writes_.push_back({&system, access.type});
+  }
+}
+
+void MisuseChecks::add_user(const BoundSystem& system, const ComponentType* type, const Engine& engine) {
+  const Component* const component = type != nullptr ? engine.registry.find(*type) : nullptr;
+  if (component == nullptr) return;
+  const auto found = std::ranges::find(users_, component, &Users::component);
+  Users& users = found != users_.end() ? *found : users_.emplace_back(Users{component});
+  if (users.systems.empty() || users.systems.back() != &system) users.systems.push_back(&system);
+}
+
+void MisuseChecks::warn(const Engine& engine) const {
+  for (const auto& [system, type] : game_writes_) {
+    if (system->active) engine.warn_of_game_change(system->name(), type);
+  }
+  for (const auto& [component, systems] : users_) {
+    if (component->resource == nullptr || component->holder_count() != 0) continue;
+    for (const BoundSystem* system : systems) {
+      if (!system->active && system->step().role != Role::condition) continue;
+      engine.warnings.add({.code = ErrorCode::resource_as_component,
+                           .component = std::string{component->type.name},
+                           .system = system->name(),
+                           .detail = "the system looks for entities with this type, and the world has it only as a "
+                                     "resource. Take it as tock::Resource"});
+    }
+  }
+}
+
+}  // namespace tock::detail

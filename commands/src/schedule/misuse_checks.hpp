@@ -1,0 +1,36 @@
+#pragma once
+
+#include "bound_system.hpp"
+
+#include <vector>
+
+namespace tock::detail {
+
+/// Looks for mistakes in a schedule's parameters that the compiler cannot see.
+class MisuseChecks {
+ public:
+  /// The system must have been declared, and must outlive this.
+  void add(const BoundSystem& system, bool is_local, const Engine& engine);
+
+  /// Call it after a run. It warns about the systems that had their turn.
+  void warn(const Engine& engine) const;
+
+ private:
+  /// The systems that look for entities with one type.
+  struct Users {
+    const Component* component;
+    std::vector<const BoundSystem*> systems{};
+  };
+
+  struct GameWrite {
+    const BoundSystem* system;
+    const ComponentType* type;
+  };
+
+  void add_user(const BoundSystem& system, const ComponentType* type, const Engine& engine);
+
+  std::vector<Users> users_;
+  std::vector<GameWrite> game_writes_;  ///< Of a local schedule.
+};
+
+}  // namespace tock::detail
