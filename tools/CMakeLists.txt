@@ -31,6 +31,7 @@ add_library(tock_stress STATIC
   stress/outsiders.cpp
   stress/shrink.cpp
   stress/trial.cpp
+  stress/twins.cpp
   stress/workload.cpp)
 # It reaches into the engine to turn batching off.
 target_include_directories(tock_stress PRIVATE ../core/src)

@@ -35,6 +35,7 @@ Game::Game(const Scenario& scenario, const GameOptions& options)
       cast{scenario, world},
       scenario_{&scenario} {
   detail::Engine::of(world).batching = options.batching;
+  if (options.spare_tables) detail::Engine::of(world).tables.limits.spares = *options.spare_tables;
   for (std::uint32_t index = 0; index < scenario.actors; ++index)
     (2 * index < scenario.actors ? world.spawn(Actor{index}, Extra{}) : world.spawn(Actor{index}, Extra{}, Veteran{}))
         .value();

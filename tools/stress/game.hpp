@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <exception>
 #include <limits>
+#include <optional>
 
 namespace tock::stress {
 
@@ -21,6 +22,7 @@ struct Sabotage : std::exception {
 struct GameOptions {
   TypeSet watched = all_types;  ///< Those whose hooks are traced.
   bool batching = true;
+  std::optional<std::size_t> spare_tables{};  ///< In place of the engine's own limit.
   Allocator* allocator = nullptr;
 };
 

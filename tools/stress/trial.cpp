@@ -82,6 +82,16 @@ void run_with_rollbacks(Trial& trial, Game& game) {
   }
 }
 
+void run_with_reloads(Trial& trial, Game& game) {
+  Executor executor = trial.unruly_executor();
+  game.declare();
+  while (game.world.tick() < trial.scenario.ticks) {
+    if (trial.dice.one_in(4)) game.world.shrink().value();
+    if (trial.dice.one_in(4)) load_from_bytes(game.world, save_to_bytes(game.world).value()).value();
+    trial.tick_like_first(game, executor);
+  }
+}
+
 }  // namespace
 
 void Trial::run(const std::string& name, GameOptions options, const std::function<void(Game&)>& play) {
@@ -159,6 +169,9 @@ Coverage put_on_trial(const Scenario& scenario, const Setting& setting) {
   run_with_exceptions(trial);
   if (trial.dice.one_in(3)) run_with_failing_writes(trial);
   if (trial.dice.one_in(3)) run_with_outside_threads(trial);
+  trial.run("with few spare tables, shrinking and reloading", {.watched = trial.some_types(), .spare_tables = 0},
+            [&](Game& game) { run_with_reloads(trial, game); });
+  if (trial.dice.one_in(2)) run_disturbed_twin(trial);
   return trial.coverage;
 }
 

@@ -59,5 +59,6 @@ void run_through_log(Trial& trial);
 void run_with_failing_writes(Trial& trial);
 void run_with_exceptions(Trial& trial);
 void run_with_outside_threads(Trial& trial);
+void run_disturbed_twin(Trial& trial);
 
 }  // namespace tock::stress
