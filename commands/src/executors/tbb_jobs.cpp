@@ -51,9 +51,10 @@ class TbbJobs final : public JobSystem {
     const std::size_t threads = std::min(threads_, count);
     // A run starts where the last one ended, whose rows are the likeliest to be in the cache.
     Shares shares{count, threads, runs_.fetch_add(1, std::memory_order_relaxed) % 2 == 1};
+    // Isolated, or cancelling a task group of the host's that runs a schedule would skip lanes. A system's own use of
+    // oneTBB inherits this context's floating-point settings, which are captured before the arena installs its own.
+    tbb::task_group_context context{tbb::task_group_context::isolated, tbb::task_group_context::fp_settings};
     arena_.execute([&] {
-      // Isolated, or cancelling a task group of the host's that runs a schedule would skip lanes.
-      tbb::task_group_context context{tbb::task_group_context::isolated};
       // A thread that waits, here or in a system's own use of oneTBB, must not start another lane: it may hold a lock.
       const auto work = [&](std::size_t thread) { tbb::this_task_arena::isolate([&] { shares.work(job, thread); }); };
       tbb::this_task_arena::isolate(
