@@ -4,8 +4,10 @@
 
 #include "subtree.hpp"
 
+#include <cstdint>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -32,6 +34,96 @@ void remap_ids(const ValueType& type, void* value, const CopyOf& copies) {
 }
 // NOLINTEND(misc-no-recursion)
 
+bool is_edge_end(const ComponentType& type, const Permits& edge_permits) noexcept {
+  return type.add_remove_token != nullptr && edge_permits.may_add_remove(type);
+}
+
+/// What belongs to an entity: all that would be despawned with it, except for the edges that start elsewhere, and what
+/// hangs on those.
+class OwnedSubtree {
+ public:
+  OwnedSubtree(const World& world, std::span<const KnownRelation> relations, Entity root, const Permits& edge_permits)
+      : world_{&world}, root_{root} {
+    for (const KnownRelation& relation : relations) {
+      if (relation.keeper->options().fate_of_sources != Keeper::Fate::despawned) continue;
+      Role role = Role::plain;
+      if (is_edge_end(*relation.type, edge_permits))
+        role = relation.type->name.ends_with(to_suffix) ? Role::edge_end : Role::edge_start;
+      linked_.push_back({relation.type, role});
+    }
+    find_members();
+  }
+
+  /// Breadth first from the root, through every linked relation. That order decides the ids of the copies.
+  [[nodiscard]] std::vector<Entity> in_order() const {
+    std::unordered_set<Entity> ends;
+    for (const Entity member : members_) ends.insert(target_as(Role::edge_end, member));
+    std::unordered_set<Entity> left = members_;
+    left.erase(root_);
+    std::vector<Entity> found{root_};
+    for (std::size_t next = 0; next < found.size(); ++next) {
+      for (const auto& [type, role] : linked_) {
+        // A prefab may have an incoming edge from each of thousands of instances.
+        if (role == Role::edge_end && !ends.contains(found[next])) continue;
+        for (const Entity source : sources(*world_, *type, found[next])) {
+          if (left.erase(source) != 0) found.push_back(source);
+        }
+      }
+    }
+    return found;
+  }
+
+  /// An edge that is the root or hangs on a member, and has neither end among the members. Null if there is none.
+  [[nodiscard]] Entity edge_without_ends() const {
+    for (const Entity edge : loose_edges_) {
+      if (!members_.contains(target_as(Role::edge_start, edge)) && !members_.contains(target_as(Role::edge_end, edge)))
+        return edge;
+    }
+    return {};
+  }
+
+ private:
+  enum class Role : std::uint8_t { plain, edge_start, edge_end };
+  struct Linked {
+    const ComponentType* type;
+    Role role;
+  };
+
+  /// The start or the end of an edge. Null for any other entity.
+  [[nodiscard]] Entity target_as(Role wanted, Entity entity) const {
+    for (const auto& [type, role] : linked_) {
+      if (role != wanted) continue;
+      if (const Entity found = target(*world_, *type, entity)) return found;
+    }
+    return {};
+  }
+
+  void find_members() {
+    members_.insert(root_);
+    if (target_as(Role::edge_start, root_)) loose_edges_.push_back(root_);
+    for (std::vector<Entity> pending{root_}; !pending.empty();) {
+      const Entity member = pending.back();
+      pending.pop_back();
+      for (const auto& [type, role] : linked_) {
+        if (role == Role::edge_end) continue;
+        for (const Entity source : sources(*world_, *type, member)) {
+          if (role == Role::plain && target_as(Role::edge_start, source)) {
+            loose_edges_.push_back(source);
+          } else if (members_.insert(source).second) {
+            pending.push_back(source);
+          }
+        }
+      }
+    }
+  }
+
+  const World* world_;
+  Entity root_;
+  std::vector<Linked> linked_;
+  std::unordered_set<Entity> members_;
+  std::vector<Entity> loose_edges_;  ///< Those that were met in another way than through their start.
+};
+
 /// One clone. All that can be refused happens in `copy_values`, before the world changes.
 class Cloner {
  public:
@@ -40,7 +132,8 @@ class Cloner {
         clone_{&clone},
         edge_permits_{edge_permits},
         relations_{relations_of(world)},
-        originals_{linked_subtree(world, relations_, {clone.original})} {
+        subtree_{world, relations_, clone.original, edge_permits},
+        originals_{subtree_.in_order()} {
     for (const Entity original : originals_) copies_.emplace(original, Entity{});
   }
 
@@ -65,25 +158,16 @@ class Cloner {
   }
 
   [[nodiscard]] bool is_edge_end(const ComponentType& type) const noexcept {
-    return type.add_remove_token != nullptr && edge_permits_.may_add_remove(type);
-  }
-
-  /// Whether it is an edge whose copy would join the same pair.
-  [[nodiscard]] bool is_outside_edge(Entity original) const {
-    std::size_t ends_outside = 0;
-    for (const ComponentType* type : world_->components(original)) {
-      if (is_edge_end(*type) && !copies_.contains(target(*world_, *type, original))) ++ends_outside;
-    }
-    return ends_outside == 2;
+    return detail::is_edge_end(type, edge_permits_);
   }
 
   Result<void> copy_values() {
+    if (const Entity edge = subtree_.edge_without_ends()) {
+      return Error{.code = ErrorCode::already_present,
+                   .entity = edge,
+                   .detail = "a pair has at most one edge, so an edge is cloned only with its start"};
+    }
     for (const Entity original : originals_) {
-      if (is_outside_edge(original)) {
-        return Error{.code = ErrorCode::already_present,
-                     .entity = original,
-                     .detail = "a pair has at most one edge, so an edge is cloned only with one of its ends"};
-      }
       Bundle& bundle = bundles_.emplace_back();
       for (const ComponentType* type : world_->components(original)) {
         if (is_left_off(*type, original)) continue;
@@ -131,7 +215,13 @@ class Cloner {
   /// With several relations, no one order of inserting gives every mirror its original's order.
   void restore_mirror_order() {
     for (const KnownRelation& relation : relations_) {
+      std::unordered_set<Entity> targets;
       for (const Entity original : originals_) {
+        if (const Entity found = target(*world_, *relation.type, original)) targets.insert(found);
+      }
+      for (const Entity original : originals_) {
+        // Its sources may be many, and all outside.
+        if (!targets.contains(original)) continue;
         for (const Entity source : sources(*world_, *relation.type, original)) {
           if (const auto copy = copies_.find(source); copy != copies_.end())
             reorder_mirror(*world_, *relation.type, copy->second, {}, permits_for(*relation.type)).value();
@@ -144,6 +234,7 @@ class Cloner {
   const Clone* clone_;
   Permits edge_permits_;
   std::vector<KnownRelation> relations_;
+  OwnedSubtree subtree_;
   std::vector<Entity> originals_;
   CopyOf copies_;
   std::vector<Bundle> bundles_;
@@ -161,7 +252,8 @@ Result<void> Clone::apply(World& world, Entity root) const {
 
 Result<void> MakePrefab::apply(World& world, Entity root) {
   if (!world.alive(root)) return Error{.code = ErrorCode::stale_entity};
-  for (const Entity entity : linked_subtree(world, relations_of(world), {root})) {
+  const OwnedSubtree subtree{world, relations_of(world), root, Permits{EdgeMaker::token()}};
+  for (const Entity entity : subtree.in_order()) {
     if (Result<void> inserted = world.insert(entity, Prefab{}); !inserted) return inserted;
   }
   return {};

@@ -57,6 +57,65 @@ TEST_CASE("a clone remaps the ids that point inside the subtree, and keeps the o
   CHECK(world.find<Coins>(tock::find_edge<Coins>(world, parts[0], fleet))->value == 3);
 }
 
+TEST_CASE("copies that point at their model make one edge each") {
+  World world;
+  const Entity model = world.spawn(Armor{}).value();
+  const bool is_prefab = GENERATE(false, true);
+  if (is_prefab) tock::make_prefab(world, model).value();
+  for (int i = 0; i < 12; ++i) {
+    const Entity copy = (is_prefab ? tock::instantiate(world, model) : tock::clone(world, model)).value();
+    tock::link(world, copy, model, Coins{i}).value();
+  }
+  CHECK(values_of<Coins>(world) == Numbers{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11});
+  CHECK(world.size() == 25);
+}
+
+TEST_CASE("an edge, and what hangs on it, belongs to its start") {
+  World world;
+  const auto link = [&](Entity from, Entity to) {
+    tock::link(world, from, to, Coins{}).value();
+    return tock::find_edge<Coins>(world, from, to);
+  };
+  const Entity outside = world.spawn().value();
+  const Entity root = world.spawn().value();
+  const Entity part = world.spawn(ChildOf{root}).value();
+  const Entity incoming = link(outside, root);
+  const Entity outgoing = link(root, outside);
+  const Entity adopted = link(outside, part);
+  world.insert(adopted, ChildOf{root}).value();
+  const Entities others{outside,
+                        incoming,
+                        adopted,
+                        world.spawn(ChildOf{incoming}).value(),
+                        link(incoming, part),
+                        link(outside, outgoing)};
+  const Entities owned{root,
+                       part,
+                       outgoing,
+                       link(part, root),
+                       link(root, root),
+                       link(outgoing, part),
+                       link(part, incoming),
+                       world.spawn(ChildOf{outgoing}).value()};
+
+  const Entity copy = tock::clone(world, root).value();
+  CHECK(world.size() == others.size() + 2 * owned.size());
+  REQUIRE(tock::children(world, copy).size() == 1);
+  const Entity part_copy = tock::children(world, copy).front();
+  const Entity outgoing_copy = tock::find_edge<Coins>(world, copy, outside);
+  CHECK(tock::edges_from<Coins>(world, outside).size() == 3);
+  CHECK(listed(tock::edges_to<Coins>(world, copy)) ==
+        Entities{tock::find_edge<Coins>(world, part_copy, copy), tock::find_edge<Coins>(world, copy, copy)});
+  CHECK(tock::find_edge<Coins>(world, outgoing_copy, part_copy));
+  CHECK(tock::find_edge<Coins>(world, part_copy, incoming));
+  CHECK(tock::children(world, outgoing_copy).size() == 1);
+  CHECK(code_of(tock::clone(world, incoming)) == ErrorCode::already_present);
+
+  tock::make_prefab(world, root).value();
+  for (const Entity entity : owned) CHECK(world.has<tock::Prefab>(entity));
+  for (const Entity entity : others) CHECK_FALSE(world.has<tock::Prefab>(entity));
+}
+
 TEST_CASE("a loop of linked relations is cloned once") {
   World world;
   const Entity first = world.spawn().value();

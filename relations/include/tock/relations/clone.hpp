@@ -47,7 +47,7 @@ auto clone_into(To& to, SourceLocation where, const Clone& clone) {
 /// Copies an entity and everything that would be despawned with it, and returns the final id of the copy. Given a
 /// `World` that is a `Result`. Ids that point inside the subtree are remapped, in any field, and others are kept: so
 /// the copy of a child is its sibling. A one-to-one relation to the outside is left off, since it would displace the
-/// original.
+/// original. An edge belongs to its start: one that starts outside the subtree is not copied, nor is what hangs on it.
 ///
 /// It is rejected whole, and the id never comes alive, with `stale_entity` if the original is dead, `forbidden` for a
 /// component whose `add_remove_token` is not given, `undescribed_component` for one without a field list or a mark,
@@ -57,7 +57,7 @@ auto clone(To& to, Subject original, Tokens... tokens) {
   return detail::clone_into(to, original.where, {original.entity, false, Permits{tokens...}});
 }
 
-/// Turns an entity and everything that would be despawned with it into a template, by inserting `Prefab` on each.
+/// Turns an entity and everything that `clone` would copy with it into a template, by inserting `Prefab` on each.
 /// `stale_entity` if it is dead.
 [[nodiscard]] auto make_prefab(WorldOrCommands auto& to, Subject root) { return to.run(root, detail::MakePrefab{}); }
 

@@ -124,6 +124,7 @@ class EdgeMaker {
 
  private:
   friend struct Clone;
+  friend struct MakePrefab;
   static Token<EdgeMaker> token() noexcept { return {}; }
 };
 
