@@ -4,7 +4,12 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 
 add_library(tock_battle STATIC battle/battle.cpp)
-target_link_libraries(tock_battle PUBLIC tock::tock)
+target_link_libraries(tock_battle PUBLIC tock::tock PRIVATE tock::strict_fp)
+
+# For tools/test-platforms. It has only the flags that a game gets.
+add_executable(tock_rotation EXCLUDE_FROM_ALL rotation/main.cpp)
+target_link_libraries(tock_rotation PRIVATE tock::tock tock::strict_fp)
+set_target_properties(tock_rotation PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin CXX_EXTENSIONS OFF)
 
 add_library(tock_script STATIC
   script/json.cpp
@@ -34,7 +39,7 @@ add_library(tock_stress STATIC
   stress/workload.cpp)
 # It reaches into the engine to turn batching off.
 target_include_directories(tock_stress PRIVATE ../core/src)
-target_link_libraries(tock_stress PUBLIC tock::tock PRIVATE fmt::fmt-header-only)
+target_link_libraries(tock_stress PUBLIC tock::tock PRIVATE tock::strict_fp fmt::fmt-header-only)
 set_target_properties(tock_stress PROPERTIES UNITY_BUILD ON)
 # GCC remarks on an over-aligned component that is passed by value.
 target_compile_options(tock_stress PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)

@@ -4,7 +4,9 @@ include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
 install_and_move(${BUILD} ${WORK}/prefix)
 check_program(${WORK}/prefix)
 check_game(found EXAMPLES ${all_examples}
-  OPTIONS -DCMAKE_PREFIX_PATH=${WORK}/prefix "-DCMAKE_CXX_FLAGS=-ffp-contract=off -Wall -Wextra -Werror")
+  OPTIONS -DCMAKE_PREFIX_PATH=${WORK}/prefix "-DCMAKE_CXX_FLAGS=-ffp-contract=off -Wall -Wextra -Werror"
+    ${with_rotation})
+check_rotation(found)
 check_pkg_config(${WORK}/prefix)
 
 file(READ ${SOURCE}/vcpkg.json manifest)

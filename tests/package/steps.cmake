@@ -47,6 +47,14 @@ function(check_game name)
   endforeach()
 endfunction()
 
+# For `check_game`, which then also builds a program with tock::strict_fp.
+set(with_rotation -DROTATION=${SOURCE}/tools/rotation/main.cpp)
+
+function(check_rotation name)
+  run(${WORK}/${name}/build/rotation)
+  expect_match("The rotation's checksum" "${output}" "^57023d259f25756b\n$")
+endfunction()
+
 # Builds the quick start with nothing but what pkg-config says of the Tock in this prefix.
 function(check_pkg_config prefix)
   file(GLOB_RECURSE description ${prefix}/*/tock.pc)

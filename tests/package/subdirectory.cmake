@@ -5,15 +5,16 @@ set(engine_flags "-fno-exceptions -fno-rtti")
 check_game(engine EXAMPLES quickstart host_engine lockstep replay
   OPTIONS -DTOCK_FOLDER=${SOURCE} -DTOCK_WITH_TBB=OFF -DCMAKE_DISABLE_FIND_PACKAGE_TBB=ON ${without_extras}
     "-DCMAKE_CXX_FLAGS=${engine_flags}" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_UNITY_BUILD=ON
-    -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)
+    -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 ${with_rotation})
+check_rotation(engine)
 
-# Only the library is built, and the game gets nothing from it but its headers and C++20.
+# Only the library is built, and tock::tock gives the game nothing but its headers and C++20.
 file(READ ${WORK}/engine/build/compile_commands.json commands)
 string(JSON count LENGTH "${commands}")
 foreach(number RANGE 1 ${count})
   math(EXPR index "${number} - 1")
   string(JSON command GET "${commands}" ${index} command)
-  if(NOT command MATCHES "CMakeFiles/tock_(core|commands|relations)\\.dir")
+  if(NOT command MATCHES "CMakeFiles/(tock_core|tock_commands|tock_relations|rotation)\\.dir")
     string(REGEX REPLACE " -I(\"[^\"]*/include\"|[^ ]*/include)" "" command "${command}")
     expect_match("A command of the game" "${command}" "^[^ ]+ +${engine_flags} +(-std=gnu\\+\\+20 )?-o CMakeFiles/")
   endif()

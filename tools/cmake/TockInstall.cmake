@@ -14,7 +14,8 @@ configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/tock-config.cmake.in toc
   INSTALL_DESTINATION ${tock_package_dir})
 write_basic_package_version_file(tock-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/tock-config.cmake ${PROJECT_BINARY_DIR}/tock-config-version.cmake
-  ${CMAKE_CURRENT_LIST_DIR}/FindTockZstd.cmake DESTINATION ${tock_package_dir})
+  ${CMAKE_CURRENT_LIST_DIR}/FindTockZstd.cmake ${CMAKE_CURRENT_LIST_DIR}/TockStrictFp.cmake
+  DESTINATION ${tock_package_dir})
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/tock)
 
 # Its paths are relative to the file, so the prefix may move. A static library's dependencies are not private, since it

@@ -1,13 +1,23 @@
+include(${CMAKE_CURRENT_LIST_DIR}/TockStrictFp.cmake)
+
 # Flags for the project's own targets. None of them reaches a user of tock::tock.
 function(tock_set_own_flags target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  # A fused multiply-add rounds differently, and only some processors have one. A parent project may have allowed it.
+  tock_no_contraction_flags(flags CXX)
+  target_compile_options(${target} PRIVATE ${flags})
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /utf-8 /bigobj /fp:precise $<$<BOOL:${TOCK_WARNINGS_AS_ERRORS}>:/WX>)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 /bigobj $<$<BOOL:${TOCK_WARNINGS_AS_ERRORS}>:/WX>)
   else()
-    # A fused multiply-add rounds differently, and only some processors have one. A parent project may have set either.
-    target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off
+    target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wpedantic -Wconversion -Wshadow $<$<BOOL:${TOCK_WARNINGS_AS_ERRORS}>:-Werror>)
   endif()
+endfunction()
+
+# Gives the flags of tock::strict_fp to these sources of a layer. Its other sources keep GCC's vectorisers.
+function(tock_use_strict_fp layer)
+  tock_strict_fp_flags(flags CXX)
+  set_property(SOURCE ${ARGN} TARGET_DIRECTORY ${layer} APPEND PROPERTY COMPILE_OPTIONS ${flags})
 endfunction()
 
 # Gives a target a library that is only headers. Further arguments are the folders that the header may be in.

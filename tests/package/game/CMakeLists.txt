@@ -24,3 +24,13 @@ foreach(example IN LISTS examples)
   add_executable(${name} ${example})
   target_link_libraries(${name} PRIVATE tock::tock)
 endforeach()
+
+# Built so that the compiler would fuse all that it can, if tock::strict_fp let it.
+if(ROTATION)
+  add_executable(rotation ${ROTATION})
+  target_link_libraries(rotation PRIVATE tock::tock tock::strict_fp)
+  target_compile_options(rotation PRIVATE -O3 -ffp-contract=fast)
+  include(CheckCXXCompilerFlag)
+  check_cxx_compiler_flag(-march=native has_native)
+  target_compile_options(rotation PRIVATE $<$<BOOL:${has_native}>:-march=native>)
+endif()
