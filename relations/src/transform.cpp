@@ -68,8 +68,9 @@ struct Composer {
   }
 
   /// Only a new value counts as a change, or what systems see would depend on which entities were visited.
-  void store(EntityOrCell auto entity, const GlobalTransform& global, const GlobalTransform& value) const noexcept {
+  void store(EntityOrCell auto entity, const GlobalTransform& global, const detail::Columns& columns) const noexcept {
     using Bits = std::array<std::uint32_t, 16>;
+    const auto value = std::bit_cast<GlobalTransform>(columns);
     globals.store(entity, global, value, [](const GlobalTransform& left, const GlobalTransform& right) {
       return std::bit_cast<Bits>(left) != std::bit_cast<Bits>(right);
     });
@@ -100,13 +101,19 @@ struct MarkedTops {
   bool take(Cell cell, Descent& top) const {
     const detail::Links* const own = links->find(cell);
     top = {cell, false, nullptr};
-    if (own == nullptr) return composer->visit(cell, composer->locate(cell), top.inherited), false;
+    if (own == nullptr) {
+      composer->visit(cell, composer->locate(cell), top.inherited);
+      return false;
+    }
     std::size_t depth = 0;
     for (Cell above = own->target; above != Cell::none; above = (*links)[above].target) {
       const auto index = static_cast<std::size_t>(above);
       if (index < marks.size() && marks[index] == WriteMark::written) return false;
       // Many walks up a long chain would cost more than a look at everything.
-      if (++depth == deepest) return gave_up = true, false;
+      if (++depth == deepest) {
+        gave_up = true;
+        return false;
+      }
       if (top.inherited == nullptr) top.inherited = composer->globals.find(above);
     }
     return true;

@@ -58,7 +58,7 @@ TOCK_COMPONENT(GlobalTransform, matrix);
 
 /// Sets each `GlobalTransform` to its parent's times its own `Transform`, parent first. An entity with neither passes
 /// its parent's matrix on. One with exactly one keeps its old values, as does its subtree, and is returned as
-/// `hierarchy_broken`, in order of id.
+/// `hierarchy_broken`, in order of id. Every NaN in a result has the bits `0x7fc00000`.
 ///
 /// Call it yourself only to see the effect of direct calls before the next tick, and not from a system.
 std::vector<Error> propagate_transforms(World& world, Executor& executor);
@@ -76,6 +76,9 @@ struct ReparentInPlace {
 
 /// Reparents, and rewrites the child's `Transform` so that it stays where it is in the world. The null entity as the
 /// parent makes it a root. Both places are worked out from the local transforms when the command is applied.
+///
+/// The child keeps the signs of its scale unless exactly one of the two parents is mirrored, and keeps its rotation in
+/// the world at a scale of zero.
 ///
 /// It has the rejections of inserting `ChildOf`, and `invalid_argument` if the parent has a scale of zero. A
 /// `Transform` cannot hold a shear, so under a parent that is both turned and unevenly scaled only the position is
