@@ -6,11 +6,16 @@
 #include "support/game.hpp"
 #include "support/process.hpp"
 
+#include <algorithm>
+#include <atomic>
 #include <chrono>
+#include <cmath>
 #include <thread>
 
 #if defined(__unix__)
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #endif
 
 namespace test {
@@ -131,7 +136,140 @@ TEST_CASE("a save with true checksums and false contents is refused, or gives a 
   CHECK((refused > 20 && refused < rounds));
 }
 
+TEST_CASE("no reader accepts a save with bytes after its record") {
+  const Folder folder;
+  Game game;
+  record(game, folder / "log", 2);
+  tock::save(game.world, folder / "good").value();
+  write_file(folder / "bad", read_file(folder / "good") + "junk");
+  CHECK(code_of(tock::load(game.world, folder / "bad")) == ErrorCode::damaged_file);
+  CHECK(code_of(tock::Playback::open(folder / "bad")) == ErrorCode::damaged_file);
+  CHECK(code_of(tock::verify_log(game.world, folder / "bad", [](World& /*world*/) {})) == ErrorCode::damaged_file);
+  for (const char* other : {"good", "bad", "log"}) {
+    CHECK(contains(tock::compare_logs(folder / "bad", folder / other).value().damage.value().detail, "one record"));
+    CHECK_FALSE(tock::compare_logs(folder / other, folder / "bad").value().all_agree());
+  }
+  CHECK(tock::compare_logs(folder / "good", folder / "log").value().all_agree());
+}
+
+TEST_CASE("a negative zero keeps its sign in JSON") {
+  const Folder folder;
+  for (const float zero : {0.0F, -0.0F}) {
+    World world;
+    world.spawn(tock::Vec3{zero}).value();
+    tock::save(world, folder / (std::signbit(zero) ? "minus" : "plus")).value();
+  }
+  const tock::Difference difference = tock::compare_logs(folder / "plus", folder / "minus").value().difference.value();
+  CHECK(difference.expected == "0");
+  CHECK(difference.actual == "-0.0");
+}
+
+Lines names_in(const std::string& folder) {
+  Lines names;
+  for (const auto& entry : std::filesystem::directory_iterator{folder})
+    names.push_back(entry.path().filename().string());
+  std::ranges::sort(names);
+  return names;
+}
+
+TEST_CASE("a save leaves another saver's draft alone") {
+  const Folder folder;
+  write_file(folder / "slot.part", "in use");
+  World world;
+  tock::save(world, folder / "slot").value();
+  CHECK(tock::load(world, folder / "slot"));
+  CHECK(read_file(folder / "slot.part") == "in use");
+  CHECK(names_in(folder / "") == Lines{"slot", "slot.part"});
+}
+
 #if defined(__unix__)
+
+/// Saves a world of so many entities again and again, and returns how often that failed.
+int failed_saves(const std::string& path, std::size_t entities) {
+  World world;
+  spawn_armored(world, entities);
+  int failures = 0;
+  for (int round = 0; round < 40; ++round) failures += tock::save(world, path) ? 0 : 1;
+  return failures;
+}
+
+TEST_CASE("threads and processes that save to one path all succeed, and every load meanwhile is whole", "[fork]") {
+  const Folder folder;
+  World world;
+  spawn_armored(world, 1);
+  tock::save(world, folder / "slot").value();
+  const pid_t child = in_child([&] { return failed_saves(folder / "slot", 3000); });
+  std::atomic<int> failures{0};
+  std::atomic<int> running{2};
+  const auto save = [&](std::size_t entities) {
+    failures += failed_saves(folder / "slot", entities);
+    --running;
+  };
+  std::thread small{save, 10};
+  std::thread large{save, 2000};
+  while (running != 0) failures += tock::load(world, folder / "slot") ? 0 : 1;
+  small.join();
+  large.join();
+  int status = -1;
+  waitpid(child, &status, 0);
+  CHECK(status == 0);
+  CHECK(failures == 0);
+  CHECK(tock::load(world, folder / "slot"));
+  CHECK(names_in(folder / "") == Lines{"slot"});
+}
+
+TEST_CASE("a save may have the longest name that a file can") {
+  const Folder folder;
+  const std::string name = GENERATE(std::string(255, 'n'), std::string(120, 'n') + ".part");
+  World world;
+  tock::save(world, folder / name).value();
+  CHECK(tock::load(world, folder / name));
+  CHECK(names_in(folder / "") == Lines{name});
+}
+
+TEST_CASE("a save through links writes where they end, and keeps them") {
+  namespace fs = std::filesystem;
+  const Folder folder;
+  fs::create_directories(folder / "cloud/inner");
+  fs::create_directory_symlink("cloud/inner", folder / "short");
+  fs::create_symlink("short/next", folder / "slot");
+  fs::create_symlink("../real", folder / "cloud/inner/next");
+  World world;
+  for (int round = 0; round < 2; ++round) {
+    world.spawn().value();
+    tock::save(world, folder / "slot").value();
+    CHECK((fs::is_symlink(folder / "slot") && fs::is_symlink(folder / "short/next")));
+    CHECK(read_file(folder / "cloud/real") == tock::save_to_bytes(world).value());
+  }
+
+  fs::create_symlink(GENERATE("broken", "absent/real"), folder / "broken");
+  CHECK(code_of(tock::save(world, folder / "broken")) == ErrorCode::io_failure);
+  CHECK(fs::is_symlink(folder / "broken"));
+  CHECK(names_in(folder / "") == Lines{"broken", "cloud", "short", "slot"});
+}
+
+TEST_CASE("a named pipe is refused without waiting for its other end") {
+  const Folder folder;
+  REQUIRE(mkfifo((folder / "pipe").c_str(), 0600) == 0);
+  World world;
+  CHECK(contains(tock::load(world, folder / "pipe").error().detail, "no regular file"));
+  CHECK(contains(tock::save(world, folder / "pipe").error().detail, "no regular file"));
+}
+
+TEST_CASE("a program that the game starts inherits no open log") {
+  const auto inheritable = [] {
+    int count = 0;
+    for (int handle = 0; handle < 256; ++handle) count += fcntl(handle, F_GETFD) == 0 ? 1 : 0;
+    return count;
+  };
+  const Folder folder;
+  Game game;
+  record(game, folder / "old", 1);
+  const int before = inheritable();
+  const tock::Recording recording = tock::Recording::to_file(game.world, folder / "new").value();
+  const tock::Playback playback = tock::Playback::open(folder / "old").value();
+  CHECK(inheritable() == before);
+}
 
 std::uint64_t check_against_rerun(const std::string& path) {
   Game again;
@@ -181,7 +319,7 @@ TEST_CASE("a full disk reaches the caller, and leaves a usable log and the last 
   CHECK(status == 0);
   CHECK(check_against_rerun(folder / "log") > 0);
   CHECK(read_file(folder / "save") == "the last save");
-  CHECK_FALSE(std::filesystem::exists(folder / "save.part"));
+  CHECK(names_in(folder / "") == Lines{"log", "save"});
 }
 
 #endif

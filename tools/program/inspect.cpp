@@ -163,7 +163,7 @@ int list_holders(LogReader& log, const LogOptions& options) {
 }  // namespace
 
 int inspect(const LogOptions& options) {
-  const auto opened = LogReader::open(options.file);
+  const auto opened = LogReader::open(options.file, LogReader::SaveTail::deferred);
   if (!opened) return refuse(opened.error());
   LogReader& log = **opened;
   if (options.component) return list_holders(log, options);

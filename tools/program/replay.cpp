@@ -8,7 +8,7 @@
 namespace tock::program {
 
 int replay(const LogOptions& options) {
-  const auto opened = LogReader::open(options.file);
+  const auto opened = LogReader::open(options.file, LogReader::SaveTail::deferred);
   if (!opened) return refuse(opened.error());
   LogReader& log = **opened;
   std::optional<Error> damage;

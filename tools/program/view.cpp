@@ -24,12 +24,12 @@ Error bad_request(std::string cause) { return {.code = ErrorCode::invalid_argume
 Result<Readers> open_logs(const ViewOptions& options) {
   Readers logs;
   for (const std::string& path : options.logs) {
-    Result<std::unique_ptr<LogReader>> log = LogReader::open(path);
+    Result<std::unique_ptr<LogReader>> log = LogReader::open(path, LogReader::SaveTail::deferred);
     if (!log) return log.error();
     logs.push_back(std::move(*log));
   }
-  if (std::error_code absent;
-      std::filesystem::is_regular_file(options.output, absent) && LogReader::open(options.output))
+  if (std::error_code absent; std::filesystem::is_regular_file(options.output, absent) &&
+                              LogReader::open(options.output, LogReader::SaveTail::deferred))
     return bad_request("the page would replace the log " + options.output);
   return logs;
 }

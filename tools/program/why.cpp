@@ -128,7 +128,7 @@ class History {
 int why(const LogOptions& options) {
   const Result<Entity> entity = parse_entity(options.entity);
   if (!entity) return refuse(entity.error());
-  const auto opened = LogReader::open(options.file);
+  const auto opened = LogReader::open(options.file, LogReader::SaveTail::deferred);
   if (!opened) return refuse(opened.error());
   History history{**opened, *entity, options.json};
   const std::optional<Error> damage = walk(**opened, [&] { history.read_frame(); });

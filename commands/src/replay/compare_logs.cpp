@@ -80,16 +80,21 @@ Difference one_is_longer(const Timeline& longer, bool is_first) {
 
 Result<Comparison> compare_logs(const std::string& first, const std::string& second,
                                 const Callback<std::uint64_t>& progress) {
-  const Result<std::unique_ptr<LogReader>> first_log = LogReader::open(first);
+  const Result<std::unique_ptr<LogReader>> first_log = LogReader::open(first, LogReader::SaveTail::deferred);
   if (!first_log) return first_log.error();
-  const Result<std::unique_ptr<LogReader>> second_log = LogReader::open(second);
+  const Result<std::unique_ptr<LogReader>> second_log = LogReader::open(second, LogReader::SaveTail::deferred);
   if (!second_log) return second_log.error();
   const bool is_strict = (*first_log)->file().simulation_version == (*second_log)->file().simulation_version;
   Timeline one{**first_log};
   Timeline other{**second_log};
   const bool first_is_save = (*first_log)->file().kind == FileKind::save;
-  if (first_is_save || (*second_log)->file().kind == FileKind::save)
-    return compare_with_save(one, other, first_is_save, is_strict);
+  if (first_is_save || (*second_log)->file().kind == FileKind::save) {
+    Result<Comparison> comparison = compare_with_save(one, other, first_is_save, is_strict);
+    for (const LogReader* reader : {first_log->get(), second_log->get()}) {
+      if (comparison && !comparison->damage) comparison->damage = reader->save_damage();
+    }
+    return comparison;
+  }
 
   Comparison comparison;
   bool have_met = false;

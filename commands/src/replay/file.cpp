@@ -1,5 +1,10 @@
 #include "file.hpp"
 
+#include "support/scope_exit.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
@@ -8,7 +13,6 @@
 #if defined(_WIN32)
 #include <io.h>
 #else
-#include <fcntl.h>
 #include <unistd.h>
 #endif
 
@@ -33,11 +37,26 @@ Error last_io_failure(const std::string& path, const char* action) {
   return io_failure(path, action, std::generic_category().message(errno));
 }
 
+/// `create_new` fails with `EEXIST` if the name is taken.
+enum class OpenMode : std::uint8_t { read, overwrite, create_new };
+
+int open_flags(OpenMode mode) {
+  if (mode == OpenMode::read) return O_RDONLY;
+  return O_WRONLY | O_CREAT | (mode == OpenMode::create_new ? O_EXCL : O_TRUNC);
+}
+
 #if defined(_WIN32)
 
-FileHandle open_file(const std::string& path, bool writes) {
-  return FileHandle{_wfopen(path_of(path).c_str(), writes ? L"wb" : L"rb")};
+using FileStatus = struct _stat64;
+
+FileHandle open_file(const std::string& path, OpenMode mode) {
+  const int handle = _wopen(path_of(path).c_str(), open_flags(mode) | _O_BINARY | _O_NOINHERIT, _S_IREAD | _S_IWRITE);
+  if (handle < 0) return nullptr;
+  FileHandle file{_fdopen(handle, mode == OpenMode::read ? "rb" : "wb")};
+  if (!file) _close(handle);
+  return file;
 }
+bool read_status(std::FILE* file, FileStatus& status) { return _fstat64(_fileno(file), &status) == 0; }
 bool seek_to(std::FILE* file, std::uint64_t offset) {
   return _fseeki64(file, static_cast<long long>(offset), SEEK_SET) == 0;
 }
@@ -46,16 +65,25 @@ void sync_directory(const fs::path& /*directory*/) {}
 
 #else
 
-FileHandle open_file(const std::string& path, bool writes) {
-  return FileHandle{std::fopen(path.c_str(), writes ? "wb" : "rb")};
+using FileStatus = struct stat;
+
+FileHandle open_file(const std::string& path, OpenMode mode) {
+  // Or opening a named pipe to read would wait for a writer. A regular file ignores the flag.
+  const int no_wait = mode == OpenMode::read ? O_NONBLOCK : 0;
+  const int handle = ::open(path.c_str(), open_flags(mode) | no_wait | O_CLOEXEC | O_NOCTTY, 0666);
+  if (handle < 0) return nullptr;
+  FileHandle file{fdopen(handle, mode == OpenMode::read ? "rb" : "wb")};
+  if (!file) ::close(handle);
+  return file;
 }
+bool read_status(std::FILE* file, FileStatus& status) { return fstat(fileno(file), &status) == 0; }
 bool seek_to(std::FILE* file, std::uint64_t offset) { return fseeko(file, static_cast<off_t>(offset), SEEK_SET) == 0; }
 /// A pipe or a device has nothing to wait for.
 bool sync_file(std::FILE* file) { return fsync(fileno(file)) == 0 || errno == EINVAL; }
 
 /// Makes a rename outlast a loss of power. If it fails, the old file or the new one is there all the same.
 void sync_directory(const fs::path& directory) {
-  const int handle = ::open(directory.c_str(), O_RDONLY);
+  const int handle = ::open(directory.c_str(), O_RDONLY | O_CLOEXEC);
   if (handle < 0) return;
   fsync(handle);
   ::close(handle);
@@ -63,18 +91,44 @@ void sync_directory(const fs::path& directory) {
 
 #endif
 
+/// Where a chain of links ends, whether or not a file is there yet.
+Result<fs::path> follow_links(const std::string& path) {
+  constexpr int most_links = 40;
+  std::error_code error;
+  fs::path target = fs::absolute(path_of(path), error);
+  for (int links = 0; !error; ++links) {
+    if (std::error_code absent; !fs::is_symlink(target, absent)) return target;
+    if (links == most_links) return io_failure(path, "written", "its links are too many, or form a loop");
+    // Not normalised, since a folder before a ".." may be a link too.
+    target = target.parent_path() / fs::read_symlink(target, error);
+  }
+  return io_failure(path, "written", error.message());
+}
+
+/// `NAME.part`, and then `NAME.1.part` and so on. A long name is cut, to leave room for that ending.
+fs::path draft_path(const fs::path& target, std::size_t number) {
+  std::string name = text_of(target.filename());
+  if (std::size_t most = 120; name.size() > most) {
+    const auto continues_letter = [](char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) == 0x80U; };
+    while (most != 0 && continues_letter(name[most])) --most;
+    name.resize(most);
+  }
+  if (number != 0) name += '.' + std::to_string(number);
+  return target.parent_path() / path_of(name + ".part");
+}
+
 }  // namespace
 
 Result<ByteSource> ByteSource::open(const std::string& path) {
-  std::error_code error;
-  const std::uintmax_t size = fs::file_size(path_of(path), error);
-  if (error)
-    return io_failure(path, "read", error == std::errc::not_supported ? "it is no regular file" : error.message());
   ByteSource source{std::string_view{}};
-  source.file_ = open_file(path, false);
-  if (!source.file_) return last_io_failure(path, "read");
+  source.file_ = open_file(path, OpenMode::read);
+  // Of the open file, since a save may put another at the path at any time.
+  FileStatus status{};
+  if (!source.file_ || !read_status(source.file_.get(), status)) return last_io_failure(path, "read");
+  if ((status.st_mode & S_IFMT) == S_IFDIR) return io_failure(path, "read", std::generic_category().message(EISDIR));
+  if ((status.st_mode & S_IFMT) != S_IFREG) return io_failure(path, "read", "it is no regular file");
   source.name_ = path;
-  source.size_ = size;
+  source.size_ = static_cast<std::uint64_t>(status.st_size);
   return source;
 }
 
@@ -90,7 +144,7 @@ Result<void> ByteSource::read(std::uint64_t offset, std::size_t size, Bytes& int
 }
 
 Result<OutputFile> OutputFile::create(const std::string& path) {
-  FileHandle file = open_file(path, true);
+  FileHandle file = open_file(path, OpenMode::overwrite);
   if (!file) return last_io_failure(path, "written");
   return OutputFile{path, std::move(file)};
 }
@@ -108,25 +162,40 @@ Result<void> OutputFile::close() {
 
 Result<void> replace_file(const std::string& path, std::span<const std::string_view> pieces) {
   std::error_code error;
-  // A link keeps pointing at the save.
-  const fs::path target = fs::weakly_canonical(fs::absolute(path_of(path), error), error);
-  if (error) return io_failure(path, "written", error.message());
-  const fs::file_status old = fs::status(target, error);
+  const fs::file_status old = fs::status(path_of(path), error);
   if (fs::exists(old) && !fs::is_regular_file(old)) return io_failure(path, "replaced", "it is no regular file");
+  // A link keeps pointing at the save.
+  const Result<fs::path> target = follow_links(path);
+  if (!target) return target.error();
 
-  const std::string draft = text_of(target) + ".part";
-  Result<OutputFile> file = OutputFile::create(draft);
-  if (!file) return std::move(file).error();
-  if (fs::exists(old)) fs::permissions(path_of(draft), old.permissions(), error);
-  Result<void> written;
-  for (const std::string_view piece : pieces) written = written.and_then([&] { return file->write(piece); });
-  written = written.and_then([&] { return file->close(); });
-  if (written) {
-    fs::rename(path_of(draft), target, error);
-    if (error) written = io_failure(path, "replaced", error.message());
+  fs::path draft;
+  bool owns_draft = false;
+  // Declared before the file, since Windows cannot remove one that is open.
+  const ScopeExit remove_draft{[&] {
+    if (owns_draft) fs::remove(draft, error);
+  }};
+  OutputFile file{path, nullptr};
+  // The system gives a new name to only one of several savers. A draft that is there already may be in use.
+  for (std::size_t number = 0; !owns_draft; ++number) {
+    draft = draft_path(*target, number);
+    if (draft == *target) continue;
+    file.file_ = open_file(text_of(draft), OpenMode::create_new);
+    const int cause = errno;
+    owns_draft = file.file_ != nullptr;
+    if (!owns_draft && (cause != EEXIST || fs::is_directory(draft, error)))
+      return io_failure(text_of(draft), "written", std::generic_category().message(cause));
   }
-  written ? sync_directory(target.parent_path()) : static_cast<void>(fs::remove(path_of(draft), error));
-  return written;
+
+  if (fs::exists(old)) fs::permissions(draft, old.permissions(), error);
+  for (const std::string_view piece : pieces) {
+    if (Result<void> written = file.write(piece); !written) return written;
+  }
+  if (Result<void> closed = file.close(); !closed) return closed;
+  fs::rename(draft, *target, error);
+  if (error) return io_failure(path, "replaced", error.message());
+  owns_draft = false;
+  sync_directory(target->parent_path());
+  return {};
 }
 
 }  // namespace tock::detail

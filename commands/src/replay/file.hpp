@@ -38,6 +38,10 @@ class ByteSource {
   FileHandle file_;
 };
 
+/// Writes the pieces to a new file beside `path`, which then takes its place in one step. If `path` is a link, that
+/// happens where the link points. Any number of threads and processes may replace one path, and the last one wins.
+[[nodiscard]] Result<void> replace_file(const std::string& path, std::span<const std::string_view> pieces);
+
 /// A file that is written from start to end. Errors are `io_failure`, and name it.
 class OutputFile {
  public:
@@ -49,13 +53,12 @@ class OutputFile {
   [[nodiscard]] Result<void> close();
 
  private:
+  friend Result<void> replace_file(const std::string& path, std::span<const std::string_view> pieces);
+
   OutputFile(std::string path, FileHandle file) noexcept : path_{std::move(path)}, file_{std::move(file)} {}
 
   std::string path_;
   FileHandle file_;
 };
-
-/// Writes the pieces to a file beside `path`, which then takes its place in one step.
-[[nodiscard]] Result<void> replace_file(const std::string& path, std::span<const std::string_view> pieces);
 
 }  // namespace tock::detail

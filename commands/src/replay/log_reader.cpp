@@ -24,13 +24,13 @@ Error with_last_tick(Error error, std::uint64_t tick) {
 
 }  // namespace
 
-Result<std::unique_ptr<LogReader>> LogReader::open(const std::string& path) {
+Result<std::unique_ptr<LogReader>> LogReader::open(const std::string& path, SaveTail tail) {
   Result<ByteSource> source = ByteSource::open(path);
   if (!source) return std::move(source).error();
-  return open(std::move(*source));
+  return open(std::move(*source), tail);
 }
 
-Result<std::unique_ptr<LogReader>> LogReader::open(ByteSource source) {
+Result<std::unique_ptr<LogReader>> LogReader::open(ByteSource source, SaveTail tail) {
   const Result<FileHead> file = read_file_head(source);
   if (!file) return file.error();
   auto reader = std::make_unique<LogReader>(std::move(source), *file);
@@ -39,7 +39,15 @@ Result<std::unique_ptr<LogReader>> LogReader::open(ByteSource source) {
         return reader->play(*first);
       });
   if (!played) return played.error();
+  if (tail == SaveTail::refused || !reader->head_.is_last()) {
+    if (std::optional<Error> damage = reader->save_damage()) return std::move(*damage);
+  }
   return reader;
+}
+
+std::optional<Error> LogReader::save_damage() const {
+  if (file_.kind != FileKind::save || (head_.is_last() && head_.end() == source_.size())) return std::nullopt;
+  return damaged_at(source_, head_.end(), "a saved world is one record, and nothing else");
 }
 
 Result<void> LogReader::play(const FrameHead& head) {
@@ -95,6 +103,7 @@ Result<void> LogReader::play_from(const FrameHead& key, std::uint64_t sequence) 
 }
 
 Result<void> LogReader::seek(std::uint64_t tick, bool for_entries) {
+  if (std::optional<Error> damage = save_damage()) return std::move(*damage);
   FrameHead key;
   std::optional<std::pair<FrameHead, std::uint64_t>> found;
   std::uint64_t least = head_.tick;

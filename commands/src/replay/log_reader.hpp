@@ -11,8 +11,13 @@ namespace tock::detail {
 /// Plays a log or a saved world, frame by frame. It always stands on a frame that was whole.
 class LogReader {
  public:
-  [[nodiscard]] static Result<std::unique_ptr<LogReader>> open(ByteSource source);
-  [[nodiscard]] static Result<std::unique_ptr<LogReader>> open(const std::string& path);
+  /// What `open` does with a save that has bytes after its record. With `deferred`, they are reported by `next`, `seek`
+  /// and `save_damage`, like the damaged tail of a log.
+  enum class SaveTail : bool { refused, deferred };
+
+  [[nodiscard]] static Result<std::unique_ptr<LogReader>> open(ByteSource source, SaveTail tail = SaveTail::refused);
+  [[nodiscard]] static Result<std::unique_ptr<LogReader>> open(const std::string& path,
+                                                               SaveTail tail = SaveTail::refused);
 
   LogReader(ByteSource source, FileHead file) : source_{std::move(source)}, file_{file} {}
 
@@ -27,6 +32,9 @@ class LogReader {
   }
   /// The last state that the log had, for the types of the entries.
   [[nodiscard]] const Contents* last_contents() const noexcept { return contents_ ? &*contents_ : nullptr; }
+
+  /// Null unless this is a save that holds anything but its one record.
+  [[nodiscard]] std::optional<Error> save_damage() const;
 
   /// False after the last frame. An error also names the last whole tick.
   [[nodiscard]] Result<bool> next();

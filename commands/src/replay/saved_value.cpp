@@ -17,6 +17,8 @@ bool holds(const detail::Layout* layout, Kind kind) noexcept { return layout != 
 /// The shortest text that reads back as the same number.
 template <class Float>
 std::string float_json(Float number) {
+  // Many parsers read "-0" as an integer, which has no sign.
+  if (number == 0 && std::signbit(number)) return "-0.0";
   std::array<char, 32> digits{};
   const std::string text{digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr};
   return std::isfinite(number) ? text : '"' + text + '"';
