@@ -18,6 +18,7 @@ add_library(tock_script STATIC
   script/schema.cpp
   script/script.cpp
   script/values.cpp)
+target_include_directories(tock_script PRIVATE ../core/src)
 target_link_libraries(tock_script PUBLIC tock::tock fmt::fmt-header-only nlohmann_json::nlohmann_json)
 
 add_library(tock_stress STATIC

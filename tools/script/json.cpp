@@ -1,6 +1,7 @@
 #include "json.hpp"
 
 #include "mistake.hpp"
+#include "support/print.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,22 +10,7 @@
 
 namespace tock::script {
 
-std::string printable(std::string_view text) {
-  std::string safe;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    const unsigned next = i + 1 < text.size() ? static_cast<unsigned char>(text[i + 1]) : 0U;
-    if (byte < 0x20 || byte == 0x7f) {
-      safe += fmt::format("\\u{:04x}", byte);
-    } else if (byte == 0xc2 && next >= 0x80 && next < 0xa0) {  // The second range of control characters, in UTF-8.
-      safe += fmt::format("\\u{:04x}", next);
-      ++i;
-    } else {
-      safe += text[i];
-    }
-  }
-  return safe;
-}
+std::string printable(std::string_view text) { return detail::printable(text); }
 
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t longest = 80;

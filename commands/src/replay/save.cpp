@@ -21,9 +21,6 @@ Result<LoadReport> load_saved(World& world, const Result<std::unique_ptr<detail:
     return Error{.code = ErrorCode::incompatible_file,
                  .detail = reader.source().name() + ": this is a log. Open it as a Playback, and load a tick of that"};
   }
-  if (!reader.head().is_last() || reader.head().end() != reader.source().size()) {
-    return detail::damaged_at(reader.source(), reader.head().end(), "a saved world is one record, and nothing else");
-  }
   return detail::load_contents(world, *reader.contents(), detail::Internals::of(migrations));
 }
 
