@@ -45,8 +45,8 @@ add_subdirectory(core)
 add_subdirectory(commands)
 add_subdirectory(relations)
 # Every source whose floating-point arithmetic reaches a world's state.
-tock_use_strict_fp(tock_core core/src/random.cpp)
-tock_use_strict_fp(tock_relations relations/src/reparent_in_place.cpp relations/src/transform.cpp)
+tock_use_strict_fp(tock_core core/src/world/random.cpp)
+tock_use_strict_fp(tock_relations relations/src/transforms/reparent_in_place.cpp relations/src/transforms/transform.cpp)
 
 if(TOCK_BUILD_TOOLS)
   add_subdirectory(tools)

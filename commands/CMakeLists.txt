@@ -1,56 +1,55 @@
 tock_add_layer(tock_commands
   src/apply/applier.cpp
+  src/apply/command_buffer.cpp
   src/apply/group.cpp
   src/apply/rejection_handler.cpp
   src/buffers/arena.cpp
   src/buffers/buffer_streams.cpp
-  src/buffers/command_buffer.cpp
   src/buffers/commands.cpp
   src/buffers/ids.cpp
-  src/buffers/intake.cpp
-  src/buffers/source.cpp
   src/buffers/tape.cpp
+  src/desync/compare_logs.cpp
+  src/desync/determinism.cpp
+  src/desync/explain.cpp
+  src/desync/narrow.cpp
+  src/desync/verify.cpp
   src/executors/executor.cpp
   src/executors/parallel_checksum.cpp
   src/executors/shuffled_jobs.cpp
   src/executors/thread_pool.cpp
+  src/external/intake.cpp
+  src/external/source.cpp
+  src/format/contents.cpp
+  src/format/delta.cpp
+  src/format/entry.cpp
+  src/format/file.cpp
+  src/format/frame.cpp
+  src/format/frame_writer.cpp
+  src/format/layout.cpp
+  src/format/limits.cpp
+  src/format/log_reader.cpp
+  src/format/saved_value.cpp
   src/lockstep/checksum_ledger.cpp
   src/lockstep/lockstep.cpp
   src/lockstep/roster.cpp
-  src/replay/chronicle.cpp
-  src/replay/compare_logs.cpp
-  src/replay/contents.cpp
-  src/replay/decoder.cpp
-  src/replay/delta.cpp
-  src/replay/determinism.cpp
-  src/replay/entry.cpp
-  src/replay/explain.cpp
-  src/replay/file.cpp
-  src/replay/frame.cpp
-  src/replay/frame_writer.cpp
-  src/replay/input_replay.cpp
-  src/replay/layout.cpp
-  src/replay/limits.cpp
-  src/replay/load_entities.cpp
-  src/replay/load_systems.cpp
-  src/replay/loader.cpp
-  src/replay/log_reader.cpp
-  src/replay/log_sink.cpp
-  src/replay/narrow.cpp
-  src/replay/playback.cpp
-  src/replay/recording.cpp
-  src/replay/save.cpp
-  src/replay/saved_value.cpp
-  src/replay/type_map.cpp
-  src/replay/value_checks.cpp
-  src/replay/verify.cpp
+  src/playback/input_replay.cpp
+  src/playback/playback.cpp
+  src/recording/log_recorder.cpp
+  src/recording/log_sink.cpp
+  src/recording/recording.cpp
+  src/save/decoder.cpp
+  src/save/load_entities.cpp
+  src/save/load_systems.cpp
+  src/save/loader.cpp
+  src/save/save.cpp
+  src/save/type_map.cpp
+  src/save/value_checks.cpp
   src/schedule/bound_system.cpp
   src/schedule/channel.cpp
   src/schedule/chrome_trace.cpp
   src/schedule/dependencies.cpp
   src/schedule/fixed_step.cpp
   src/schedule/graphviz.cpp
-  src/schedule/lane_cut.cpp
   src/schedule/misuse_checks.cpp
   src/schedule/order_graph.cpp
   src/schedule/parallel.cpp

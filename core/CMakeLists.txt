@@ -1,44 +1,45 @@
 tock_add_layer(tock_core
-  src/engine.cpp
-  src/error.cpp
-  src/extension.cpp
-  src/match.cpp
-  src/primitives/bulk_spawn.cpp
-  src/primitives/bundle.cpp
-  src/primitives/despawn.cpp
-  src/primitives/plan.cpp
-  src/primitives/remove.cpp
-  src/primitives/write.cpp
-  src/random.cpp
+  src/changes/change_log.cpp
+  src/changes/event_queue.cpp
+  src/entities/directory.cpp
+  src/entities/scattered_ids.cpp
+  src/entities/streams.cpp
+  src/mutation/bulk_spawn.cpp
+  src/mutation/bundle.cpp
+  src/mutation/despawn.cpp
+  src/mutation/plan.cpp
+  src/mutation/remove.cpp
+  src/mutation/write.cpp
+  src/query/lane_cut.cpp
+  src/query/match.cpp
   src/state/capture.cpp
   src/state/checksum.cpp
-  src/state/encode.cpp
-  src/state/hash.cpp
+  src/state/engine.cpp
   src/state/image.cpp
   src/state/install.cpp
   src/state/invariants.cpp
   src/state/relink.cpp
-  src/state/sentinel.cpp
   src/state/snapshot.cpp
-  src/state/world_state.cpp
-  src/storage/change_log.cpp
   src/storage/column.cpp
-  src/storage/directory.cpp
-  src/storage/event_queue.cpp
-  src/storage/memory.cpp
   src/storage/registry.cpp
-  src/storage/runtime_type.cpp
-  src/storage/scattered_ids.cpp
   src/storage/sparse_set.cpp
-  src/storage/streams.cpp
   src/storage/table.cpp
   src/storage/table_set.cpp
-  src/storage/type_table.cpp
   src/storage/value_list.cpp
+  src/support/error.cpp
   src/support/print.cpp
-  src/warnings.cpp
-  src/world.cpp
-  src/world_rules.cpp)
+  src/support/warnings.cpp
+  src/types/encode.cpp
+  src/types/hash.cpp
+  src/types/runtime_type.cpp
+  src/types/sentinel.cpp
+  src/types/type_table.cpp
+  src/world/extension.cpp
+  src/world/memory.cpp
+  src/world/random.cpp
+  src/world/world.cpp
+  src/world/world_rules.cpp
+  src/world/world_state.cpp)
 
 target_include_directories(tock_core PRIVATE src)
 tock_use_headers(tock_core xxHash xxhash.h libxxhash-dev)

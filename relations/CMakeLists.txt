@@ -1,13 +1,15 @@
 tock_add_layer(tock_relations
-  src/clone.cpp
-  src/index.cpp
-  src/link_table.cpp
-  src/operations.cpp
-  src/parent_first.cpp
-  src/relation.cpp
-  src/relation_audit.cpp
-  src/relation_keeper.cpp
-  src/reparent_in_place.cpp
-  src/subtree.cpp
-  src/transform.cpp
-  src/traversal.cpp)
+  src/index/index.cpp
+  src/links/link_table.cpp
+  src/links/parent_first.cpp
+  src/links/relation.cpp
+  src/links/relation_audit.cpp
+  src/links/relation_keeper.cpp
+  src/links/subtree.cpp
+  src/links/traversal.cpp
+  src/operations/operations.cpp
+  src/scenes/clone.cpp
+  src/transforms/reparent_in_place.cpp
+  src/transforms/transform.cpp)
+
+target_include_directories(tock_relations PRIVATE src)

@@ -49,9 +49,9 @@ target_compile_options(tock_stress PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)
 # In the order in which they are joined: each after those that it imports.
 set(page_scripts dom.js run.js timeline.js tree.js picture.js inspector.js main.js)
 set(page_files ${page_scripts} index.html style.css)
-list(TRANSFORM page_files PREPEND view/page/)
+list(TRANSFORM page_files PREPEND viewer/page/)
 add_custom_command(OUTPUT page_template.cpp DEPENDS ${page_files} cmake/EmbedPage.cmake VERBATIM
-  COMMAND ${CMAKE_COMMAND} -DPAGE=${CMAKE_CURRENT_SOURCE_DIR}/view/page "-DSCRIPTS=${page_scripts}"
+  COMMAND ${CMAKE_COMMAND} -DPAGE=${CMAKE_CURRENT_SOURCE_DIR}/viewer/page "-DSCRIPTS=${page_scripts}"
     -DOUTPUT=page_template.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/cmake/EmbedPage.cmake)
 add_library(tock_page STATIC ${CMAKE_CURRENT_BINARY_DIR}/page_template.cpp)
 target_compile_features(tock_page PRIVATE cxx_std_20)
@@ -59,23 +59,23 @@ target_compile_features(tock_page PRIVATE cxx_std_20)
 set_target_properties(tock_page PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_library(tock_subcommands STATIC
-  program/apply.cpp
-  program/demo.cpp
-  program/inspect.cpp
-  program/log_walk.cpp
-  program/multiplayer.cpp
-  program/progress.cpp
-  program/replay.cpp
-  program/report.cpp
-  program/stress.cpp
-  program/view.cpp
-  program/why.cpp
-  view/census.cpp
-  view/overview.cpp
-  view/run.cpp
-  view/sample.cpp
-  view/schema.cpp
-  view/tally.cpp)
+  cli/apply.cpp
+  cli/demo.cpp
+  cli/inspect.cpp
+  cli/log_walk.cpp
+  cli/multiplayer.cpp
+  cli/progress.cpp
+  cli/replay.cpp
+  cli/report.cpp
+  cli/stress.cpp
+  cli/view.cpp
+  cli/why.cpp
+  viewer/census.cpp
+  viewer/overview.cpp
+  viewer/run.cpp
+  viewer/sample.cpp
+  viewer/schema.cpp
+  viewer/tally.cpp)
 # Most of each file's time would go on the JSON library.
 set_target_properties(tock_subcommands PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
 # The subcommands for logs use the library's own reader.
@@ -87,7 +87,7 @@ if(TOCK_WITH_ENET)
   find_library(TOCK_ENET_LIBRARY enet)
 endif()
 if(TOCK_WITH_ENET AND TOCK_ENET_INCLUDE_DIR AND TOCK_ENET_LIBRARY)
-  add_library(tock_net STATIC net/guest.cpp net/host.cpp net/link.cpp net/match.cpp net/message.cpp)
+  add_library(tock_net STATIC battle/net/guest.cpp battle/net/host.cpp battle/net/link.cpp battle/net/match.cpp battle/net/message.cpp)
   tock_set_own_flags(tock_net)
   set_target_properties(tock_net PROPERTIES UNITY_BUILD ON)
   target_include_directories(tock_net PRIVATE ../core/src)
@@ -99,10 +99,10 @@ elseif(TOCK_WITH_ENET)
 endif()
 target_compile_definitions(tock_subcommands PRIVATE TOCK_WITH_ENET=$<TARGET_EXISTS:tock_net>)
 
-add_executable(tock_program program/arguments.cpp program/main.cpp program/operator_new.cpp)
+add_executable(tock_program cli/arguments.cpp cli/main.cpp cli/operator_new.cpp)
 target_link_libraries(tock_program PRIVATE tock_subcommands CLI11::CLI11)
 # Optimising CLI11 takes longer than it could ever save.
-set_source_files_properties(program/arguments.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
 set_target_properties(tock_program PROPERTIES OUTPUT_NAME tock RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 foreach(target tock_battle tock_script tock_stress tock_subcommands tock_program)

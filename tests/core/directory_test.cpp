@@ -1,7 +1,7 @@
 #include "support/common.hpp"
 
-#include "storage/foundation.hpp"
-#include "storage/streams.hpp"
+#include "entities/streams.hpp"
+#include "storage/allocators.hpp"
 
 #include <map>
 

@@ -1,4 +1,4 @@
-#include "engine.hpp"
+#include "state/engine.hpp"
 #include "support/common.hpp"
 
 #include <new>

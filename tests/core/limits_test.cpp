@@ -1,6 +1,6 @@
 #include "support/common.hpp"
 
-#include "engine.hpp"
+#include "state/engine.hpp"
 
 #include <array>
 

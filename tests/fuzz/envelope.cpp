@@ -1,8 +1,8 @@
 #include "envelope.hpp"
 
-#include "replay/contents.hpp"
-#include "replay/delta.hpp"
-#include "replay/frame.hpp"
+#include "format/contents.hpp"
+#include "format/delta.hpp"
+#include "format/frame.hpp"
 
 #include <cstdint>
 #include <optional>

@@ -1,7 +1,7 @@
 #include "targets.hpp"
 
+#include "cli/subcommands.hpp"
 #include "envelope.hpp"
-#include "program/subcommands.hpp"
 #include "replay/specimen.hpp"
 #include "script/mistake.hpp"
 #include "script/result.hpp"

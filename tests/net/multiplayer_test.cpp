@@ -1,8 +1,8 @@
 #include "battle/battle.hpp"
-#include "net/link.hpp"
-#include "net/message.hpp"
+#include "battle/net/link.hpp"
+#include "battle/net/message.hpp"
+#include "cli/report.hpp"
 #include "peers.hpp"
-#include "program/report.hpp"
 #include "relay.hpp"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "program/subcommands.hpp"
+#include "cli/subcommands.hpp"
 #include "script/result.hpp"
 #include "script/script.hpp"
 #include "stress/describe.hpp"

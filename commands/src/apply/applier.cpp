@@ -1,7 +1,7 @@
 #include "applier.hpp"
 
-#include "buffers/intake.hpp"
-#include "runs.hpp"
+#include "buffers/runs.hpp"
+#include "external/intake.hpp"
 #include "support/print.hpp"
 #include "support/scope_exit.hpp"
 

@@ -8,10 +8,10 @@
 #include "buffers/buffer_streams.hpp"
 #include "buffers/ids.hpp"
 #include "buffers/recorder.hpp"
-#include "clock.hpp"
-#include "engine.hpp"
 #include "group.hpp"
-#include "schedule/lane_cut.hpp"
+#include "query/lane_cut.hpp"
+#include "state/engine.hpp"
+#include "support/clock.hpp"
 
 #include <array>
 #include <deque>

@@ -1,6 +1,6 @@
 #include "group.hpp"
 
-#include "runs.hpp"
+#include "buffers/runs.hpp"
 #include "support/first_failure.hpp"
 
 #include <exception>

@@ -1,7 +1,7 @@
 #include <tock/commands/commands.hpp>
 
 #include "apply/applier.hpp"
-#include "primitives/erased_command.hpp"
+#include "mutation/erased_command.hpp"
 
 #include <utility>
 

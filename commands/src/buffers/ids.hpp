@@ -2,7 +2,7 @@
 
 #include <tock/commands/detail/id_source.hpp>
 
-#include "engine.hpp"
+#include "state/engine.hpp"
 
 #include <cstdint>
 

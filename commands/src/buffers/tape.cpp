@@ -1,7 +1,7 @@
 #include <tock/commands/detail/tape.hpp>
 
-#include "apply/runs.hpp"
 #include "arena.hpp"
+#include "runs.hpp"
 
 #include <memory>
 #include <new>

@@ -3,7 +3,7 @@
 #include <tock/core/hash.hpp>
 
 #include "checksum_ledger.hpp"
-#include "replay/log_reader.hpp"
+#include "format/log_reader.hpp"
 #include "roster.hpp"
 
 #include <deque>

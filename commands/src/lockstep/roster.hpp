@@ -2,7 +2,7 @@
 
 #include <tock/commands/lockstep.hpp>
 
-#include "state/bytes.hpp"
+#include "support/bytes.hpp"
 
 #include <limits>
 #include <map>

@@ -4,7 +4,7 @@
 #include <tock/commands/schedule.hpp>
 
 #include "channel.hpp"
-#include "lane_cut.hpp"
+#include "query/lane_cut.hpp"
 #include "system_order.hpp"
 
 #include <memory>

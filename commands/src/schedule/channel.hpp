@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine.hpp"
+#include "state/engine.hpp"
 
 #include <cstddef>
 #include <memory>

@@ -1,8 +1,8 @@
 #include <tock/commands/profiler.hpp>
 
-#include "clock.hpp"
-#include "quote.hpp"
+#include "support/clock.hpp"
 #include "support/first_failure.hpp"
+#include "support/quote.hpp"
 
 #include <array>
 #include <map>

@@ -1,5 +1,5 @@
 #include "dependencies.hpp"
-#include "quote.hpp"
+#include "support/quote.hpp"
 
 #include <algorithm>
 #include <vector>

@@ -1,5 +1,5 @@
 #include "nested_lanes.hpp"
-#include "primitives/refusals.hpp"
+#include "support/refusals.hpp"
 #include "support/scope_exit.hpp"
 
 #include <utility>

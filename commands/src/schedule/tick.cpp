@@ -1,7 +1,7 @@
 #include "tick.hpp"
 
-#include "apply/runs.hpp"
-#include "buffers/intake.hpp"
+#include "buffers/runs.hpp"
+#include "external/intake.hpp"
 #include "profile_scope.hpp"
 #include "support/scope_exit.hpp"
 

@@ -3,10 +3,10 @@
 #include <tock/core/hash.hpp>
 #include <tock/core/world.hpp>
 
-#include "encode.hpp"
 #include "engine.hpp"
-#include "primitives/refusals.hpp"
-#include "row_hash.hpp"
+#include "support/refusals.hpp"
+#include "types/encode.hpp"
+#include "types/row_hash.hpp"
 
 #include <algorithm>
 #include <array>

@@ -2,7 +2,7 @@
 
 #include <tock/core/entity.hpp>
 
-#include "bytes.hpp"
+#include "support/bytes.hpp"
 
 #include <compare>
 #include <cstdint>

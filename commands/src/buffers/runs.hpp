@@ -1,0 +1,32 @@
+#pragma once
+
+#include <tock/commands/detail/tape.hpp>
+
+#include "mutation/batch.hpp"
+
+#include <cstdint>
+
+namespace tock::detail {
+
+inline std::byte* aligned(void* address, std::size_t alignment) noexcept {
+  const auto number = reinterpret_cast<std::uintptr_t>(address);
+  return static_cast<std::byte*>(address) + (align_up(number, alignment) - number);
+}
+
+inline std::byte* payloads_of(Run& run) noexcept { return aligned(&run + 1, run.shape->alignment); }
+
+/// The commands of a run that was taken off its list.
+inline Batch batch_of(Run& run) noexcept { return Batch{*run.shape, payloads_of(run), run.count}; }
+
+/// Whether there are commands, and all of them are local. One machine may have recorded those and another not.
+inline bool is_local(const RunList& runs) noexcept {
+  bool has_commands = false;
+  for (const Run* run = runs.first(); run != nullptr; run = run->next) {
+    if (run->shape->verb >= Verb::open_group) continue;
+    if (!run->shape->local) return false;
+    has_commands = true;
+  }
+  return has_commands;
+}
+
+}  // namespace tock::detail

@@ -1,0 +1,199 @@
+#include <tock/commands/determinism.hpp>
+#include <tock/commands/executor.hpp>
+#include <tock/core/sentinel.hpp>
+
+#include "explain.hpp"
+#include "format/frame_writer.hpp"
+#include "format/log_reader.hpp"
+#include "recording/log_recorder.hpp"
+#include "save/value_checks.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+namespace tock {
+namespace detail {
+namespace {
+
+/// Gives a world's state and entries when it is asked to.
+class Probe final : Chronicle {
+ public:
+  explicit Probe(World& world) noexcept : Chronicle{Engine::of(world), false} {}
+
+  [[nodiscard]] Result<Moment&> take(FrameKind kind) {
+    if (!failure) fill(moment_, kind);
+    return failure ? Result<Moment&>{*failure} : moment_;
+  }
+
+ private:
+  void tick_ended() noexcept override {}
+  void restored(bool /*from_snapshot*/) noexcept override {}
+  void world_ends() noexcept override {
+    attempt([this] { failure = Error{.code = ErrorCode::invalid_argument, .detail = "the game replaced its world"}; });
+    detach();
+  }
+  std::optional<Error> take_failure() override { return std::nullopt; }
+
+  Moment moment_;
+};
+
+struct Trial {
+  std::string name;
+  std::size_t threads = 1;
+  bool shuffles = false;
+  bool rolls_back = false;
+};
+
+/// Those on one thread come first, since their differences come out the same every time.
+std::vector<Trial> trials_for(const DeterminismOptions& options) {
+  std::vector<Trial> trials{{"in a second run on one thread"},
+                            {.name = "with rollback on every tick", .rolls_back = true},
+                            {.name = "with shuffled lanes on one thread", .shuffles = true}};
+  for (const std::size_t threads : options.threads) {
+    const std::string name = "on " + std::to_string(threads) + " threads";
+    trials.push_back({name, threads});
+    trials.push_back({name + " with shuffled lanes", threads, true});
+  }
+  return trials;
+}
+
+/// The first run is kept as a log in memory, and each later one is held against that. No two runs overlap, since they
+/// may share what the game keeps outside its world.
+class DeterminismCheck {
+ public:
+  DeterminismCheck(const Callback<World&, Schedule&>& set_up, const Callback<World&>& before_tick,
+                   const DeterminismOptions& options) noexcept
+      : set_up_{set_up}, before_tick_{before_tick}, options_{options} {}
+
+  Result<DeterminismReport> run() {
+    if (Result<void> first = play_without_leaks({}); !first) return std::move(first).error();
+    for (const Trial& trial : trials_for(options_)) {
+      Result<std::unique_ptr<LogReader>> opened = LogReader::open(ByteSource{log_});
+      if (!opened) return opened.error();
+      reader_ = std::move(*opened);
+      if (Result<void> played = play_without_leaks(trial); !played) return std::move(played).error();
+      if (!report_.difference) continue;
+      report_.run = trial.name;
+      break;
+    }
+    for (const std::string& path : nans_)
+      report_.notes.push_back(path + " holds a NaN, whose bits differ between platforms");
+    for (const std::string& type : partly_listed_)
+      report_.notes.push_back("the field list of " + type + " leaves out bytes, which no checksum or file will have");
+    return std::move(report_);
+  }
+
+ private:
+  Result<void> play_without_leaks(const Trial& trial) {
+    const std::size_t sentinels = Sentinel::count();
+    Result<void> played = play(trial);
+    if (!played || Sentinel::count() <= sentinels) return played;
+    return Error{.code = ErrorCode::broken_invariant, .detail = "a value with a Sentinel was never destroyed"};
+  }
+
+  Result<void> play(const Trial& trial) {
+    Executor executor{trial.threads};
+    if (trial.shuffles) executor = Executor::shuffled(std::move(executor), options_.world.seed);
+    executor.set_inline_seconds(0);
+    World world{options_.world};
+    Schedule schedule;
+    set_up_(world, schedule);
+    if (Result<void> free = Chronicle::check(Engine::of(world)); !free) return free;
+    Probe probe{world};
+
+    const auto tick = [&] {
+      before_tick_(world);
+      const TickReport report = schedule.run(world, executor);
+      if (!report.ran()) return Result<void>{report.rejected().back()};
+      if (!reader_) note_rejections(report);
+      if (!reader_) find_nans(Engine::of(world), nans_);
+      return world.check_invariants().and_then([&] { return look(probe, FrameKind::tick); });
+    };
+    Snapshot snapshot;
+    const auto roll_back = [&] {
+      // What restore listeners do is no part of the next tick.
+      return world.restore(snapshot).and_then([&] { return probe.take(FrameKind::restore); }).transform([](Moment&) {});
+    };
+
+    Result<void> outcome = schedule.declare(world).and_then([&] { return look(probe, FrameKind::start); });
+    if (outcome && !reader_) find_nans(Engine::of(world), nans_);
+    const std::vector<const ComponentType*> declared = world.types();
+    for (std::uint64_t played = 0; outcome && !report_.difference && played < options_.ticks; ++played) {
+      if (reader_) outcome = reader_->next().transform([](bool /*moved*/) {});
+      if (outcome && trial.rolls_back) outcome = world.snapshot(snapshot).and_then(tick).and_then(roll_back);
+      if (outcome && !report_.difference) outcome = tick();
+    }
+    if (!reader_) note_undeclared(world, declared);
+    if (!reader_) find_unlisted_bytes(Engine::of(world), partly_listed_);
+    return outcome;
+  }
+
+  void note_rejections(const TickReport& report) {
+    if (!report_.first_rejection && !report.rejected().empty()) report_.first_rejection = report.rejected().front();
+    report_.rejections += report.rejected().size();
+  }
+
+  void note_undeclared(const World& world, const std::vector<const ComponentType*>& declared) {
+    for (const ComponentType* type : world.types()) {
+      if (type->value != nullptr && !type->local && std::ranges::count(declared, type) == 0)
+        report_.undeclared.emplace_back(type->name);
+    }
+    std::ranges::sort(report_.undeclared);
+  }
+
+  Result<void> look(Probe& probe, FrameKind kind) {
+    return probe.take(kind).and_then([this](Moment& moment) { return reader_ ? compare(moment) : write(moment); });
+  }
+
+  Result<void> write(Moment& moment) {
+    return writer_.write(moment, frame_).transform([this](const FrameHead& /*head*/) { log_ += frame_; });
+  }
+
+  Result<void> compare(const Moment& moment) {
+    if (strict_hash_of(moment.image) == reader_->head().strict_hash && moment.entries == reader_->entries()) return {};
+    return explain(RunAt::of(*reader_), moment.image, moment.entries).transform([this](const Difference& cause) {
+      report_.difference = cause;
+    });
+  }
+
+  const Callback<World&, Schedule&>& set_up_;
+  const Callback<World&>& before_tick_;
+  const DeterminismOptions& options_;
+  FrameWriter writer_{false, 0};
+  Bytes frame_;
+  Bytes log_ = encode_file_head(FileKind::log);
+  std::unique_ptr<LogReader> reader_;  ///< Null during the first run.
+  std::set<std::string> nans_;
+  std::set<std::string> partly_listed_;
+  DeterminismReport report_;
+};
+
+}  // namespace
+
+Result<DeterminismReport> check_determinism(const Callback<World&, Schedule&>& set_up,
+                                            const Callback<World&>& before_tick, const DeterminismOptions& options) {
+  const auto is_valid = [](std::size_t threads) { return threads != 0 && threads <= Executor::max_threads; };
+  if (options.ticks == 0 || !std::ranges::all_of(options.threads, is_valid)) {
+    return Error{.code = ErrorCode::invalid_argument,
+                 .detail = "the check needs at least one tick, and from 1 to " + std::to_string(Executor::max_threads) +
+                           " threads"};
+  }
+  return DeterminismCheck{set_up, before_tick, options}.run();
+}
+
+}  // namespace detail
+
+std::string DeterminismReport::message() const {
+  std::string text = difference ? run + ", " + difference->message() : "all runs agree";
+  if (!difference) {
+    if (first_rejection)
+      text += ". Rejections: " + std::to_string(rejections) + ", first " + first_rejection->message();
+    for (const std::string& type : undeclared)
+      text += (&type == undeclared.data() ? ". Declare before loading: " : ", ") + type;
+  }
+  for (const std::string& note : notes) text += ". Note: " + note;
+  return text;
+}
+
+}  // namespace tock

@@ -1,0 +1,38 @@
+#include "narrow.hpp"
+
+#include "format/layout.hpp"
+
+#include <algorithm>
+
+namespace tock::detail {
+
+std::string hex_of(std::string_view little_endian_bytes) {
+  std::string digits;
+  for (const char byte : little_endian_bytes) {
+    const auto bits = static_cast<unsigned char>(byte);
+    digits.insert(0, {"0123456789abcdef"[bits / 16], "0123456789abcdef"[bits % 16]});
+  }
+  return digits;
+}
+
+void narrow(SavedValue expected, SavedValue actual, Difference& into) {
+  while (expected && actual && to_string(layout_of(expected)) == to_string(layout_of(actual))) {
+    const std::vector<SavedValue> left = expected.elements();
+    const std::vector<SavedValue> right = actual.elements();
+    const auto [one, other] = std::ranges::mismatch(left, right, {}, &SavedValue::bytes, &SavedValue::bytes);
+    if (one == left.end() && other == right.end()) break;
+    const SavedValue& element = one != left.end() ? *one : *other;
+    into.field += layout_of(expected).kind == Kind::record ? (into.field.empty() ? "" : ".") + layout_of(element).name
+                                                           : '[' + std::to_string(one - left.begin()) + ']';
+    expected = one != left.end() ? *one : SavedValue{};
+    actual = other != right.end() ? *other : SavedValue{};
+  }
+  into.expected = expected.json();
+  into.actual = actual.json();
+  if (into.expected != into.actual) return;
+  // Such as two kinds of NaN.
+  into.expected = "\"0x" + hex_of(expected.bytes()) + '"';
+  into.actual = "\"0x" + hex_of(actual.bytes()) + '"';
+}
+
+}  // namespace tock::detail

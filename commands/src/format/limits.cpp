@@ -1,0 +1,85 @@
+#include "limits.hpp"
+
+#include "entities/streams.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace tock::detail {
+namespace {
+
+Error past_limit(std::string_view type, std::string cause) {
+  return {.code = ErrorCode::limit_exceeded, .component = std::string{type}, .detail = std::move(cause)};
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the layout.
+bool has_list_of_empty(const Layout& layout) noexcept {
+  if (layout.kind == Kind::list && layout.parts[0].size == 0) return true;
+  return std::ranges::any_of(layout.parts, &has_list_of_empty);
+}
+
+Result<void> check_values(std::string_view type, const Layout& layout, const Rows& rows) {
+  if (!has_list_of_empty(layout)) return {};
+  for (std::size_t row = 0; row < rows.count; ++row) {
+    ByteReader reader{rows[row]};
+    take_value(layout, reader);
+    if (reader.finished()) continue;
+    return past_limit(
+        type, "a file holds at most " + std::to_string(most_empty_elements) + " elements without fields in one list");
+  }
+  return {};
+}
+
+Result<void> check_part(const Contents& contents, const PartKey& key, const Rows& rows) {
+  if (key.owner.size() > most_owners_in_key)
+    return past_limit({}, "a file holds at most " + std::to_string(most_owners_in_key) + " components of one entity");
+  if (key.kind == PartKind::local) {
+    const std::optional<SavedType> type = parse_type(contents.only_row({PartKind::local_type, key.owner, key.type}));
+    if (!type)
+      return past_limit(key.type, "a local of the system " + key.owner[0] + " is too large or too deeply nested");
+    return check_values(key.type, type->layout, rows);
+  }
+  if (key.kind != PartKind::values && key.kind != PartKind::resource && key.kind != PartKind::event_values) return {};
+  return check_values(key.type, contents.types().find(key.type)->second.layout, rows);
+}
+
+}  // namespace
+
+Result<void> check_spread(const Contents& contents) {
+  constexpr std::size_t most_reach = std::size_t{1} << 24U;
+  const std::size_t most_pages = (std::size_t{1} << 18U) + contents.entity_count() / 16;
+  std::unordered_map<Place, std::vector<bool>> touched;  // By stream, then by page.
+  std::size_t reach = 0;
+  std::size_t pages = 0;
+  Place last_page = ~Place{0};
+  Place last_stream = ~Place{0};
+  std::vector<bool>* in_stream = nullptr;
+  for (const Contents::Group& group : contents.groups()) {
+    for (std::size_t row = 0; !group.sparse && row < group.ids->count; ++row) {
+      const Place place = place_of(group.ids->entity(row));
+      const Place stream = place >> slot_bits;
+      if (std::exchange(last_page, place / Directory::page_size) == place / Directory::page_size) continue;
+      // The directory keeps these close together, however far apart they are.
+      if (outside_streams.contains(stream)) continue;
+      if (std::exchange(last_stream, stream) != stream) in_stream = &touched[stream];
+      const auto page = static_cast<std::size_t>(place % slots_per_stream / Directory::page_size);
+      if (page >= in_stream->size()) {
+        reach += page + 1 - in_stream->size();
+        in_stream->resize(page + 1);
+      }
+      if (!(*in_stream)[page]) ++pages;
+      (*in_stream)[page] = true;
+      if (reach > most_reach || pages > most_pages) return past_limit({}, "the ids are spread too thinly for a file");
+    }
+  }
+  return {};
+}
+
+Result<void> check_readable(const Contents& contents) {
+  for (const auto& [key, rows] : contents.image()) {
+    if (Result<void> readable = check_part(contents, key, rows); !readable) return readable;
+  }
+  return check_spread(contents);
+}
+
+}  // namespace tock::detail

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "format/contents.hpp"
+#include "state/engine.hpp"
+
+#include <string_view>
+
+namespace tock::detail {
+
+/// Makes the inputs among a tick's entries take effect again, with their hooks. Returns whether there were any.
+[[nodiscard]] Result<bool> replay_inputs(Engine& engine, std::string_view entries, const Contents& types);
+
+}  // namespace tock::detail

@@ -1,0 +1,146 @@
+#include "format/limits.hpp"
+#include "loader.hpp"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+namespace tock::detail {
+
+namespace {
+
+/// A type may have been renamed or dropped, or have moved between tables and sparse storage. So each entity's table is
+/// worked out anew, and rows keep their order.
+class EntityLoader {
+ public:
+  explicit EntityLoader(const Loading& loading) : loading_{loading}, state_{loading.state} {}
+
+  Result<void> run() {
+    if (Result<void> allowed = check_spread(loading_.contents); !allowed) return allowed;
+    for (const Contents::Group& group : loading_.contents.groups()) {
+      Component* const component = group.sparse ? loading_.types[group.columns[0].name].component : nullptr;
+      if (component == nullptr || component->sparse) continue;
+      for (std::size_t row = 0; row < group.ids->count; ++row)
+        no_longer_sparse_[group.ids->entity(row)].push_back(component);
+    }
+    for (const Contents::Group& group : loading_.contents.groups()) {
+      if (Result<void> placed = group.sparse ? Result<void>{} : place(group); !placed) return placed;
+    }
+    for (TableState& table : state_.tables) {
+      for (ValueList& column : table.columns) {
+        column.make_room(table.ids.size());
+        while (column.size() < table.ids.size()) Decoder::append_blank(column);
+      }
+    }
+    for (const Contents::Group& group : loading_.contents.groups()) {
+      for (const Contents::Column& column : group.columns) {
+        if (Result<void> filled = fill(*group.ids, column); !filled) return filled;
+      }
+    }
+    std::ranges::sort(state_.tables, &precedes, &TableState::components);
+    return {};
+  }
+
+ private:
+  /// The id of a table in the state, which is one more than its index until the tables are sorted.
+  Result<TableId> table_of(std::vector<Component*> components) {
+    std::ranges::sort(components, NameOrder{});
+    if (std::ranges::adjacent_find(components) != components.end()) return damaged("an entity has a component twice");
+    if (const auto found = table_ids_.find(components); found != table_ids_.end()) return found->second;
+    if (state_.tables.size() == loading_.engine.tables.limits.tables) return table_limit(nullptr);
+    const auto id = static_cast<TableId>(state_.tables.size() + 1);
+    state_.tables.emplace_back(components, id, *state_.allocator);
+    return table_ids_.emplace(std::move(components), id).first->second;
+  }
+
+  Result<void> place(const Contents::Group& group) {
+    std::vector<Component*> components;
+    for (const Contents::Column& column : group.columns) {
+      Component* const component = loading_.types[column.name].component;
+      if (component != nullptr && !component->sparse) components.push_back(component);
+    }
+    std::optional<Result<TableId>> usual;
+    for (std::size_t row = 0; row < group.ids->count; ++row) {
+      const Entity entity = group.ids->entity(row);
+      const auto more = no_longer_sparse_.find(entity);
+      if (more != no_longer_sparse_.end()) {
+        more->second.insert(more->second.end(), components.begin(), components.end());
+      } else if (!usual) {
+        usual = table_of(components);
+      }
+      const Result<TableId> table = more != no_longer_sparse_.end() ? table_of(more->second) : *usual;
+      Result<void> added = table.and_then([&](TableId id) { return add(entity, id); });
+      if (!added) return added;
+    }
+    return {};
+  }
+
+  Result<void> add(Entity entity, TableId table) {
+    Vector<Entity>& ids = state_.tables[table - 1].ids;
+    if (ids.size() == max_rows) return too_many_rows();
+    const Cell cell = state_.directory.claim(entity, entity_count_);
+    if (cell == Cell::none) return damaged("the id " + to_string(entity) + " is not valid, or its slot is taken twice");
+    state_.directory.occupy(cell, {entity, table, static_cast<Row>(ids.size())});
+    ids.push_back(entity);
+    return {};
+  }
+
+  /// Where an entity's value goes.
+  std::byte* room_for(const Component& component, Cell cell) {
+    if (component.sparse) {
+      ComponentState& own = state_.components[component.index];
+      own.sparse_values.make_room(1);
+      own.sparse_cells.push_back(cell);
+      Decoder::append_blank(own.sparse_values);
+      return own.sparse_values.at(own.sparse_values.size() - 1);
+    }
+    const Record record = state_.directory.record(cell);
+    return state_.tables[record.table() - 1].column(component)->at(record.row());
+  }
+
+  Result<void> fill(const Rows& ids, const Contents::Column& column) {
+    const auto& [component, decoder] = loading_.types[column.name];
+    if (component == nullptr) return {};
+    ComponentState& own = state_.components[component->index];
+    const std::size_t cell_count = state_.directory.cell_count();
+    const bool has_order = column.next_sources != nullptr && component->mirror() != nullptr;
+    const bool has_stamps = column.stamps != nullptr && component->changes;
+    if (has_order) own.next_source.resize(cell_count);
+    if (has_stamps) own.stamps.resize(cell_count, {state_.clock, state_.clock});
+    // A table cannot list an entity twice, or it would have had no slot.
+    std::vector<bool> listed(column.type->sparse ? cell_count : 0);
+
+    for (std::size_t row = 0; row < ids.count; ++row) {
+      const Cell cell = state_.directory.find(ids.entity(row));
+      const auto index = static_cast<std::size_t>(cell);
+      if (cell == Cell::none || (!listed.empty() && listed[index]))
+        return damaged(std::string{column.name} + " lists an entity that is dead, or lists it twice");
+      if (!listed.empty()) listed[index] = true;
+      if (Result<void> decoded = decoder->decode((*column.values)[row], room_for(*component, cell)); !decoded) {
+        Error error = std::move(decoded).error();
+        error.entity = ids.entity(row);
+        return error;
+      }
+      if (has_order) own.next_source[index] = state_.directory.find(column.next_sources->entity(row));
+      if (has_stamps) own.stamps[index] = stamps_of(ByteReader{(*column.stamps)[row]});
+    }
+    return {};
+  }
+
+  [[nodiscard]] Stamps stamps_of(ByteReader ranks) const noexcept {
+    const auto next = [&] { return std::clamp<Stamp>(ranks.get<std::uint32_t>(), 1, state_.clock); };
+    return {next(), next()};
+  }
+
+  const Loading& loading_;
+  State& state_;
+  std::size_t entity_count_ = loading_.contents.entity_count();
+  std::map<std::vector<Component*>, TableId, decltype(&precedes)> table_ids_{&precedes};
+  std::unordered_map<Entity, std::vector<Component*>> no_longer_sparse_;
+};
+
+}  // namespace
+
+Result<void> load_entities(const Loading& loading) { return EntityLoader{loading}.run(); }
+
+}  // namespace tock::detail

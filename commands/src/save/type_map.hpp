@@ -1,0 +1,45 @@
+#pragma once
+
+#include "decoder.hpp"
+#include "format/contents.hpp"
+#include "state/engine.hpp"
+
+#include <map>
+#include <optional>
+#include <set>
+
+namespace tock::detail {
+
+/// Finds, for each type of a file, the world's type of today and the way to read it.
+class TypeMap {
+ public:
+  struct Target {
+    Component* component = nullptr;  ///< Null if it is dropped.
+    std::optional<Decoder> decoder;
+  };
+
+  TypeMap(const Engine& engine, const Contents& contents, const MigrationRules& rules, LeftOut& left_out) noexcept
+      : engine_{&engine}, contents_{&contents}, rules_{&rules}, left_out_{&left_out} {}
+
+  /// Works out these types. The error names all that the world does not know.
+  [[nodiscard]] Result<void> resolve(const std::set<std::string_view>& names);
+
+  /// Requires that it was resolved.
+  [[nodiscard]] const Target& operator[](std::string_view name) const noexcept { return targets_.find(name)->second; }
+
+  /// For a type that is only mentioned. Null if the world has no such type.
+  [[nodiscard]] Component* find(std::string_view name) const;
+
+  /// Empty if it is dropped.
+  [[nodiscard]] Result<std::string_view> todays(std::string_view name) const;
+
+ private:
+  const Engine* engine_;
+  const Contents* contents_;
+  const MigrationRules* rules_;
+  LeftOut* left_out_;
+  std::map<std::string_view, Target> targets_;
+  std::map<const Component*, std::string_view> taken_;
+};
+
+}  // namespace tock::detail

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <tock/core/detail/row_loop.hpp>
+
+#include "state/engine.hpp"
+
+#include <array>
+#include <cstddef>
+#include <span>
+
+namespace tock::detail {
+
+/// Which entities a list of terms matches, and in what order.
+///
+/// That is table by table, unless a term requires a sparse component. Then it is the order of that storage, so that a
+/// rare component costs in proportion to those who have it.
+class Match {
+ public:
+  Match(const Engine& engine, std::span<const Term> terms) noexcept;
+
+  /// Why the world could never have one of the types, if there is a reason.
+  [[nodiscard]] Result<void> check_types() const;
+
+  /// The sparse storage that leads the iteration, or null.
+  [[nodiscard]] const SparseSet* leader() const noexcept { return leader_; }
+  [[nodiscard]] bool is_led_by_local() const noexcept { return is_led_by_local_; }
+
+  /// Calls `visit(table)` in order for each table that matches, empty ones too. Requires that there is no leader.
+  template <class Visit>
+  void for_each_table(Visit visit) const {
+    for (const Table* table : candidates()) {
+      if (accepts(*table)) visit(*table);
+    }
+  }
+
+  /// Calls `visit(chunk)` for those of the leader's rows from `begin` to `end` whose table matches.
+  template <class Visit>
+  void for_each_led(std::size_t begin, std::size_t end, Visit visit) const {
+    Chunk chunk = chunk_of_no_table();
+    bool accepted = false;
+    for (const Cell cell : leader_->cells().subspan(begin, end - begin)) {
+      const Record record = engine_->directory.record(cell);
+      if (record.table() != chunk.table) {
+        chunk = chunk_of(engine_->tables[record.table()]);
+        accepted = accepts(engine_->tables[record.table()]);
+      }
+      chunk.begin = record.row();
+      chunk.end = chunk.begin + 1;
+      if (accepted) visit(chunk);
+    }
+  }
+
+  [[nodiscard]] Chunk chunk_of(const Table& table) const noexcept {
+    return {engine_->owner, engine_, storages_.data(), table.entities(), table.id(), 0, table.size()};
+  }
+
+  /// The one row that a whole system is given.
+  [[nodiscard]] Chunk chunk_of_no_table() const noexcept {
+    return {engine_->owner, engine_, storages_.data(), nullptr, no_table, 0, 1};
+  }
+
+ private:
+  [[nodiscard]] std::span<Table* const> candidates() const noexcept;
+  [[nodiscard]] bool accepts(const Table& table) const noexcept;
+  [[nodiscard]] bool meets(const Table& table, std::size_t term) const noexcept;
+  [[nodiscard]] bool names(const Component& component) const noexcept;
+
+  const Engine* engine_;
+  std::span<const Term> terms_;
+  const SparseSet* leader_ = nullptr;
+  bool is_led_by_local_ = false;
+  bool hidden_too_ = false;
+  std::array<const Storage*, max_terms> storages_;
+};
+
+}  // namespace tock::detail

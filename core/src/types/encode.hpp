@@ -1,0 +1,39 @@
+#pragma once
+
+#include <tock/core/component_type.hpp>
+
+#include "support/bytes.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+// The portable bytes of a value: its fields in listed order without padding, numbers little-endian, and a string or
+// a list after its length as 64 bits.
+namespace tock::detail {
+
+void encode(const ValueType& type, const void* value, Bytes& out);
+
+/// The size of every encoding of this type, if they all have the same.
+[[nodiscard]] std::optional<std::size_t> fixed_size(const ValueType& type) noexcept;
+
+/// Appends what a reader needs to know to take such an encoding apart.
+void encode_layout(const ValueType& type, Bytes& out);
+
+/// What a system's local goes by, such as `i32` or `list<Order>`. The compiler's spelling is not portable.
+[[nodiscard]] std::string portable_name(const ComponentType& local);
+
+[[nodiscard]] std::string_view name_of(Kind kind) noexcept;
+
+/// A stretch of a value's memory that is its own encoding.
+struct Piece {
+  std::size_t offset;
+  std::size_t size;
+};
+
+/// Appends the pieces that make up the encoding of a value at `offset`. False if copying is not enough for this type.
+[[nodiscard]] bool append_pieces(const ValueType& type, std::size_t offset, std::vector<Piece>& pieces);
+
+}  // namespace tock::detail

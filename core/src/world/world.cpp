@@ -1,0 +1,213 @@
+#include <tock/core/world.hpp>
+
+#include "mutation/bulk_spawn.hpp"
+#include "mutation/erased_command.hpp"
+#include "mutation/payloads.hpp"
+#include "mutation/write.hpp"
+#include "state/engine.hpp"
+#include "support/refusals.hpp"
+#include "support/scope_exit.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+#include <new>
+#include <string>
+#include <utility>
+
+namespace tock {
+
+using detail::Batch;
+using detail::Engine;
+using detail::Payloads;
+using detail::Shape;
+
+namespace {
+
+/// Applies a direct call's commands, each followed by its hooks' commands, up to the first that is rejected.
+detail::Rejection run_directly(Engine& engine, Batch& batch) {
+  const detail::PhaseScope scope{engine, detail::Phase::applying};
+  detail::Rejection rejection;
+  while (!rejection && !batch.empty()) {
+    const std::size_t living = engine.directory.size();
+    rejection = engine.step(batch);
+    if (rejection && engine.journal != nullptr && scope.outermost()) engine.journal->note_rejection(*rejection);
+    if (engine.hooks_recorded && scope.outermost()) engine.command_layer->drain(living);
+  }
+  return rejection;
+}
+
+/// Destroys the values while the world is whole, so that a destructor that calls back is refused as during an apply.
+void empty_out(Engine* engine) noexcept {
+  if (engine == nullptr) return;
+  if (engine->journal != nullptr) engine->journal->world_ends();
+  engine->phase = detail::Phase::applying;
+  for (detail::Table* table : engine->tables.in_order()) table->destroy_values();
+  for (const auto& component : engine->registry.components()) {
+    component->clear_resource();
+    if (component->sparse) component->sparse->clear();
+  }
+}
+
+}  // namespace
+
+World::World(const WorldOptions& options) : World{std::make_unique<Engine>(options)} {}
+
+World::World(std::unique_ptr<Engine> engine) noexcept : Structure{*engine}, engine_{std::move(engine)} {
+  engine_->owner = this;
+}
+
+World::World(World&& other) noexcept : Structure{other} { *this = std::move(other); }
+
+World& World::operator=(World&& other) noexcept {
+  if (this == &other) return *this;
+  if ((engine_ && !engine_->between_ticks()) || (other.engine_ && !other.engine_->between_ticks())) {
+    std::fputs("tock: a world was moved or replaced in the middle of a tick, an iteration or a hook\n", stderr);
+    std::abort();
+  }
+  empty_out(engine_.get());
+  Structure::operator=(other);
+  engine_ = std::move(other.engine_);
+  if (engine_) engine_->owner = this;
+  return *this;
+}
+
+World::~World() { empty_out(engine_.get()); }
+
+Result<void> World::execute(const Shape& shape, void* payload, SourceLocation where) {
+  Engine& engine = *engine_;
+  Batch batch{shape, payload, 1};
+  if (engine.structure_locked())
+    return Error{.code = ErrorCode::world_locked, .entity = batch.entity(), .where = where};
+
+  // An operation's calls keep the place of the command that ran it.
+  const detail::Override place{engine.provenance.where, engine.provenance.is_nested ? engine.provenance.where : where};
+  detail::Rejection rejection = run_directly(engine, batch);
+  if (!rejection) return {};
+  rejection->where = where;
+  return std::move(*rejection);
+}
+
+Result<Entity> World::execute_spawn(const Shape& shape, void* payload) {
+  Entity entity;
+  if (!engine_->structure_locked()) {
+    if (engine_->phase == detail::Phase::idle) engine_->epoch.rewind_if_sparse(engine_->directory);
+    entity = *::new (payload) Entity(engine_->epoch.next_id(engine_->directory));
+  }
+  if (Result<void> spawned = execute(shape, payload, {}); !spawned) return std::move(spawned).error();
+  return entity;
+}
+
+Result<std::vector<Entity>> World::execute_spawns(const Shape& shape, std::size_t count, void* maker,
+                                                  void (*fill)(void* maker, BulkBlock& block)) {
+  Engine& engine = *engine_;
+  if (engine.structure_locked()) return Error{.code = ErrorCode::world_locked};
+  if (count > detail::max_rows) return detail::too_many_rows();
+  if (engine.phase == detail::Phase::idle) engine.epoch.rewind_if_sparse(engine.directory);
+  std::vector<Entity> ids(count);
+  engine.epoch.next_ids(engine.directory, ids);
+
+  const Payloads payloads{shape, std::min<std::size_t>(count, detail::batch_rows)};
+  std::vector<std::byte*> columns;
+  for (std::size_t first = 0; first < count; first += detail::batch_rows) {
+    BulkBlock block{first, std::span{ids}.subspan(first, std::min<std::size_t>(count - first, detail::batch_rows)),
+                    payloads.data(), 0};
+    detail::Table* const table =
+        block.ids.back() ? detail::find_room(engine, shape, block.ids.size(), columns) : nullptr;
+    block.columns = table != nullptr ? &columns : nullptr;
+    const detail::ScopeExit destroy_if_make_throws{
+        [&] { static_cast<void>(Batch{shape, block.payloads, block.made}); }};
+    {
+      const StructureLock lock{*this};
+      fill(maker, block);
+    }
+    if (table != nullptr) {
+      if (detail::admit_rows(engine, *table, block.ids) != block.ids.size()) return detail::out_of_ids();
+      continue;
+    }
+    Batch batch{shape, block.payloads, std::exchange(block.made, 0)};
+    if (detail::Rejection rejection = run_directly(engine, batch)) return std::move(*rejection);
+  }
+  return ids;
+}
+
+Result<Entity> World::spawn(Bundle components) {
+  detail::ErasedCommand command{detail::Verb::spawn, std::move(components)};
+  return execute_spawn(command.shape(), Payloads{command, Entity{}}.data());
+}
+
+Result<void> World::insert(Subject entity, Bundle components) {
+  detail::ErasedCommand command{detail::Verb::insert, std::move(components)};
+  return execute(command.shape(), Payloads{command, entity.entity}.data(), entity.where);
+}
+
+Result<void> World::insert_if_absent(Subject entity, Bundle components) {
+  detail::ErasedCommand command{detail::Verb::insert_if_absent, std::move(components)};
+  return execute(command.shape(), Payloads{command, entity.entity}.data(), entity.where);
+}
+
+Result<void> World::remove(Subject entity, std::span<const ComponentType* const> components, const Permits& permits) {
+  const detail::ErasedCommand command{components, permits};
+  return execute(command.shape(), &entity.entity, entity.where);
+}
+
+bool Structure::has(Entity entity, const ComponentType& type) const noexcept {
+  return static_cast<const Engine&>(internals()).owner->find(entity, type) != nullptr;
+}
+
+const void* World::find(Entity entity, const ComponentType& type) const noexcept {
+  const Cell cell = engine_->directory.find(entity);
+  if (type.kept_by != nullptr) return engine_->types.holder_of(type).kept_value(cell);
+  const detail::Component* const component = engine_->registry.find(type);
+  return component != nullptr ? component->value_of(engine_->directory, cell) : nullptr;
+}
+
+Result<void*> World::edit(Entity entity, const ComponentType& type, const Permits& permits) {
+  if (!permits.may_mutate(type)) {
+    return Error{.code = ErrorCode::forbidden,
+                 .entity = entity,
+                 .component = std::string{type.name},
+                 .detail = "the component is guarded against being changed in place"};
+  }
+  const void* const value = find(entity, type);
+  if (value == nullptr) return why_absent(entity, type);
+  engine_->touch(engine_->types.find(type), entity, engine_->clock);
+  note_edit(entity, type);
+  return const_cast<void*>(value);
+}
+
+void World::note_edit(Entity entity, const ComponentType& type, bool seen) const noexcept {
+  detail::note_write(*engine_, type);
+  // The world's own descriptor, since the caller's may be in a library that is unloaded before the log ends.
+  if (engine_->phase == detail::Phase::operation && engine_->journal != nullptr)
+    engine_->journal->note_edit(entity, engine_->registry.find(type)->type, seen);
+}
+
+Error Engine::why_absent(Entity entity, const ComponentType& type) const {
+  if (registry.find(type) == nullptr) {
+    if (Result<void> usable = registry.check_usable(type); !usable) return std::move(usable).error();
+  }
+  return {.code = directory.find(entity) != Cell::none ? ErrorCode::missing_component : ErrorCode::stale_entity,
+          .entity = entity,
+          .component = std::string{type.name}};
+}
+
+Error World::why_absent(Entity entity, const ComponentType& type) const { return engine_->why_absent(entity, type); }
+
+std::vector<const ComponentType*> World::components(Entity entity) const {
+  std::vector<const ComponentType*> types;
+  if (const Cell cell = engine_->directory.find(entity); cell != Cell::none) {
+    std::vector<detail::Component*> merged;
+    for (const detail::Component* component : engine_->components_of(cell, merged)) types.push_back(&component->type);
+  }
+  return types;
+}
+
+std::vector<const ComponentType*> World::types() const {
+  std::vector<const ComponentType*> types;
+  for (const auto& component : engine_->registry.components()) types.push_back(&component->type);
+  return types;
+}
+
+}  // namespace tock

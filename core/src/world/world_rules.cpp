@@ -1,0 +1,69 @@
+// The members of World that change what later commands do: definitions, requirements and hooks.
+#include <tock/core/world.hpp>
+
+#include "rules.hpp"
+#include "state/engine.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+namespace tock {
+
+using detail::Component;
+using detail::Engine;
+using detail::invalid;
+
+Result<const ComponentType&> World::define(const ComponentSpec& spec, std::unique_ptr<Keeper> keeper) {
+  if (engine_->locked()) return detail::rules_are_locked();
+  if (keeper && !spec.immutable) {
+    return Error{
+        .code = ErrorCode::invalid_argument, .component = spec.name, .detail = "a keeper needs an immutable component"};
+  }
+  return engine_->registry.define(spec, std::move(keeper));
+}
+
+Result<void> World::declare(std::span<const ComponentType* const> types) {
+  if (engine_->locked()) return detail::rules_are_locked();
+  for (const ComponentType* type : types) {
+    const Result<Component&> known = engine_->registry.obtain(type->kept_by != nullptr ? *type->kept_by : *type);
+    if (!known) return known.error();
+  }
+  return {};
+}
+
+Result<void> World::require(const ComponentType& type, std::span<const ComponentType* const> required,
+                            const Permits& permits) {
+  Result<Component&> component = open_rules(*engine_, type);
+  if (!component) return std::move(component).error();
+
+  std::vector<Component*> all = component->required;
+  for (const ComponentType* each : required) {
+    if (each == nullptr) return invalid(type, "a required component is a null pointer");
+    Result<Component&> other = open_rules(*engine_, *each);
+    if (!other) return std::move(other).error();
+    if (!other->keepers.empty())
+      return invalid(*each, "nothing may require a relation or another component with a keeper");
+    if (!permits.may_add_remove(*each)) return detail::forbidden_to_add_remove(*each);
+    if (type.local && !each->local) return invalid(*each, "a local component can require only local ones");
+    if (each->lifetime.construct == nullptr) return invalid(*each, "a required component needs a default value");
+    if (std::ranges::count(all, &*other) == 0) all.push_back(&*other);
+  }
+  for (Component* other : all) other->is_required = true;
+  component->required = std::move(all);
+  return {};
+}
+
+Result<void> World::add_hook(Hook event, const ComponentType& type, std::unique_ptr<detail::HookBody> hook) {
+  Result<Component&> component = open_rules(*engine_, type);
+  if (!component) return std::move(component).error();
+  const auto index = static_cast<std::size_t>(event);
+  if (index >= component->hooks.size()) return invalid(type, "no such event");
+  if (component->hooks[index].emplace_back(std::move(hook))->may_record && event != Hook::add && event != Hook::insert)
+    component->records_on_despawn = true;
+  for (detail::Table* table : engine_->tables.all()) table->note_hooks();
+  engine_->has_despawn_hooks = engine_->has_despawn_hooks || component->watched_on_despawn();
+  return {};
+}
+
+}  // namespace tock

@@ -1,0 +1,79 @@
+// The members of World for state that belongs to no entity: resources, events, the time step and what systems keep.
+#include <tock/core/world.hpp>
+
+#include "state/engine.hpp"
+
+#include <cmath>
+#include <string>
+#include <utility>
+
+namespace tock {
+
+// NOLINTNEXTLINE(readability-make-member-function-const): the component is the engine's.
+void detail::Engine::set_resource(Component& component, void* value, MoveErased move) {
+  if (journal != nullptr) journal->settle_edits();
+  if (value == nullptr && component.resource == nullptr) return;
+  note_game_change(&component.type);
+  component.clear_resource();
+  if (value != nullptr) move(static_cast<std::byte*>(component.make_resource_room()), value);
+  note(value != nullptr ? Deed::insert_resource : Deed::remove_resource, {}, component.type, component.resource);
+}
+
+void detail::Engine::send(Component& component, Entity target, void* event, MoveErased move) {
+  note_game_change(&component.type);
+  std::byte* const room = registry.events_of(component).list.append(target);
+  move(room, event);
+  const Override by_hook{provenance.from_hook, provenance.from_hook || phase == Phase::applying};
+  note(Deed::send, target, component.type, room);
+}
+
+Result<void> World::set_resource(const ComponentType& type, void* value, detail::MoveErased move) {
+  if (engine_->structure_locked()) return Error{.code = ErrorCode::world_locked, .component = std::string{type.name}};
+  return engine_->registry.obtain(type).transform(
+      [&](detail::Component& component) { engine_->set_resource(component, value, move); });
+}
+
+Error World::missing_resource(const ComponentType& type) {
+  return {.code = ErrorCode::missing_resource, .component = std::string{type.name}};
+}
+
+Result<void> World::append_event(const ComponentType& type, Entity target, void* event, detail::MoveErased move) {
+  if (engine_->phase == detail::Phase::systems) {
+    return Error{.code = ErrorCode::world_locked,
+                 .component = std::string{type.name},
+                 .detail = "a system sends events through an EventWriter"};
+  }
+  return engine_->registry.obtain(type).transform(
+      [&](detail::Component& component) { engine_->send(component, target, event, move); });
+}
+
+detail::EventSpan World::recent_events(const ComponentType& type) const noexcept {
+  const detail::Component* const component = engine_->registry.find(type);
+  return component != nullptr && component->events ? component->events->from(component->events->last_tick)
+                                                   : detail::EventSpan{};
+}
+
+Result<void> World::set_time_step(float seconds) {
+  if (engine_->structure_locked()) return Error{.code = ErrorCode::world_locked};
+  if (!std::isfinite(seconds) || seconds <= 0) {
+    return Error{.code = ErrorCode::invalid_argument, .detail = "the time step must be positive and finite"};
+  }
+  engine_->note_game_change(&detail::time_step_type);
+  engine_->time_step = seconds;
+  engine_->note(detail::Deed::time_step, {}, detail::time_step_type, &seconds);
+  return {};
+}
+
+Result<void> World::forget_system(std::string_view name) {
+  if (!engine_->between_ticks()) {
+    return Error{.code = ErrorCode::world_locked, .detail = "a system can be forgotten only between ticks"};
+  }
+  const std::string key{name};
+  engine_->systems.erase(key);
+  engine_->outlines.erase(key);
+  for (detail::EventQueue* queue : engine_->registry.queues()) queue->next_to_read.erase(key);
+  ++engine_->binding_version;
+  return {};
+}
+
+}  // namespace tock

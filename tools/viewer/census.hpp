@@ -1,0 +1,43 @@
+#pragma once
+
+#include "format/contents.hpp"
+
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+namespace tock::view {
+
+/// All the entities of one state, with their hierarchy. It holds as long as the state.
+///
+/// A log's hashes do not show that its hierarchy is sound. So a parent that is dead or on a loop counts as none.
+class Census {
+ public:
+  using Index = std::uint32_t;
+  static constexpr Index none = std::numeric_limits<Index>::max();
+
+  struct Member {
+    Entity id;
+    const detail::Contents::Group* table;
+    std::uint32_t row;
+    Index parent = none;
+    Index next_sibling = none;
+    std::uint32_t children = 0;
+    Index family = none;  ///< The top of the largest subtree around it that is within the limit, or itself.
+  };
+
+  Census(const detail::Contents& state, std::size_t family_limit);
+
+  /// In iteration order.
+  [[nodiscard]] const std::vector<Member>& members() const noexcept { return members_; }
+  [[nodiscard]] Index find(Entity id) const noexcept;
+
+ private:
+  void link();
+  void find_families(std::size_t limit);
+
+  std::vector<Member> members_;
+  std::vector<std::pair<Entity, Index>> by_id_;
+};
+
+}  // namespace tock::view
