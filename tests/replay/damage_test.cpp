@@ -111,14 +111,14 @@ TEST_CASE("a save with true checksums and false contents is refused, or gives a 
   int refused = 0;
   constexpr int rounds = 400;
   for (int round = 0; round < rounds; ++round) {
-    inside::Moment moment;
-    moment.kind = inside::FrameKind::save;
-    inside::capture(inside::Engine::of(source.world), moment.image).value();
+    inside::PendingFrame pending;
+    pending.kind = inside::FrameKind::save;
+    inside::capture(inside::Engine::of(source.world), pending.image).value();
     inside::Bytes& bytes =
-        std::next(moment.image.begin(), static_cast<std::ptrdiff_t>(random.below(moment.image.size())))->second.bytes;
+        std::next(pending.image.begin(), static_cast<std::ptrdiff_t>(random.below(pending.image.size())))->second.bytes;
     if (!bytes.empty()) bytes[random.below(bytes.size())] = static_cast<char>(random.below(256));
     inside::Bytes frame;
-    if (!inside::FrameWriter{false, 0}.write(moment, frame)) continue;
+    if (!inside::FrameWriter{false, 0}.write(pending, frame)) continue;
     Game game;
     const Hashes before = hashes_of(game.world);
     if (tock::load_from_bytes(game.world, inside::encode_file_head(inside::FileKind::save) + frame)) {

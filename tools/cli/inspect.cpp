@@ -37,8 +37,8 @@ struct Summary {
     key_frames += head.is_key ? 1 : 0;
     for (const auto& [name, type] : log.last_contents()->types()) schema.try_emplace(name, type);
     each_entry(log, [this](const LogEntry& entry) {
-      if (entry.deed == Deed::rejection) return count(rejected, entry.label);
-      count(by_kind, to_string(entry.deed));
+      if (entry.kind == EntryKind::rejection) return count(rejected, entry.label);
+      count(by_kind, to_string(entry.kind));
       count(by_system, entry.system.empty() ? "(direct calls)" : entry.system);
     });
   }

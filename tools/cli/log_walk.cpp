@@ -78,14 +78,14 @@ std::optional<int> seek(LogReader& log, const LogOptions& options, bool for_entr
 }
 
 bool only_wraps_the_next(const LogEntry& entry) noexcept {
-  return entry.deed == Deed::operation &&
+  return entry.kind == EntryKind::operation &&
          (entry.label == detail::send_name || entry.label == detail::insert_resource_name ||
           entry.label == detail::remove_resource_name);
 }
 
 Json json_of(const LogEntry& entry, const LogReader& log) {
-  Json json{{"kind", to_string(entry.deed)}};
-  if (!entry.label.empty()) json[entry.deed == Deed::rejection ? "code" : "name"] = entry.label;
+  Json json{{"kind", to_string(entry.kind)}};
+  if (!entry.label.empty()) json[entry.kind == EntryKind::rejection ? "code" : "name"] = entry.label;
   if (entry.entity) json["entity"] = to_string(entry.entity);
   if (!entry.parts.empty()) json["components"] = values_of(entry, log);
   for (const Entity related : entry.related) json["related"].push_back(to_string(related));

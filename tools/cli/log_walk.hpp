@@ -12,7 +12,7 @@
 namespace tock::program {
 
 using detail::Contents;
-using detail::Deed;
+using detail::EntryKind;
 using detail::FrameKind;
 using detail::LogEntry;
 using detail::LogReader;

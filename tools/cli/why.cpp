@@ -73,14 +73,14 @@ class History {
 
   void read_entry(const LogEntry& entry) {
     // What an input did comes next, and says where it is from.
-    if (entry.deed == Deed::input) return;
+    if (entry.kind == EntryKind::input) return;
     if (entry.entity == entity_) {
       for (const LogEntry::Part& part : entry.parts) written_.emplace(part.type);
     } else if (std::ranges::find(entry.related, entity_) == entry.related.end()) {
       return;
     }
     Json event = json_of(entry, log_);
-    if (entry.deed != Deed::despawn || entry.entity == entity_) return tell(event, text_of(entry, log_));
+    if (entry.kind != EntryKind::despawn || entry.entity == entity_) return tell(event, text_of(entry, log_));
     event.erase("related");
     event.update({{"entity", to_string(entity_)}, {"cause", "cascade"}, {"ancestor", to_string(entry.entity)}});
     tell(event, text_of_cascade(entry));

@@ -39,10 +39,10 @@ class Sender {
 
  private:
   void send(OutsideBuffer buffer, std::uint32_t sender) {
-    for (std::uint32_t parcel = 0;; ++parcel) {
+    for (std::uint32_t submission = 0;; ++submission) {
       for (std::uint32_t letter = 0; letter < letters_in_parcel; ++letter)
         buffer.spawn(Extra{}, Letter{sender, submitted + letter, {}});
-      if (parcel == parcels || (!buffer.try_submit() && !buffer.submit())) return;
+      if (submission == parcels || (!buffer.try_submit() && !buffer.submit())) return;
       submitted += letters_in_parcel;
     }
   }

@@ -25,11 +25,11 @@ constexpr std::int64_t not_followed = -2;
 
 /// Without what would be most of the page: the entity's own id, and a spawn's values, which stand beside it anyway.
 std::string event_text(const LogEntry& whole, Entity subject, const detail::LogReader& log) {
-  if (whole.entity != subject && whole.deed == detail::Deed::despawn) return program::text_of_cascade(whole);
+  if (whole.entity != subject && whole.kind == detail::EntryKind::despawn) return program::text_of_cascade(whole);
   LogEntry entry = whole;
   if (entry.entity == subject) entry.entity = {};
-  return entry.deed == detail::Deed::spawn ? to_string(entry) + ", " + program::origin_of(entry)
-                                           : program::text_of(entry, log);
+  return entry.kind == detail::EntryKind::spawn ? to_string(entry) + ", " + program::origin_of(entry)
+                                                : program::text_of(entry, log);
 }
 
 }  // namespace

@@ -12,8 +12,8 @@ void Tally::add_row(const detail::LogReader& log) {
   ticks_.add(std::to_string(log.head().tick));
   entities_.add(log.contents() != nullptr ? std::to_string(log.contents()->entity_count()) : "null");
   program::each_entry(log, [this](const detail::LogEntry& entry) {
-    if (entry.deed == detail::Deed::rejection) return count(rejections_, entry.label);
-    count(kinds_, to_string(entry.deed));
+    if (entry.kind == detail::EntryKind::rejection) return count(rejections_, entry.label);
+    count(kinds_, to_string(entry.kind));
     count(systems_, entry.system.empty() ? "(direct calls)" : entry.system);
   });
 }

@@ -77,8 +77,8 @@ void Applier::count(const Run& run, std::size_t commands) noexcept {
 
 void Applier::apply(RunList runs, std::string_view system) {
   const PhaseScope scope{*engine_, Phase::applying};
-  const Override origin{engine_->provenance, engine_->provenance};
-  engine_->provenance.system = system;
+  const Override from{engine_->origin, engine_->origin};
+  engine_->origin.system = system;
   for (GroupReader groups; !runs.empty();) {
     Run& run = runs.pop();
     if (pass_over(run, groups)) continue;
@@ -92,22 +92,22 @@ void Applier::apply(RunList runs, std::string_view system) {
 }
 
 bool Applier::apply_input(RunList runs, std::string_view source) {
-  const Override origin{engine_->provenance, {.system = source, .is_input = true}};
+  const Override from{engine_->origin, {.system = source, .is_input = true}};
   const bool is_for_game = !is_local(runs);
-  if (is_for_game && engine_->journal != nullptr) engine_->journal->note({Deed::input});
+  if (is_for_game && engine_->journal != nullptr) engine_->journal->note({EntryKind::input});
   apply(std::move(runs), source);
   return is_for_game;
 }
 
 void Applier::step(Batch& batch, const Run& run) {
-  engine_->provenance.where = {run.file, run.line};
+  engine_->origin.where = {run.file, run.line};
   if (Rejection rejection = engine_->step(batch)) report(std::move(*rejection));
 }
 
 void Applier::report(Error error) {
-  error.system = engine_->provenance.system;
-  error.where = engine_->provenance.where;
-  error.from_hook = engine_->provenance.from_hook;
+  error.system = engine_->origin.system;
+  error.where = engine_->origin.where;
+  error.from_hook = engine_->origin.from_hook;
   list(std::move(error));
 }
 
@@ -140,8 +140,8 @@ Commands& Applier::hook_commands() noexcept {
 void Applier::drain(std::size_t living) {
   const ScopeExit reset{[this] { abandon(); }};
   if (queue_.tape().size() == 0) return;
-  const Override origin{engine_->provenance, engine_->provenance};
-  engine_->provenance.from_hook = true;
+  const Override from{engine_->origin, engine_->origin};
+  engine_->origin.from_hook = true;
   // A cascade has more entities before it and a spawn has more after it. Either may need commands in proportion.
   budget_ = budget_for(engine_->options, std::max(living, engine_->directory.size()));
 
@@ -174,7 +174,7 @@ bool Applier::run_queued(Run& run, bool is_skipped) {
   }
   if (batch.empty()) return true;
 
-  engine_->provenance.where = {run.file, run.line};
+  engine_->origin.where = {run.file, run.line};
   report({.code = ErrorCode::hook_overflow,
           .entity = batch.entity(),
           .component = run.shape->parts.empty() ? "" : std::string{run.shape->parts.front().type->name},

@@ -106,7 +106,7 @@ class Applier final : public CommandLayer {
   BufferStreams buffer_streams_;
 
   std::unique_ptr<Intake> intake_;
-  BlockPool pool_{engine_->foundation->commands};
+  BlockPool pool_{engine_->allocators->commands};
   std::deque<Arena> lane_arenas_;
 
   // The queue is drained a generation at a time: hooks record into one arena while the other's commands run.

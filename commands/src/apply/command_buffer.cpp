@@ -9,14 +9,14 @@ namespace tock {
 class detail::Lease {
  public:
   explicit Lease(World& world)
-      : foundation{Engine::of(world).foundation},
+      : allocators{Engine::of(world).allocators},
         // Systems may be running, and then the order of leases would depend on timing.
         ids{Engine::of(world).phase == Phase::systems ? std::make_shared<BufferIds>()
                                                       : Applier::of(world).buffer_streams().lease(Engine::of(world))} {}
 
-  std::shared_ptr<Foundation> foundation;
+  std::shared_ptr<WorldAllocators> allocators;
   std::shared_ptr<BufferIds> ids;
-  BlockPool pool{foundation->commands};
+  BlockPool pool{allocators->commands};
   /// A hook may record into the buffer while it is applied, so the two take turns.
   std::array<Arena, 2> arenas{Arena{pool}, Arena{pool}};
   std::size_t recording = 0;
@@ -48,7 +48,7 @@ TickReport CommandBuffer::apply(World& world) {
 TickReport CommandBuffer::apply(World& world, Executor& executor) {
   using namespace detail;
   Engine& engine = Engine::of(world);
-  if (engine.foundation != lease->foundation) {
+  if (engine.allocators != lease->allocators) {
     return Applier::refusal(world, {.code = ErrorCode::wrong_world, .detail = "the buffer was made for another world"});
   }
   if (engine.locked()) return Applier::refusal(world, {.code = ErrorCode::world_locked});

@@ -17,13 +17,13 @@ namespace detail {
 namespace {
 
 /// Gives a world's state and entries when it is asked to.
-class Probe final : Chronicle {
+class Probe final : LogRecorder {
  public:
-  explicit Probe(World& world) noexcept : Chronicle{Engine::of(world), false} {}
+  explicit Probe(World& world) noexcept : LogRecorder{Engine::of(world), false} {}
 
-  [[nodiscard]] Result<Moment&> take(FrameKind kind) {
-    if (!failure) fill(moment_, kind);
-    return failure ? Result<Moment&>{*failure} : moment_;
+  [[nodiscard]] Result<PendingFrame&> take(FrameKind kind) {
+    if (!failure) fill(pending_, kind);
+    return failure ? Result<PendingFrame&>{*failure} : pending_;
   }
 
  private:
@@ -35,7 +35,7 @@ class Probe final : Chronicle {
   }
   std::optional<Error> take_failure() override { return std::nullopt; }
 
-  Moment moment_;
+  PendingFrame pending_;
 };
 
 struct Trial {
@@ -99,7 +99,7 @@ class DeterminismCheck {
     World world{options_.world};
     Schedule schedule;
     set_up_(world, schedule);
-    if (Result<void> free = Chronicle::check(Engine::of(world)); !free) return free;
+    if (Result<void> free = LogRecorder::check(Engine::of(world)); !free) return free;
     Probe probe{world};
 
     const auto tick = [&] {
@@ -113,7 +113,9 @@ class DeterminismCheck {
     Snapshot snapshot;
     const auto roll_back = [&] {
       // What restore listeners do is no part of the next tick.
-      return world.restore(snapshot).and_then([&] { return probe.take(FrameKind::restore); }).transform([](Moment&) {});
+      return world.restore(snapshot)
+          .and_then([&] { return probe.take(FrameKind::restore); })
+          .transform([](PendingFrame&) {});
     };
 
     Result<void> outcome = schedule.declare(world).and_then([&] { return look(probe, FrameKind::start); });
@@ -143,16 +145,18 @@ class DeterminismCheck {
   }
 
   Result<void> look(Probe& probe, FrameKind kind) {
-    return probe.take(kind).and_then([this](Moment& moment) { return reader_ ? compare(moment) : write(moment); });
+    return probe.take(kind).and_then(
+        [this](PendingFrame& pending) { return reader_ ? compare(pending) : write(pending); });
   }
 
-  Result<void> write(Moment& moment) {
-    return writer_.write(moment, frame_).transform([this](const FrameHead& /*head*/) { log_ += frame_; });
+  Result<void> write(PendingFrame& pending) {
+    return writer_.write(pending, frame_).transform([this](const FrameHead& /*head*/) { log_ += frame_; });
   }
 
-  Result<void> compare(const Moment& moment) {
-    if (strict_hash_of(moment.image) == reader_->head().strict_hash && moment.entries == reader_->entries()) return {};
-    return explain(RunAt::of(*reader_), moment.image, moment.entries).transform([this](const Difference& cause) {
+  Result<void> compare(const PendingFrame& pending) {
+    if (strict_hash_of(pending.image) == reader_->head().strict_hash && pending.entries == reader_->entries())
+      return {};
+    return explain(RunAt::of(*reader_), pending.image, pending.entries).transform([this](const Difference& cause) {
       report_.difference = cause;
     });
   }

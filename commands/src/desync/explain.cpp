@@ -130,7 +130,7 @@ class Explainer {
     for (const RunAt* run : {&expected_, &actual_}) {
       EntryReader entries{run->entries};
       for (LogEntry entry; entries.next(entry);) {
-        if (entry.deed != Deed::spawn && entry.deed != Deed::insert) continue;
+        if (entry.kind != EntryKind::spawn && entry.kind != EntryKind::insert) continue;
         for (const LogEntry::Part& part : entry.parts) written.emplace(entry.entity, part.type);
       }
     }
@@ -272,7 +272,7 @@ class Explainer {
   bool next_command(EntryReader& reader, LogEntry& entry) const {
     while (reader.next(entry)) {
       const bool has_effect =
-          entry.deed != Deed::input && entry.deed != Deed::operation && entry.deed != Deed::rejection;
+          entry.kind != EntryKind::input && entry.kind != EntryKind::operation && entry.kind != EntryKind::rejection;
       if (entry.is_input && !has_effect) continue;
       if (!entry.is_replayed() && (expected_.head.inputs_only || actual_.head.inputs_only)) continue;
       if (!entry.system.empty() || (!expected_.follows_restore && !actual_.follows_restore)) return true;
@@ -287,7 +287,7 @@ class Explainer {
       const bool has_left = next_command(expected, left);
       const bool has_right = next_command(actual, right);
       if (!has_left && !has_right) return;
-      const bool alike = has_left && has_right && left.deed == right.deed && left.system == right.system &&
+      const bool alike = has_left && has_right && left.kind == right.kind && left.system == right.system &&
                          left.label == right.label && left.entity == right.entity && left.related == right.related &&
                          std::ranges::equal(left.parts, right.parts, {}, &LogEntry::Part::type, &LogEntry::Part::type);
       if (alike && left.parts == right.parts) continue;

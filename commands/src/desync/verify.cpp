@@ -15,10 +15,10 @@ namespace tock::detail {
 namespace {
 
 /// Follows a world through a log's frames.
-class Verifier final : Chronicle, LoggedInputs {
+class Verifier final : LogRecorder, LoggedInputs {
  public:
   Verifier(World& world, LogReader& log)
-      : Chronicle{Engine::of(world), log.head().inputs_only},
+      : LogRecorder{Engine::of(world), log.head().inputs_only},
         world_{world},
         intake_{Applier::of(world).intake()},
         log_{log},
@@ -78,16 +78,16 @@ class Verifier final : Chronicle, LoggedInputs {
 
   void compare(bool after_tick) {
     const FrameHead& expected = log_.head();
-    fill(moment_, expected.kind);
+    fill(pending_, expected.kind);
     if (failure) return;
-    if (strict_hash_of(moment_.image) == expected.strict_hash) {
+    if (strict_hash_of(pending_.image) == expected.strict_hash) {
       if (after_tick) ++comparison_.ticks;
       return keep_snapshot();
     }
     // The calls that led up to a restore, or to the start, are not repeated.
     RunAt logged = RunAt::of(log_);
-    if (!after_tick) logged.entries = moment_.entries;
-    Result<Difference> cause = explain(logged, moment_.image, moment_.entries);
+    if (!after_tick) logged.entries = pending_.entries;
+    Result<Difference> cause = explain(logged, pending_.image, pending_.entries);
     if (!cause) return static_cast<void>(failure = cause.error());
     comparison_.difference = std::move(*cause);
   }
@@ -135,7 +135,7 @@ class Verifier final : Chronicle, LoggedInputs {
   LogReader& log_;
   std::optional<std::uint64_t> depth_;
   std::deque<Kept> kept_;
-  Moment moment_;
+  PendingFrame pending_;
   Comparison comparison_;
   bool awaits_tick_ = false;
   bool awaits_restore_ = false;
@@ -144,7 +144,7 @@ class Verifier final : Chronicle, LoggedInputs {
 }  // namespace
 
 Result<Comparison> verify_log(World& world, const std::string& path, const Callback<World&>& step) {
-  if (Result<void> free = Chronicle::check(Engine::of(world)); !free) return std::move(free).error();
+  if (Result<void> free = LogRecorder::check(Engine::of(world)); !free) return std::move(free).error();
   const Result<std::unique_ptr<LogReader>> log = LogReader::open(path);
   if (!log) return log.error();
   const FileHead& file = (*log)->file();

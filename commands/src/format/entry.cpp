@@ -16,25 +16,26 @@ constexpr unsigned nested_bit = 16;
 }  // namespace
 
 bool LogEntry::has_values() const noexcept {
-  return deed != Deed::remove && deed != Deed::remove_resource && deed != Deed::reorder && deed != Deed::rejection;
+  return kind != EntryKind::remove && kind != EntryKind::remove_resource && kind != EntryKind::reorder &&
+         kind != EntryKind::rejection;
 }
 
-std::string_view to_string(Deed deed) noexcept {
+std::string_view to_string(EntryKind kind) noexcept {
   constexpr std::array<std::string_view, 13> names{
       "spawn",           "insert",          "remove", "despawn",   "operation", "reorder",  "send",
       "insert_resource", "remove_resource", "edit",   "time_step", "input",     "rejection"};
-  return names[static_cast<std::size_t>(deed)];
+  return names[static_cast<std::size_t>(kind)];
 }
 
 std::string to_string(const LogEntry& entry) {
-  std::string text{to_string(entry.deed)};
+  std::string text{to_string(entry.kind)};
   if (!entry.label.empty()) text.append(" ").append(entry.label);
   if (entry.entity) text += ' ' + to_string(entry.entity);
   for (const LogEntry::Part& part : entry.parts)
     text.append(&part == entry.parts.data() ? " " : ", ").append(part.type);
   if (entry.related.empty()) return text;
-  if (entry.deed == Deed::despawn) return text + " with " + std::to_string(entry.related.size()) + " below it";
-  return text + (entry.deed == Deed::reorder ? " before " : " about ") + to_string(entry.related[0]);
+  if (entry.kind == EntryKind::despawn) return text + " with " + std::to_string(entry.related.size()) + " below it";
+  return text + (entry.kind == EntryKind::reorder ? " before " : " about ") + to_string(entry.related[0]);
 }
 
 void EntryWriter::put_name(std::string_view name, Recent& recent) {
@@ -51,7 +52,7 @@ void EntryWriter::put_name(std::string_view name, Recent& recent) {
 bool EntryWriter::write(const LogEntry& entry) {
   constexpr std::size_t first_part = 3;
   if (recent_.size() < first_part + entry.parts.size()) recent_.resize(first_part + entry.parts.size());
-  bytes_ += static_cast<char>(entry.deed);
+  bytes_ += static_cast<char>(entry.kind);
   bytes_ += static_cast<char>(static_cast<unsigned>(entry.cause) | (entry.from_hook ? hook_bit : 0) |
                               (entry.is_input ? input_bit : 0) | (entry.is_nested ? nested_bit : 0));
   put_name(entry.system, recent_[0]);
@@ -85,10 +86,10 @@ std::string_view EntryReader::take_name() {
 
 bool EntryReader::next(LogEntry& entry) {
   if (reader_.rest().empty()) return false;
-  const auto deed = reader_.get<std::uint8_t>();
+  const auto kind = reader_.get<std::uint8_t>();
   const unsigned flags = reader_.get<std::uint8_t>();
-  if (deed > static_cast<std::uint8_t>(Deed::rejection) || flags >= 2 * nested_bit) return reader_.fail(), false;
-  entry.deed = static_cast<Deed>(deed);
+  if (kind > static_cast<std::uint8_t>(EntryKind::rejection) || flags >= 2 * nested_bit) return reader_.fail(), false;
+  entry.kind = static_cast<EntryKind>(kind);
   entry.cause = static_cast<Cause>(flags % hook_bit);
   entry.from_hook = (flags & hook_bit) != 0;
   entry.is_input = (flags & input_bit) != 0;

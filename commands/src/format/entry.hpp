@@ -23,11 +23,11 @@ struct LogEntry {
 
   /// Whether verification has to make it happen again. All else follows from the game's code.
   [[nodiscard]] bool is_replayed() const noexcept {
-    return is_input && !from_hook && cause == Cause::command && deed != Deed::rejection;
+    return is_input && !from_hook && cause == Cause::command && kind != EntryKind::rejection;
   }
   [[nodiscard]] bool has_values() const noexcept;
 
-  Deed deed = Deed::spawn;
+  EntryKind kind = EntryKind::spawn;
   Cause cause = Cause::command;
   bool from_hook = false;
   bool is_input = false;
@@ -41,7 +41,7 @@ struct LogEntry {
   std::vector<Part> parts;
 };
 
-[[nodiscard]] std::string_view to_string(Deed deed) noexcept;
+[[nodiscard]] std::string_view to_string(EntryKind kind) noexcept;
 /// Without its origin and its values, such as "insert 0:4@1 Burn, Stun".
 [[nodiscard]] std::string to_string(const LogEntry& entry);
 

@@ -20,21 +20,21 @@ void FrameWriter::encode_new_types(const Image& image) {
   encode_delta(none, types, payload_);
 }
 
-Result<FrameHead> FrameWriter::write(Moment& moment, Bytes& frame) {
-  if (size_of(moment.image) > most_bytes)
+Result<FrameHead> FrameWriter::write(PendingFrame& pending, Bytes& frame) {
+  if (size_of(pending.image) > most_bytes)
     return Error{.code = ErrorCode::limit_exceeded, .detail = "a file holds a state of at most 2 GiB"};
-  const Result<Contents> contents = Contents::of(moment.image);
+  const Result<Contents> contents = Contents::of(pending.image);
   if (!contents) return Error{.code = ErrorCode::limit_exceeded, .detail = contents.error().detail};
   if (Result<void> readable = check_readable(*contents); !readable) return std::move(readable).error();
-  FrameHead head{.kind = moment.kind,
+  FrameHead head{.kind = pending.kind,
                  .inputs_only = inputs_only_,
                  .sequence = last_ ? last_->sequence + 1 : 0,
                  .tick = contents->clock().tick,
                  .checksum = contents->checksum(),
-                 .strict_hash = strict_hash_of(moment.image)};
+                 .strict_hash = strict_hash_of(pending.image)};
 
   const bool is_restore = head.kind == FrameKind::restore;
-  const bool is_known = is_restore && moment.from_snapshot && goes_back_to_recent(head);
+  const bool is_known = is_restore && pending.from_snapshot && goes_back_to_recent(head);
   const bool is_due = head.kind == FrameKind::tick && key_interval_ != 0 && ++ticks_since_key_ >= key_interval_;
   head.is_key = !last_ || is_due || (inputs_only_ && is_restore && !is_known);
   head.has_state = head.is_key || !inputs_only_;
@@ -48,12 +48,12 @@ Result<FrameHead> FrameWriter::write(Moment& moment, Bytes& frame) {
   if (recent_.size() > restore_window) recent_.pop_front();
 
   payload_.clear();
-  if (head.has_state || !moment.entries.empty()) put_text(payload_, moment.entries);
+  if (head.has_state || !pending.entries.empty()) put_text(payload_, pending.entries);
   if (head.has_state) {
-    encode_delta(previous_, moment.image, payload_);
-    previous_.swap(moment.image);
-  } else if (!moment.entries.empty()) {
-    encode_new_types(moment.image);
+    encode_delta(previous_, pending.image, payload_);
+    previous_.swap(pending.image);
+  } else if (!pending.entries.empty()) {
+    encode_new_types(pending.image);
   }
   last_ = head;
   return packer_.pack(head, payload_, frame).transform([&] { return head; });

@@ -13,21 +13,21 @@ namespace tock::detail {
 inline constexpr std::size_t restore_window = 64;
 
 /// What the world's thread hands over for one frame.
-struct Moment {
+struct PendingFrame {
   FrameKind kind = FrameKind::start;
   bool from_snapshot = false;  ///< Of a restore. Otherwise a file was loaded.
   Image image;
   Bytes entries;
 };
 
-/// Turns moments into frames.
+/// Encodes pending frames.
 class FrameWriter {
  public:
   /// With a `key_interval` of zero, only frames that need one are keys.
   FrameWriter(bool inputs_only, std::uint32_t key_interval) : inputs_only_{inputs_only}, key_interval_{key_interval} {}
 
-  /// Replaces `frame`, and leaves the moment's image with no meaning.
-  [[nodiscard]] Result<FrameHead> write(Moment& moment, Bytes& frame);
+  /// Replaces `frame`, and leaves the pending frame's image with no meaning.
+  [[nodiscard]] Result<FrameHead> write(PendingFrame& pending, Bytes& frame);
 
   /// A closing frame for the frames so far, which changes nothing and leaves the writer as it is.
   [[nodiscard]] Result<void> write_closing(Bytes& frame);

@@ -20,7 +20,7 @@ class InputPlayer {
 
   Result<bool> run(std::string_view entries) {
     const PhaseScope scope{engine_, Phase::applying};
-    const Override origin{engine_.provenance, {.is_input = true}};
+    const Override from{engine_.origin, {.is_input = true}};
     bool any = false;
     EntryReader reader{entries};
     for (LogEntry entry; reader.next(entry);) {
@@ -28,8 +28,8 @@ class InputPlayer {
       any = true;
       // The hooks' commands wait until an operation has made all its calls.
       if (!entry.is_nested) drain_hooks();
-      engine_.provenance.system = entry.system;
-      const Override nested{engine_.provenance.is_nested, entry.is_nested};
+      engine_.origin.system = entry.system;
+      const Override nested{engine_.origin.is_nested, entry.is_nested};
       if (Result<void> played = resolve(entry).and_then([&] { return play(entry); }); !played)
         return std::move(played).error();
     }
@@ -44,7 +44,7 @@ class InputPlayer {
   }
 
   Result<void> resolve(const LogEntry& entry) {
-    if (entry.deed == Deed::time_step) return {};
+    if (entry.kind == EntryKind::time_step) return {};
     std::set<std::string_view> names;
     for (const LogEntry::Part& part : entry.parts) names.insert(part.type);
     return types_.resolve(names).and_then([&]() -> Result<void> {
@@ -59,21 +59,21 @@ class InputPlayer {
   }
 
   Result<void> play(const LogEntry& entry) {
-    switch (entry.deed) {
-      case Deed::input:
-      case Deed::operation: return {};
-      case Deed::spawn: return command(Verb::spawn, entry);
-      case Deed::insert: return command(Verb::insert, entry);
-      case Deed::remove: return command(Verb::remove, entry);
-      case Deed::despawn: return command(Verb::despawn, entry);
+    switch (entry.kind) {
+      case EntryKind::input:
+      case EntryKind::operation: return {};
+      case EntryKind::spawn: return command(Verb::spawn, entry);
+      case EntryKind::insert: return command(Verb::insert, entry);
+      case EntryKind::remove: return command(Verb::remove, entry);
+      case EntryKind::despawn: return command(Verb::despawn, entry);
       default: break;
     }
     if (entry.parts.size() != 1) return malformed(entry);
-    if (entry.deed == Deed::time_step) return set_time_step(entry);
+    if (entry.kind == EntryKind::time_step) return set_time_step(entry);
     Component& component = *types_[entry.parts[0].type].component;
-    if (entry.deed == Deed::edit) return edit(component, entry);
+    if (entry.kind == EntryKind::edit) return edit(component, entry);
     if (entry.has_values()) return send_or_insert_resource(component, entry);
-    if (entry.deed == Deed::remove_resource) {
+    if (entry.kind == EntryKind::remove_resource) {
       engine_.set_resource(component, nullptr, nullptr);
     } else if (entry.related.size() == 1) {
       static_cast<void>(engine_.reorder(component, entry.entity, entry.related[0]));
@@ -111,7 +111,7 @@ class InputPlayer {
   }
 
   Result<void> send_or_insert_resource(Component& component, const LogEntry& entry) {
-    ValueList value{component.type, engine_.foundation->components};
+    ValueList value{component.type, engine_.allocators->components};
     value.make_room(1);
     Decoder::append_blank(value);
     if (Result<void> decoded = decode(entry.parts[0], value.at(0)); !decoded) return decoded;
@@ -123,8 +123,8 @@ class InputPlayer {
       list.release();
     };
     const PhaseScope not_in_a_hook{engine_, Phase::operation};
-    entry.deed == Deed::send ? engine_.send(component, entry.entity, &value, take)
-                             : engine_.set_resource(component, &value, take);
+    entry.kind == EntryKind::send ? engine_.send(component, entry.entity, &value, take)
+                                  : engine_.set_resource(component, &value, take);
     return {};
   }
 

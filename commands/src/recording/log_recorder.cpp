@@ -20,29 +20,30 @@ std::string_view file_name(const char* path) noexcept {
 
 }  // namespace
 
-Result<void> Chronicle::check(const Engine& engine) {
+Result<void> LogRecorder::check(const Engine& engine) {
   if (!engine.between_ticks()) return not_between_ticks();
   if (engine.journal == nullptr) return {};
   return Error{.code = ErrorCode::invalid_argument, .detail = "the world is being recorded or verified already"};
 }
 
-Chronicle::Chronicle(Engine& engine, bool inputs_only) noexcept : engine_{&engine}, inputs_only_{inputs_only} {
+LogRecorder::LogRecorder(Engine& engine, bool inputs_only) noexcept : engine_{&engine}, inputs_only_{inputs_only} {
   engine.journal = this;
 }
 
-void Chronicle::detach() noexcept {
+void LogRecorder::detach() noexcept {
   if (engine_ != nullptr) std::exchange(engine_, nullptr)->journal = nullptr;
 }
 
-void Chronicle::fill(Moment& moment, FrameKind kind) {
-  moment.kind = kind;
-  writer_.take(moment.entries);
-  if (Result<void> captured = capture(*engine_, moment.image, types_); !captured) failure = std::move(captured).error();
+void LogRecorder::fill(PendingFrame& pending, FrameKind kind) {
+  pending.kind = kind;
+  writer_.take(pending.entries);
+  if (Result<void> captured = capture(*engine_, pending.image, types_); !captured)
+    failure = std::move(captured).error();
 }
 
-bool Chronicle::begin(Deed deed, Entity entity, Cause cause) noexcept {
-  const Provenance& origin = engine_->provenance;
-  entry_.deed = deed;
+bool LogRecorder::begin(EntryKind kind, Entity entity, Cause cause) noexcept {
+  const CommandOrigin& origin = engine_->origin;
+  entry_.kind = kind;
   entry_.cause = cause;
   entry_.from_hook = origin.from_hook;
   entry_.is_input = origin.is_input;
@@ -58,12 +59,12 @@ bool Chronicle::begin(Deed deed, Entity entity, Cause cause) noexcept {
   return true;
 }
 
-void Chronicle::write_entry() {
+void LogRecorder::write_entry() {
   if (writer_.write(entry_)) return;
   failure = Error{.code = ErrorCode::limit_exceeded, .detail = "one tick's commands have too many names for a log"};
 }
 
-void Chronicle::write(const Note& note) {
+void LogRecorder::write(const ChangeRecord& note) {
   entry_.label = note.label;
   entry_.related.assign(note.related.begin(), note.related.end());
   if (values_.size() < note.parts.size()) values_.resize(note.parts.size());
@@ -80,18 +81,19 @@ void Chronicle::write(const Note& note) {
     const auto place = std::ranges::lower_bound(types_, type, std::less<>{});
     if (place == types_.end() || *place != type) types_.insert(place, type);
   }
-  const bool needs_parts = note.deed != Deed::spawn && note.deed != Deed::operation && note.deed != Deed::input;
+  const bool needs_parts =
+      note.kind != EntryKind::spawn && note.kind != EntryKind::operation && note.kind != EntryKind::input;
   if (!needs_parts || !entry_.parts.empty()) write_entry();
 }
 
-void Chronicle::note(const Note& note) noexcept {
+void LogRecorder::note(const ChangeRecord& note) noexcept {
   // An edit must come before whatever the operation does next. A hook's doings are not the operation's.
   if (engine_->phase == Phase::operation) settle_edits();
-  if (begin(note.deed, note.entity, note.cause)) attempt([&] { write(note); });
+  if (begin(note.kind, note.entity, note.cause)) attempt([&] { write(note); });
 }
 
-void Chronicle::note_despawn(std::span<const Cell> doomed) noexcept {
-  if (!begin(Deed::despawn, engine_->directory.entity_at(doomed.back()), Cause::command)) return;
+void LogRecorder::note_despawn(std::span<const Cell> doomed) noexcept {
+  if (!begin(EntryKind::despawn, engine_->directory.entity_at(doomed.back()), Cause::command)) return;
   attempt([&] {
     for (const Cell cell : doomed.first(doomed.size() - 1))
       entry_.related.push_back(engine_->directory.entity_at(cell));
@@ -99,8 +101,8 @@ void Chronicle::note_despawn(std::span<const Cell> doomed) noexcept {
   });
 }
 
-void Chronicle::note_rejection(const Error& error) noexcept {
-  if (!begin(Deed::rejection, error.entity, Cause::command)) return;
+void LogRecorder::note_rejection(const Error& error) noexcept {
+  if (!begin(EntryKind::rejection, error.entity, Cause::command)) return;
   attempt([&] {
     if (!error.system.empty()) entry_.system = error.system;
     entry_.label = to_string(error.code);
@@ -110,17 +112,20 @@ void Chronicle::note_rejection(const Error& error) noexcept {
   });
 }
 
-void Chronicle::note_edit(Entity entity, const ComponentType& type, bool seen) noexcept {
+void LogRecorder::note_edit(Entity entity, const ComponentType& type, bool seen) noexcept {
   attempt([&] { edits_.push_back({entity, &type, seen}); });
 }
 
-void Chronicle::settle_edits() noexcept {
+void LogRecorder::settle_edits() noexcept {
   for (const auto& [entity, type, seen] : edits_) {
     const Part part{type};
     const void* const value = entity ? engine_->owner->find(entity, *type) : engine_->types.find(*type).resource;
-    const Note note{
-        .deed = Deed::edit, .entity = entity, .parts = {&part, 1}, .payload = value, .label = seen ? "" : "unseen"};
-    if (value != nullptr && begin(Deed::edit, entity, Cause::command)) attempt([&] { write(note); });
+    const ChangeRecord note{.kind = EntryKind::edit,
+                            .entity = entity,
+                            .parts = {&part, 1},
+                            .payload = value,
+                            .label = seen ? "" : "unseen"};
+    if (value != nullptr && begin(EntryKind::edit, entity, Cause::command)) attempt([&] { write(note); });
   }
   edits_.clear();
 }

@@ -11,27 +11,27 @@
 namespace tock::detail {
 
 /// Listens to a world, and puts what it hears into the form of a log.
-class Chronicle : public Journal {
+class LogRecorder : public Listener {
  public:
   /// Why a world cannot have one now, if there is a reason.
   [[nodiscard]] static Result<void> check(const Engine& engine);
 
-  void note(const Note& note) noexcept final;
+  void note(const ChangeRecord& note) noexcept final;
   void note_despawn(std::span<const Cell> doomed) noexcept final;
   void note_rejection(const Error& error) noexcept final;
   void note_edit(Entity entity, const ComponentType& type, bool seen) noexcept final;
   void settle_edits() noexcept final;
 
  protected:
-  Chronicle(Engine& engine, bool inputs_only) noexcept;
-  ~Chronicle() override { detach(); }
+  LogRecorder(Engine& engine, bool inputs_only) noexcept;
+  ~LogRecorder() override { detach(); }
 
   /// Null once it is detached.
   [[nodiscard]] Engine* engine() const noexcept { return engine_; }
   void detach() noexcept;
 
   /// The world's state, and the entries since the last call.
-  void fill(Moment& moment, FrameKind kind);
+  void fill(PendingFrame& pending, FrameKind kind);
 
   /// Runs a task unless something has failed before. What it throws becomes the failure.
   template <class Task>
@@ -53,8 +53,8 @@ class Chronicle : public Journal {
   };
 
   /// Fills in where it comes from. False if it is not to be logged.
-  [[nodiscard]] bool begin(Deed deed, Entity entity, Cause cause) noexcept;
-  void write(const Note& note);
+  [[nodiscard]] bool begin(EntryKind kind, Entity entity, Cause cause) noexcept;
+  void write(const ChangeRecord& note);
   void write_entry();
 
   Engine* engine_;

@@ -19,10 +19,10 @@ LogSink::~LogSink() {
   thread_.join();
 }
 
-Moment& LogSink::next_moment() {
+PendingFrame& LogSink::next_frame() {
   std::unique_lock lock{mutex_};
-  changed_.wait(lock, [this] { return submitted_ - done_ < moments_.size(); });
-  return moments_[submitted_ % moments_.size()];
+  changed_.wait(lock, [this] { return submitted_ - done_ < pending_.size(); });
+  return pending_[submitted_ % pending_.size()];
 }
 
 void LogSink::submit() {
@@ -71,7 +71,7 @@ void LogSink::serve() {
     if (!failure_) {
       lock.unlock();
       Result<void> stored = Error{.code = ErrorCode::limit_exceeded, .detail = "out of memory"};
-      ignore_exceptions([&] { stored = store(moments_[done_ % moments_.size()]); });
+      ignore_exceptions([&] { stored = store(pending_[done_ % pending_.size()]); });
       lock.lock();
       if (!stored) failure_ = std::move(stored).error();
     }
@@ -80,8 +80,8 @@ void LogSink::serve() {
   }
 }
 
-Result<void> LogSink::store(Moment& moment) {
-  const Result<FrameHead> head = writer_.write(moment, frame_);
+Result<void> LogSink::store(PendingFrame& pending) {
+  const Result<FrameHead> head = writer_.write(pending, frame_);
   if (!head) return head.error();
   if (file_) return file_->write(frame_);
 

@@ -11,7 +11,7 @@
 
 namespace tock::detail {
 
-/// Hashes, compresses and stores moments on a thread of its own. One other thread calls it.
+/// Hashes, compresses and stores frames on a thread of its own. One other thread calls it.
 class LogSink {
  public:
   /// Without a file, it keeps the frames of the last `kept_ticks`.
@@ -20,8 +20,8 @@ class LogSink {
   LogSink& operator=(const LogSink&) = delete;
   ~LogSink();
 
-  /// Room for the next moment. It waits if the thread is behind, which bounds the memory.
-  [[nodiscard]] Moment& next_moment();
+  /// Room for the next frame. It waits if the thread is behind, which bounds the memory.
+  [[nodiscard]] PendingFrame& next_frame();
   void submit();
 
   /// The first failure so far.
@@ -40,7 +40,7 @@ class LogSink {
   };
 
   void serve();
-  [[nodiscard]] Result<void> store(Moment& moment);
+  [[nodiscard]] Result<void> store(PendingFrame& pending);
 
   FrameWriter writer_;
   std::optional<OutputFile> file_;
@@ -52,7 +52,7 @@ class LogSink {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::array<Moment, 2> moments_;
+  std::array<PendingFrame, 2> pending_;
   std::uint64_t submitted_ = 0;
   std::uint64_t done_ = 0;
   bool stopping_ = false;

@@ -12,9 +12,9 @@
 
 namespace tock {
 
-class detail::LogWriter final : public Chronicle {
+class detail::LogWriter final : public LogRecorder {
  public:
-  LogWriter(Engine& engine, bool inputs_only) noexcept : Chronicle{engine, inputs_only} {}
+  LogWriter(Engine& engine, bool inputs_only) noexcept : LogRecorder{engine, inputs_only} {}
 
   ~LogWriter() override {
     end();
@@ -27,13 +27,13 @@ class detail::LogWriter final : public Chronicle {
   template <class Open>
   Result<void> start(FrameWriter writer, std::uint32_t kept_ticks, const Open& open) {
     failure_was_told_ = true;
-    Moment first;
+    PendingFrame first;
     fill_loadable(first, FrameKind::start);
     if (failure) return *failure;
     Result<std::optional<OutputFile>> file = open();
     if (!file) return std::move(file).error();
     sink_.emplace(std::move(writer), std::move(*file), kept_ticks);
-    sink_->next_moment() = std::move(first);
+    sink_->next_frame() = std::move(first);
     sink_->submit();
     Result<void> written = sink_->flush();
     failure_was_told_ = !written;
@@ -58,18 +58,18 @@ class detail::LogWriter final : public Chronicle {
     return failure && !std::exchange(failure_was_told_, true) ? failure : std::nullopt;
   }
 
-  void fill_loadable(Moment& moment, FrameKind kind) {
-    fill(moment, kind);
+  void fill_loadable(PendingFrame& pending, FrameKind kind) {
+    fill(pending, kind);
     if (failure) return;
     if (Result<void> loadable = check_defaults(*engine()); !loadable) failure = std::move(loadable).error();
   }
 
   void add(FrameKind kind, bool from_snapshot = false) noexcept {
     attempt([&] {
-      Moment& moment = sink_->next_moment();
-      moment.from_snapshot = from_snapshot;
+      PendingFrame& pending = sink_->next_frame();
+      pending.from_snapshot = from_snapshot;
       failure = sink_->failure();
-      if (!failure) fill_loadable(moment, kind);
+      if (!failure) fill_loadable(pending, kind);
       if (!failure) sink_->submit();
     });
   }
@@ -96,7 +96,7 @@ template <class Open>
 Result<std::unique_ptr<detail::LogWriter>> start_log(World& world, const RecordOptions& options,
                                                      std::uint32_t kept_ticks, const Open& open) {
   detail::Engine& engine = detail::Engine::of(world);
-  if (Result<void> free = detail::Chronicle::check(engine); !free) return std::move(free).error();
+  if (Result<void> free = detail::LogRecorder::check(engine); !free) return std::move(free).error();
   if (options.key_interval == 0)
     return Error{.code = ErrorCode::invalid_argument, .detail = "the key interval must be at least one tick"};
   // A flight recorder needs key frames to start from, even if it keeps only inputs.

@@ -71,7 +71,7 @@ Result<LoadReport> load_contents(World& world, const Contents& contents, const M
   // It takes in where the ids of buffers stand.
   Applier::of(world);
   LeftOut left_out;
-  State state{engine, engine.foundation->components};
+  State state{engine, engine.allocators->components};
   Result<void> loaded = [&] {
     // Codecs and conversions are the game's code.
     const StructureLock lock{world};

@@ -34,13 +34,13 @@ Migrations& Migrations::add(Subject subject, std::string_view owner, std::string
 Result<std::string> save_to_bytes(const World& world) {
   using namespace detail;
   if (!Engine::of(world).between_ticks()) return not_between_ticks();
-  Moment moment;
-  moment.kind = FrameKind::save;
+  PendingFrame pending;
+  pending.kind = FrameKind::save;
   Bytes frame;
   const Engine& engine = Engine::of(world);
   const Result<FrameHead> written =
-      capture(engine, moment.image).and_then([&] { return check_defaults(engine); }).and_then([&] {
-        return FrameWriter{false, 0}.write(moment, frame);
+      capture(engine, pending.image).and_then([&] { return check_defaults(engine); }).and_then([&] {
+        return FrameWriter{false, 0}.write(pending, frame);
       });
   if (!written) return written.error();
   if (engine.command_layer) engine.warn_of_promises(engine.command_layer->pending_promises(), "is not in the save");

@@ -44,9 +44,9 @@ class InboxReader final : public Reader {
   InboxReader(const EventQueue& queue, EventQueue::Number& next, const Engine& engine) noexcept
       : Reader{queue, next},
         directory_{&engine.directory},
-        first_{engine.foundation->events},
-        next_{engine.foundation->events},
-        recipients_{engine.foundation->events} {}
+        first_{engine.allocators->events},
+        next_{engine.allocators->events},
+        recipients_{engine.allocators->events} {}
 
   bool open(std::size_t lanes) override {
     Reader::open(lanes);
@@ -143,7 +143,7 @@ void* local_of(SystemState& system, const ComponentType& type, Allocator& alloca
 }  // namespace
 
 std::unique_ptr<Channel> Channel::make(const Access& access, Engine& engine, const std::string& system) {
-  Foundation& accounts = *engine.foundation;
+  WorldAllocators& accounts = *engine.allocators;
   if (access.reach == Reach::local) {
     return std::make_unique<LocalChannel>(local_of(engine.systems[system], *access.type, accounts.components));
   }

@@ -84,7 +84,7 @@ class Tick {
 
   void run_exclusive(const BoundSystem& system) {
     const ProfileScope zone = profile(Profiler::Work::system, system.name());
-    const Override<std::string_view> origin{engine_.provenance.system, system.name()};
+    const Override<std::string_view> origin{engine_.origin.system, system.name()};
     const std::uint64_t version = engine_.command_version;
     std::vector<Error> failures;
     Context context = system.context(0);

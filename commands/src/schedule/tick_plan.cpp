@@ -13,7 +13,7 @@ Result<std::unique_ptr<TickPlan>> TickPlan::make(std::vector<Step> steps, const 
   if (Result<void> declared = declare_steps(steps, options, engine); !declared) return std::move(declared).error();
   auto plan = std::make_unique<TickPlan>();
   plan->world_ = engine.owner;
-  plan->foundation_ = engine.foundation;
+  plan->allocators_ = engine.allocators;
   plan->binding_version_ = engine.binding_version;
   plan->steps_ = std::move(steps);
   plan->systems_.resize(plan->steps_.size());

@@ -66,7 +66,7 @@ class TickPlan {
                                                               Engine& engine);
 
   [[nodiscard]] bool is_for(const Engine& engine) const noexcept {
-    return world_ == engine.owner && foundation_ == engine.foundation && binding_version_ == engine.binding_version;
+    return world_ == engine.owner && allocators_ == engine.allocators && binding_version_ == engine.binding_version;
   }
 
   [[nodiscard]] std::span<Stage> stages() noexcept { return stages_; }
@@ -85,7 +85,7 @@ class TickPlan {
   void add_to_wave(Stage& stage, BoundSystem& system, std::vector<std::size_t>& waves) const;
 
   const World* world_ = nullptr;
-  std::shared_ptr<const Foundation> foundation_;
+  std::shared_ptr<const WorldAllocators> allocators_;
   std::uint64_t binding_version_ = 0;
   std::vector<Step> steps_;
   std::vector<std::unique_ptr<BoundSystem>> systems_;  ///< By step. Null for a barrier.

@@ -13,7 +13,7 @@
 namespace tock::detail {
 
 /// Where the command that is being applied comes from.
-struct Provenance {
+struct CommandOrigin {
   std::string_view system{};  ///< Empty for a direct call or a buffer outside a tick.
   SourceLocation where{};
   bool from_hook = false;
@@ -22,7 +22,7 @@ struct Provenance {
 };
 
 /// What a line of a log says happened. Files store these numbers.
-enum class Deed : std::uint8_t {
+enum class EntryKind : std::uint8_t {
   spawn,
   insert,
   remove,
@@ -42,8 +42,8 @@ inline constexpr ComponentType time_step_type{
     .name = "tock.time_step", .value = &value_type_of<float>, .lifetime = lifetime_of<float>()};
 
 /// Something that takes effect. It holds only during the call.
-struct Note {
-  Deed deed;
+struct ChangeRecord {
+  EntryKind kind;
   Entity entity{};
   std::span<const Part> parts{};
   const void* payload = nullptr;  ///< What the parts' offsets count from. Null if there are no values.
@@ -53,14 +53,14 @@ struct Note {
 };
 
 /// Hears of all that happens to a world, on the thread that drives it. It keeps its own failures.
-class Journal {
+class Listener {
  public:
-  Journal() = default;
-  Journal(const Journal&) = delete;
-  Journal& operator=(const Journal&) = delete;
-  virtual ~Journal() = default;
+  Listener() = default;
+  Listener(const Listener&) = delete;
+  Listener& operator=(const Listener&) = delete;
+  virtual ~Listener() = default;
 
-  virtual void note(const Note& note) noexcept = 0;
+  virtual void note(const ChangeRecord& note) noexcept = 0;
   /// The root comes last.
   virtual void note_despawn(std::span<const Cell> doomed) noexcept = 0;
   virtual void note_rejection(const Error& error) noexcept = 0;

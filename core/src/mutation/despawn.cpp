@@ -40,7 +40,7 @@ Rejection Despawner::despawn(Batch& batch) {
   note_keepers();
   // Also after a throw, the commands before it take effect, and the one at hand leaves no marks.
   const ScopeExit finish{[this] {
-    reprieve(settled_);
+    unmark(settled_);
     if (!doomed_.empty()) free_doomed();
   }};
 
@@ -54,9 +54,9 @@ Rejection Despawner::despawn(Batch& batch) {
       gather(root);
       // After a tree, another is likelier than a run of loners.
       stride_ = doomed_.size() == first + 1 ? 1 : 0;
-      if (needs_care(first)) {
+      if (has_hooks_or_survivors(first)) {
         if (first == 0) return despawn_with_care(batch);
-        reprieve(first);
+        unmark(first);
         break;
       }
       if (engine_->journal != nullptr) engine_->journal->note_despawn(std::span{doomed_}.subspan(first));
@@ -110,7 +110,7 @@ bool Despawner::despawn_between_hooks(Batch& batch) {
   const Registry& registry = engine_->registry;
   const bool only_tables = registry.keepers().empty() && registry.tracked().empty() && registry.sparse().empty();
   Cell cell = Cell::none;
-  const ScopeExit leave_no_mark{[&] { directory.reprieve(cell); }};
+  const ScopeExit leave_no_mark{[&] { directory.unmark(cell); }};
   for (; !batch.empty(); batch.advance(1)) {
     cell = directory.cell_for(batch.entity());
     if (!directory.record(cell).is_of(batch.entity(), id) || (!only_tables && count_without_sources({&cell, 1}) == 0))
@@ -165,7 +165,7 @@ void Despawner::gather(Cell root) {
     for (const Cell cell : std::span{doomed_}.subspan(first)) directory.doom(cell);
     return;
   }
-  // Whatever is marked is in one of the two lists, so that `reprieve` finds it if a list fails to grow.
+  // Whatever is marked is in one of the two lists, so that `unmark` finds it if a list fails to grow.
   pending_.push_back(root);
   while (!pending_.empty()) {
     const Cell cell = pending_.back();
@@ -189,7 +189,7 @@ void Despawner::gather(Cell root) {
 }
 
 /// Whether the doomed from `first` on have hooks or surviving sources. Lists the latter in `losses_`.
-bool Despawner::needs_care(std::size_t first) {
+bool Despawner::has_hooks_or_survivors(std::size_t first) {
   const std::span<const Cell> doomed = std::span{doomed_}.subspan(first);
   const auto is_target = [doomed](const KeptComponent& kept) {
     return kept.keeper->count_without_sources(doomed) != doomed.size();
@@ -207,10 +207,10 @@ bool Despawner::needs_care(std::size_t first) {
          (engine_->has_despawn_hooks && std::ranges::any_of(doomed, [this](Cell cell) { return is_watched(cell); }));
 }
 
-void Despawner::reprieve(std::size_t first) noexcept {
-  for (const Cell cell : std::span{doomed_}.subspan(first)) engine_->directory.reprieve(cell);
+void Despawner::unmark(std::size_t first) noexcept {
+  for (const Cell cell : std::span{doomed_}.subspan(first)) engine_->directory.unmark(cell);
   for (const Cell cell : pending_) {
-    if (is_entered(cell)) engine_->directory.reprieve(flip_entered(cell));
+    if (is_entered(cell)) engine_->directory.unmark(flip_entered(cell));
   }
   doomed_.resize(first);
   pending_.clear();

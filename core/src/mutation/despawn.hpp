@@ -58,8 +58,8 @@ class Despawner {
   void forget_outside_tables(std::span<const Cell> doomed) const noexcept;
   [[nodiscard]] bool is_watched(Cell cell) const noexcept;
   void gather(Cell root);
-  [[nodiscard]] bool needs_care(std::size_t first);
-  void reprieve(std::size_t first) noexcept;
+  [[nodiscard]] bool has_hooks_or_survivors(std::size_t first);
+  void unmark(std::size_t first) noexcept;
   [[nodiscard]] Rejection despawn_with_care(Batch& batch);
   [[nodiscard]] std::optional<Error> plan_moves();
   void run_hooks();

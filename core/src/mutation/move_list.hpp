@@ -11,20 +11,20 @@ namespace tock::detail {
 
 /// Takes entities through one transition. Ids and records move at once, so that each command sees the ones before it.
 /// Values follow column by column when the mover is destroyed, and then the batch has given up those commands.
-class RowMover {
+class MoveList {
  public:
-  RowMover(Engine& engine, const Transition& transition, Batch& batch) noexcept
+  MoveList(Engine& engine, const Transition& transition, Batch& batch) noexcept
       : engine_{&engine},
         directory_{&engine.directory},
-        asides_{transition.asides},
+        side_effects_{transition.side_effects},
         transition_{&transition},
         batch_{&batch},
         from_size_{transition.from != nullptr ? transition.from->size() : 0},
         to_size_{transition.to->size()} {}
-  RowMover(const RowMover&) = delete;
-  RowMover& operator=(const RowMover&) = delete;
+  MoveList(const MoveList&) = delete;
+  MoveList& operator=(const MoveList&) = delete;
 
-  ~RowMover() {
+  ~MoveList() {
     const std::span<const Row> rows{rows_.data(), count_};
     if (transition_->from == transition_->to) {
       for (const auto& [to, offset] : transition_->written) to->overwrite(rows, batch_->values(offset));
@@ -34,8 +34,8 @@ class RowMover {
       for (const auto& [to, offset] : transition_->written) to->take(to_size_, count_, batch_->values(offset));
       for (Column* column : transition_->defaulted) column->construct(to_size_, count_);
     }
-    for (const Transition::Aside& aside : asides_) {
-      if (aside.sparse != nullptr) move_values(aside);
+    for (const Transition::SideEffect& side_effect : side_effects_) {
+      if (side_effect.sparse != nullptr) move_values(side_effect);
     }
     if (transition_->marks) {
       for (const Cell cell : cells()) engine_->write_marks[static_cast<std::size_t>(cell)] = WriteMark::written;
@@ -50,10 +50,10 @@ class RowMover {
   /// Makes room for what the entity is about to gain outside the tables.
   void prepare(Cell cell) {
     if (transition_->marks) engine_->cover_marks(*directory_);
-    for (const Transition::Aside& aside : asides_) {
-      if (aside.effect != Effect::added && aside.effect != Effect::defaulted) continue;
-      if (aside.sparse != nullptr) aside.sparse->cover(cell);
-      if (aside.changes != nullptr) aside.changes->prepare(cell);
+    for (const Transition::SideEffect& side_effect : side_effects_) {
+      if (side_effect.effect != Effect::added && side_effect.effect != Effect::defaulted) continue;
+      if (side_effect.sparse != nullptr) side_effect.sparse->cover(cell);
+      if (side_effect.changes != nullptr) side_effect.changes->prepare(cell);
     }
   }
 
@@ -129,7 +129,7 @@ class RowMover {
 
   /// The same for a transition of one sparse component. Its index must cover every cell.
   void move_many_sparse(Row limit) noexcept {
-    SparseSet& set = *asides_[0].sparse;
+    SparseSet& set = *side_effects_[0].sparse;
     const auto each = [&, this](bool had, auto change) {
       const TableId table = transition_->from->id();
       const auto [payloads, stride] = batch_->values(0);
@@ -142,7 +142,7 @@ class RowMover {
       }
       count_ = end;
     };
-    switch (asides_[0].effect) {
+    switch (side_effects_[0].effect) {
       case Effect::removed: return each(true, [&set](Cell cell) { set.drop(cell); });
       case Effect::overwritten: return each(true, [&set](Cell cell) { set.overwrite(cell); });
       default: return each(false, [&set](Cell cell) { set.add(cell); });
@@ -161,7 +161,7 @@ class RowMover {
   }
 
   void note_asides(Entity entity, Cell cell) noexcept {
-    for (const auto& [sparse, changes, effect, offset] : asides_) {
+    for (const auto& [sparse, changes, effect, offset] : side_effects_) {
       if (effect == Effect::removed) {
         if (sparse != nullptr) sparse->drop(cell);
         if (changes != nullptr) changes->removed(entity);
@@ -175,18 +175,18 @@ class RowMover {
     }
   }
 
-  void move_values(const Transition::Aside& aside) noexcept {
-    switch (aside.effect) {
-      case Effect::added: return aside.sparse->take_values(count_, batch_->values(aside.offset));
-      case Effect::defaulted: return aside.sparse->construct_values(count_);
-      case Effect::overwritten: return aside.sparse->overwrite_values(batch_->values(aside.offset));
-      case Effect::removed: return aside.sparse->erase_values();
+  void move_values(const Transition::SideEffect& side_effect) noexcept {
+    switch (side_effect.effect) {
+      case Effect::added: return side_effect.sparse->take_values(count_, batch_->values(side_effect.offset));
+      case Effect::defaulted: return side_effect.sparse->construct_values(count_);
+      case Effect::overwritten: return side_effect.sparse->overwrite_values(batch_->values(side_effect.offset));
+      case Effect::removed: return side_effect.sparse->erase_values();
     }
   }
 
   Engine* engine_;
   Directory* directory_;
-  std::span<const Transition::Aside> asides_;
+  std::span<const Transition::SideEffect> side_effects_;
   const Transition* transition_;
   Batch* batch_;
   Row from_size_;
@@ -199,9 +199,10 @@ class RowMover {
 /// Makes room for up to `wanted` entities to take a transition, and returns for how many there is room.
 [[nodiscard]] inline Row reserve_rows(const Transition* transition, Row wanted) {
   if (transition == nullptr) return 0;
-  for (const Transition::Aside& aside : transition->asides) {
-    if (aside.sparse != nullptr && (aside.effect == Effect::added || aside.effect == Effect::defaulted))
-      aside.sparse->reserve(wanted);
+  for (const Transition::SideEffect& side_effect : transition->side_effects) {
+    if (side_effect.sparse != nullptr &&
+        (side_effect.effect == Effect::added || side_effect.effect == Effect::defaulted))
+      side_effect.sparse->reserve(wanted);
   }
   return transition->from == transition->to ? wanted : transition->to->reserve(wanted);
 }

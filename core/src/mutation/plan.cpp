@@ -30,7 +30,7 @@ std::vector<Component*> with_requirements(std::span<const NamedComponent> named)
 }
 
 bool is_plain(const Transition& transition, Verb verb) noexcept {
-  if (!transition.asides.empty() || (transition.from != nullptr && !transition.origin_bits.empty())) return false;
+  if (!transition.side_effects.empty() || (transition.from != nullptr && !transition.origin_bits.empty())) return false;
   if (verb == Verb::remove || transition.guards.empty()) return true;
   // An entity that changes tables has another origin for its next command, which the keeper could not know.
   return transition.guards.size() == 1 && transition.guards[0].keeper->options().links_many && !transition.displaces &&
@@ -81,7 +81,7 @@ class Planner {
     for (const auto& [component, effect, offset] : steps_) {
       if (effect != Effect::defaulted) transition_->named.push_back({&component->type, offset});
       if (component->sparse || component->changes) {
-        transition_->asides.push_back({component->sparse.get(), component->changes.get(), effect, offset});
+        transition_->side_effects.push_back({component->sparse.get(), component->changes.get(), effect, offset});
       }
       transition_->marks = transition_->marks || component->marks_writes;
       if (component->sparse || component->type.size() == 0) continue;
@@ -159,8 +159,8 @@ const Transition* Plan::find_transition(Origin origin) {
     planner.plan_observers();
     transition.is_plain = is_plain(transition, verb_);
     transition.is_one_sparse = transition.from == transition.to && transition.written.empty() &&
-                               transition.guards.empty() && sparse_.size() == 1 && transition.asides.size() == 1 &&
-                               transition.asides[0].changes == nullptr;
+                               transition.guards.empty() && sparse_.size() == 1 &&
+                               transition.side_effects.size() == 1 && transition.side_effects[0].changes == nullptr;
     found = transitions_.emplace(origin, std::move(transition)).first;
   }
   return recent_ = &found->second;

@@ -50,7 +50,7 @@ struct Transition {
   };
 
   /// An effect that tables alone do not cover, since the component is sparse or has a change log.
-  struct Aside {
+  struct SideEffect {
     SparseSet* sparse;
     ChangeLog* changes;
     Effect effect;
@@ -80,7 +80,7 @@ struct Transition {
   Vector<Column*> defaulted{allocator};
 
   Vector<Part> named{allocator};  ///< What the command itself writes or removes, for a journal.
-  Vector<Aside> asides{allocator};
+  Vector<SideEffect> side_effects{allocator};
   Vector<Part> unused{allocator};  ///< Values of an insert-if-absent that stay in the payload, and need destroying.
 
   /// The keepers of what is written or removed.

@@ -12,7 +12,7 @@ namespace {
 /// Stops before the first entity that is dead or has another origin.
 void remove_rows(Engine& engine, const Transition& transition, Batch& batch, Row limit, Cause cause) noexcept {
   const Directory& directory = engine.directory;
-  RowMover mover{engine, transition, batch};
+  MoveList mover{engine, transition, batch};
   if (transition.is_plain) mover.move_many(limit);
   if (transition.is_one_sparse) mover.move_many_sparse(limit);
   while (!transition.is_plain && !transition.is_one_sparse && mover.count() < limit) {
@@ -24,7 +24,7 @@ void remove_rows(Engine& engine, const Transition& transition, Batch& batch, Row
   for (const Transition::Guard& guard : transition.guards) guard.keeper->unlink(mover.cells());
   for (Row index = 0; engine.journal != nullptr && index < mover.count(); ++index) {
     engine.journal->note(
-        {.deed = Deed::remove, .entity = batch.entity(index), .parts = transition.named, .cause = cause});
+        {.kind = EntryKind::remove, .entity = batch.entity(index), .parts = transition.named, .cause = cause});
   }
 }
 

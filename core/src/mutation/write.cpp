@@ -46,7 +46,7 @@ struct Command {
 
 // These two take the mover's next command, and return false if that is rejected or has another origin.
 
-bool spawn_row(Engine& engine, const Transition& transition, const Batch& batch, RowMover& mover,
+bool spawn_row(Engine& engine, const Transition& transition, const Batch& batch, MoveList& mover,
                Rejection& rejection) {
   const Entity entity = batch.entity(mover.count());
   const Command command{transition, batch, mover.count(), entity, engine.directory.claim(entity)};
@@ -62,7 +62,7 @@ bool spawn_row(Engine& engine, const Transition& transition, const Batch& batch,
   return true;
 }
 
-bool insert_row(Engine& engine, const Transition& transition, const Batch& batch, RowMover& mover,
+bool insert_row(Engine& engine, const Transition& transition, const Batch& batch, MoveList& mover,
                 Rejection& rejection) {
   const Entity entity = batch.entity(mover.count());
   const Command command{transition, batch, mover.count(), entity, engine.directory.find(entity)};
@@ -79,14 +79,14 @@ Rejection take_rows(Engine& engine, const Transition& transition, Batch& batch, 
   constexpr Row most_at_once = 64;
   if (!Spawns && transition.marks) engine.cover_marks(engine.directory);
   Rejection rejection;
-  RowMover mover{engine, transition, batch};
+  MoveList mover{engine, transition, batch};
   const ScopeExit tell_journal{[&] {
     for (Row index = 0; engine.journal != nullptr && index < mover.count(); ++index)
-      engine.journal->note(
-          {Spawns ? Deed::spawn : Deed::insert, batch.entity(index), transition.named, batch.value(index, 0)});
+      engine.journal->note({Spawns ? EntryKind::spawn : EntryKind::insert, batch.entity(index), transition.named,
+                            batch.value(index, 0)});
   }};
   if (!Spawns && transition.is_one_sparse) {
-    transition.asides[0].sparse->cover(static_cast<Cell>(engine.directory.cell_count() - 1));
+    transition.side_effects[0].sparse->cover(static_cast<Cell>(engine.directory.cell_count() - 1));
     mover.move_many_sparse(limit);
     return rejection;
   }
@@ -110,7 +110,7 @@ Rejection write_rows(Engine& engine, const Transition* transition, Batch& batch,
 }
 
 /// What precedes the write of the batch's next command: its check, displacements and `replace` hooks.
-Rejection clear_the_way(Engine& engine, const Transition& transition, const Batch& batch) {
+Rejection run_pre_write_steps(Engine& engine, const Transition& transition, const Batch& batch) {
   Directory& directory = engine.directory;
   const bool spawns = transition.from == nullptr;
   const Entity entity = batch.entity();
@@ -138,7 +138,8 @@ Rejection clear_the_way(Engine& engine, const Transition& transition, const Batc
 Rejection write_watched(Engine& engine, const Transition& transition, Batch& batch) {
   const Entity entity = batch.entity();
   if (transition.displaces || !transition.on_replace.empty()) {
-    if (Rejection rejection = clear_the_way(engine, transition, batch)) return reject(batch, std::move(*rejection));
+    if (Rejection rejection = run_pre_write_steps(engine, transition, batch))
+      return reject(batch, std::move(*rejection));
   }
   Rejection rejection = write_rows(engine, &transition, batch, 1);
   if (!rejection) {

@@ -20,9 +20,9 @@ Rejection operate(Engine& engine, Batch& batch) {
   const Shape& shape = current.shape();
   if (engine.journal != nullptr)
     engine.journal->note(
-        {.deed = Deed::operation, .entity = current.entity(), .label = shape.parts.front().type->name});
+        {.kind = EntryKind::operation, .entity = current.entity(), .label = shape.parts.front().type->name});
   const PhaseScope scope{engine, Phase::operation};
-  const Override nested{engine.provenance.is_nested, true};
+  const Override nested{engine.origin.is_nested, true};
   Result<void> outcome =
       shape.operate(*engine.owner, current.entity(), current.values(shape.parts.front().offset).first);
   if (engine.journal != nullptr) engine.journal->settle_edits();
@@ -40,8 +40,8 @@ WorldView::WorldView(Allocator& for_entities, Allocator& for_side_storage)
       write_marks{for_side_storage} {}
 
 Engine::Engine(const WorldOptions& world_options)
-    : EngineFoundation{std::make_shared<Foundation>(world_options.allocator)},
-      WorldView{foundation->entities, foundation->side_storage},
+    : AllocatorOwner{std::make_shared<WorldAllocators>(world_options.allocator)},
+      WorldView{allocators->entities, allocators->side_storage},
       options{world_options} {
   seed = options.seed;
   time_step = 1.0F / 60;
@@ -98,15 +98,15 @@ void report_hook_failure(const HookCall& call, Error error) {
   const Engine& engine = Engine::of(call.world);
   if (!error.entity) error.entity = call.entity;
   if (error.component.empty()) error.component = static_cast<const Component*>(call.touch.storage)->type.name;
-  error.system = engine.provenance.system;
+  error.system = engine.origin.system;
   error.from_hook = true;
   engine.warnings.add(std::move(error));
 }
 
-void Engine::note(Deed deed, Entity entity, const ComponentType& type, const void* value,
+void Engine::note(EntryKind kind, Entity entity, const ComponentType& type, const void* value,
                   std::span<const Entity> related) const noexcept {
   const Part part{&type};
-  if (journal != nullptr) journal->note({deed, entity, {&part, 1}, value, related});
+  if (journal != nullptr) journal->note({kind, entity, {&part, 1}, value, related});
 }
 
 std::span<Component* const> Engine::components_of(Cell cell, std::vector<Component*>& merged) const {

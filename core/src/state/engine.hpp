@@ -64,12 +64,12 @@ enum class Phase : std::uint8_t {
 };
 
 /// A base, so that the allocators are made before the world's memory and go after it.
-struct EngineFoundation {
-  std::shared_ptr<Foundation> foundation;
+struct AllocatorOwner {
+  std::shared_ptr<WorldAllocators> allocators;
 };
 
 /// The state behind a `World`.
-struct Engine : EngineFoundation, WorldView {
+struct Engine : AllocatorOwner, WorldView {
   explicit Engine(const WorldOptions& world_options);
 
   static Engine& of(World& world) noexcept { return *world.engine_; }
@@ -120,14 +120,14 @@ struct Engine : EngineFoundation, WorldView {
   /// Warns if a local schedule is running and the type, if there is one, is part of the game's state.
   void note_game_change(const ComponentType* type) const noexcept {
     if (in_local_schedule && (type == nullptr || !type->local)) [[unlikely]]
-      warn_of_game_change(provenance.system, type);
+      warn_of_game_change(origin.system, type);
   }
   void warn_of_game_change(std::string_view system, const ComponentType* type) const noexcept;
   /// `fate` says what has become of them, such as "is not in the save".
   void warn_of_promises(std::span<const PendingPromise> promises, std::string_view fate) const noexcept;
 
   /// Tells the journal, if there is one, of something done to one type.
-  void note(Deed deed, Entity entity, const ComponentType& type, const void* value,
+  void note(EntryKind kind, Entity entity, const ComponentType& type, const void* value,
             std::span<const Entity> related = {}) const noexcept;
 
   /// Applies at least one of the batch's commands. It stops after one that is rejected or whose hooks record, so that
@@ -153,11 +153,11 @@ struct Engine : EngineFoundation, WorldView {
 
   World* owner = nullptr;
   WorldOptions options;
-  Registry registry{*this, *foundation};
-  TableSet tables{foundation->components};
+  Registry registry{*this, *allocators};
+  TableSet tables{allocators->components};
   SystemStates systems;
   SystemOutlines outlines;
-  PlanCache plans{registry, tables, foundation->components};
+  PlanCache plans{registry, tables, allocators->components};
   Despawner despawner{*this};
   std::unique_ptr<CommandLayer> command_layer;
   Row spawns_ahead = 1;  ///< How many watched spawns have their values copied at once. It grows while that pays.
@@ -165,8 +165,8 @@ struct Engine : EngineFoundation, WorldView {
   bool hooks_recorded = false;  ///< Whether the hook queue may hold something.
 
   std::vector<Callback<World&>> restore_listeners;
-  Journal* journal = nullptr;
-  Provenance provenance;
+  Listener* journal = nullptr;
+  CommandOrigin origin;
   mutable Warnings warnings;  ///< A save warns, though it changes nothing of the world.
 
   Epoch epoch;

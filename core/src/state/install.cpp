@@ -52,7 +52,7 @@ class Installer {
     ValueList values;
   };
 
-  [[nodiscard]] Allocator& scratch() const noexcept { return engine_->foundation->components; }
+  [[nodiscard]] Allocator& scratch() const noexcept { return engine_->allocators->components; }
 
   void prepare() {
     Engine& engine = *engine_;
@@ -193,7 +193,7 @@ class Installer {
       engine_->directory.assign(state_->directory);
       return {};
     }
-    Directory other{engine_->foundation->entities};
+    Directory other{engine_->allocators->entities};
     other.make_room_for(state_->directory);
     other.assign(state_->directory);
     std::swap(engine_->directory, other);

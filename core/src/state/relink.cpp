@@ -30,7 +30,7 @@ Relink::Relink(const Engine& engine, const Component& component, Keeper& keeper)
     writes_.push_back({directory.entity_at(cell), cell, false, component.value_of(directory, cell)});
   }
   if (&keeper != component.mirror()) return;
-  Vector<Cell> next{engine.foundation->side_storage};
+  Vector<Cell> next{engine.allocators->side_storage};
   list_next_sources(directory, component, next);
   put_in_mirror_order(next);
 }
@@ -54,7 +54,7 @@ Relink::Relink(State& state, const Component& component, std::size_t index)
 }
 
 KeeperBackup::KeeperBackup(const Engine& engine, const Component& component, Keeper& keeper)
-    : keeper_{&keeper}, raw_{engine.foundation->side_storage} {
+    : keeper_{&keeper}, raw_{engine.allocators->side_storage} {
   keeper.copy_to(raw_) ? keeper.make_room_for(raw_) : static_cast<void>(relink_.emplace(engine, component, keeper));
 }
 

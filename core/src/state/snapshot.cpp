@@ -31,7 +31,7 @@ ComponentState::ComponentState(const ComponentType& type, Allocator& allocator) 
       next_source{allocator} {}
 
 State::State(const Engine& engine, Allocator& account)
-    : foundation{engine.foundation}, allocator{&account}, directory{account}, tables{account}, old_tables{account} {}
+    : allocators{engine.allocators}, allocator{&account}, directory{account}, tables{account}, old_tables{account} {}
 
 void State::cover(const Engine& engine) {
   for (const auto& component : engine.registry.components()) {
@@ -190,8 +190,8 @@ Result<void> World::snapshot(Snapshot& into) const {
   if (!engine_->between_ticks()) return detail::not_between_ticks();
   // Half a copy must never be restored.
   std::unique_ptr<detail::State> state = std::move(into.state_);
-  if (!state || state->foundation != engine_->foundation) {
-    state = std::make_unique<detail::State>(*engine_, engine_->foundation->snapshots);
+  if (!state || state->allocators != engine_->allocators) {
+    state = std::make_unique<detail::State>(*engine_, engine_->allocators->snapshots);
   }
   const StructureLock lock{*this};
   Result<void> copied = detail::Copier{*engine_, *state}.run();
@@ -208,7 +208,7 @@ Result<Snapshot> World::snapshot() const {
 Result<void> World::restore(const Snapshot& snapshot) {
   if (!engine_->between_ticks()) return detail::not_between_ticks();
   if (snapshot.empty()) return Error{.code = ErrorCode::invalid_argument, .detail = "the snapshot is empty"};
-  if (snapshot.state_->foundation != engine_->foundation) {
+  if (snapshot.state_->allocators != engine_->allocators) {
     return Error{.code = ErrorCode::wrong_world,
                  .detail = "the snapshot is another world's. Save that one, and load it"};
   }

@@ -60,7 +60,7 @@ struct State {
   /// Adds empty room for the components that are new in the engine.
   void cover(const Engine& engine);
 
-  std::shared_ptr<Foundation> foundation;
+  std::shared_ptr<WorldAllocators> allocators;
   Allocator* allocator;
   Directory directory;
   Epoch epoch;

@@ -28,8 +28,8 @@ class Account final : public Allocator {
 
 /// What buffers and schedules need even if their world goes first. Unlike the world's address, no later world can have
 /// the same, so it also tells which world they belong to.
-struct Foundation {
-  explicit Foundation(Allocator* source) noexcept
+struct WorldAllocators {
+  explicit WorldAllocators(Allocator* source) noexcept
       : components{source},
         entities{source},
         side_storage{source},

@@ -124,12 +124,12 @@ Result<const ComponentType&> Registry::define(const ComponentSpec& spec, std::un
   const ComponentType& type = (*made)->type();
   Result<void> usable = check_name(type.name, type).and_then([&] { return check_kept_name(type, keeper.get()); });
   if (!usable) return std::move(usable).error();
-  foundation_->runtime_types.push_back(std::move(*made));
+  allocators_->runtime_types.push_back(std::move(*made));
   return add(type, std::move(keeper)).type;
 }
 
 Component& Registry::add(const ComponentType& type, std::unique_ptr<Keeper> keeper) {
-  auto made = std::make_unique<Component>(type, foundation_->components);
+  auto made = std::make_unique<Component>(type, allocators_->components);
   Names names = names_for(type, keeper.get());
   if (keeper) make_room_for_keeper(*made);
   reserve_for(sparse_, sparse_.size() + 1);
@@ -157,7 +157,7 @@ void Registry::track(Component& component) {
   reserve_for(tracked_, tracked_.size() + 1);
   reserve_for(queues_, queues_.size() + 1);
   const std::vector<Cell> holders = component.holders(view_->directory);
-  auto log = std::make_unique<ChangeLog>(component, foundation_->side_storage);
+  auto log = std::make_unique<ChangeLog>(component, allocators_->side_storage);
   if (!holders.empty()) log->prepare(std::ranges::max(holders));
   for (const Cell cell : holders) log->added(cell, view_->clock);
   component.changes = std::move(log);
@@ -168,7 +168,7 @@ void Registry::track(Component& component) {
 EventQueue& Registry::events_of(Component& component) {
   if (!component.events) {
     reserve_for(queues_, queues_.size() + 1);
-    component.events = std::make_unique<EventQueue>(component.type, foundation_->events);
+    component.events = std::make_unique<EventQueue>(component.type, allocators_->events);
     queues_.push_back(component.events.get());
   }
   return *component.events;

@@ -94,7 +94,7 @@ struct KeptComponent {
 /// The component types of one world. It learns of a C++ type when that is first written, watched or scheduled.
 class Registry {
  public:
-  Registry(WorldView& view, Foundation& foundation) : view_{&view}, foundation_{&foundation} {}
+  Registry(WorldView& view, WorldAllocators& allocators) : view_{&view}, allocators_{&allocators} {}
 
   /// Null if the world has not met the type.
   [[nodiscard]] Component* find(const ComponentType& type) const noexcept;
@@ -139,7 +139,7 @@ class Registry {
   void attach(Component& component, std::unique_ptr<Keeper> keeper) noexcept;
 
   WorldView* view_;
-  Foundation* foundation_;
+  WorldAllocators* allocators_;
   std::vector<std::unique_ptr<Component>> components_;
   Names stable_names_;  ///< A mirror's is under its relation.
   std::vector<KeptComponent> keepers_;

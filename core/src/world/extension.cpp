@@ -90,7 +90,7 @@ bool Engine::reorder(const detail::Component& relation, Entity source, Entity ne
   ++structure_version;
   ++command_version;
   note_game_change(&relation.type);
-  note(detail::Deed::reorder, source, relation.type, nullptr, {&next, 1});
+  note(detail::EntryKind::reorder, source, relation.type, nullptr, {&next, 1});
   return true;
 }
 

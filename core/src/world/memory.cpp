@@ -33,7 +33,7 @@ void detail::Account::deallocate(void* memory, std::size_t size, std::size_t ali
 }
 
 MemoryUse World::memory() const noexcept {
-  const detail::Foundation& accounts = *engine_->foundation;
+  const detail::WorldAllocators& accounts = *engine_->allocators;
   return {accounts.components.bytes(), accounts.entities.bytes(), accounts.side_storage.bytes(),
           accounts.events.bytes(),     accounts.commands.bytes(), accounts.snapshots.bytes()};
 }

@@ -82,7 +82,7 @@ Result<void> World::execute(const Shape& shape, void* payload, SourceLocation wh
     return Error{.code = ErrorCode::world_locked, .entity = batch.entity(), .where = where};
 
   // An operation's calls keep the place of the command that ran it.
-  const detail::Override place{engine.provenance.where, engine.provenance.is_nested ? engine.provenance.where : where};
+  const detail::Override place{engine.origin.where, engine.origin.is_nested ? engine.origin.where : where};
   detail::Rejection rejection = run_directly(engine, batch);
   if (!rejection) return {};
   rejection->where = where;

@@ -16,15 +16,16 @@ void detail::Engine::set_resource(Component& component, void* value, MoveErased 
   note_game_change(&component.type);
   component.clear_resource();
   if (value != nullptr) move(static_cast<std::byte*>(component.make_resource_room()), value);
-  note(value != nullptr ? Deed::insert_resource : Deed::remove_resource, {}, component.type, component.resource);
+  note(value != nullptr ? EntryKind::insert_resource : EntryKind::remove_resource, {}, component.type,
+       component.resource);
 }
 
 void detail::Engine::send(Component& component, Entity target, void* event, MoveErased move) {
   note_game_change(&component.type);
   std::byte* const room = registry.events_of(component).list.append(target);
   move(room, event);
-  const Override by_hook{provenance.from_hook, provenance.from_hook || phase == Phase::applying};
-  note(Deed::send, target, component.type, room);
+  const Override by_hook{origin.from_hook, origin.from_hook || phase == Phase::applying};
+  note(EntryKind::send, target, component.type, room);
 }
 
 Result<void> World::set_resource(const ComponentType& type, void* value, detail::MoveErased move) {
@@ -60,7 +61,7 @@ Result<void> World::set_time_step(float seconds) {
   }
   engine_->note_game_change(&detail::time_step_type);
   engine_->time_step = seconds;
-  engine_->note(detail::Deed::time_step, {}, detail::time_step_type, &seconds);
+  engine_->note(detail::EntryKind::time_step, {}, detail::time_step_type, &seconds);
   return {};
 }
 

@@ -152,10 +152,10 @@ concept WorldOrCommands = std::same_as<T, World> || std::derived_from<T, Command
 namespace detail {
 
 template <>
-struct Special<Commands> : ParameterBase {
+struct SystemParam<Commands> : ParameterBase {
   static constexpr bool records = true;
   static constexpr bool systems_only = true;
-  explicit Special(const Site& site) noexcept : commands{static_cast<Commands*>(site.context.recorder)} {}
+  explicit SystemParam(const Site& site) noexcept : commands{static_cast<Commands*>(site.context.recorder)} {}
   [[nodiscard]] Commands& get(std::size_t /*row*/) const noexcept { return *commands; }
 
   Commands* commands;

@@ -94,39 +94,39 @@ class Removed : public std::span<const Entity> {
 namespace detail {
 
 template <class E>
-struct Special<EventWriter<E>> : FixedParameter<EventWriter<E>> {
+struct SystemParam<EventWriter<E>> : FixedParameter<EventWriter<E>> {
   static constexpr bool systems_only = true;
   using Uses = TypeList<Use<E, Reach::events_sent>>;
-  explicit Special(const Site& site) noexcept
-      : Special::FixedParameter{
+  explicit SystemParam(const Site& site) noexcept
+      : SystemParam::FixedParameter{
             Internals::make<EventWriter<E>>(site.context.state<EventList>(type_of<E>, Reach::events_sent))} {}
 };
 
 template <class E>
-struct Special<EventReader<E>> : FixedParameter<EventReader<E>> {
+struct SystemParam<EventReader<E>> : FixedParameter<EventReader<E>> {
   static constexpr bool systems_only = true;
   using Uses = TypeList<Use<const E, Reach::events_read>>;
-  explicit Special(const Site& site) noexcept
-      : Special::FixedParameter{
+  explicit SystemParam(const Site& site) noexcept
+      : SystemParam::FixedParameter{
             Internals::make<EventReader<E>>(site.context.state<EventSpan>(type_of<E>, Reach::events_read))} {}
 };
 
 template <class T>
-struct Special<Removed<T>> : FixedParameter<Removed<T>> {
+struct SystemParam<Removed<T>> : FixedParameter<Removed<T>> {
   static constexpr bool systems_only = true;
   using Uses = TypeList<Use<const T, Reach::removed>>;
-  explicit Special(const Site& site) noexcept
-      : Special::FixedParameter{{site.context.state<EventSpan>(type_of<T>, Reach::removed).targets}} {}
+  explicit SystemParam(const Site& site) noexcept
+      : SystemParam::FixedParameter{{site.context.state<EventSpan>(type_of<T>, Reach::removed).targets}} {}
 };
 
 template <class E>
-struct Special<Inbox<E>> : ParameterBase {
+struct SystemParam<Inbox<E>> : ParameterBase {
   static constexpr bool per_entity = true;
   static constexpr bool per_row = true;
   static constexpr bool systems_only = true;
   using Uses = TypeList<Use<const E, Reach::inbox>>;
 
-  explicit Special(const Site& site) noexcept
+  explicit SystemParam(const Site& site) noexcept
       : index{&site.context.state<InboxIndex>(type_of<E>, Reach::inbox)},
         world{site.chunk.view},
         entities{site.chunk.entities} {}

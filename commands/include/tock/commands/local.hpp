@@ -27,11 +27,12 @@ class Local {
 };
 
 template <class T>
-struct detail::Special<Local<T>> : FixedParameter<Local<T>> {
+struct detail::SystemParam<Local<T>> : FixedParameter<Local<T>> {
   static constexpr bool systems_only = true;
   using Uses = TypeList<Use<T, Reach::local>>;
-  explicit Special(const Site& site) noexcept
-      : Special::FixedParameter{Internals::make<Local<T>>(site.context.state<T>(value_descriptor<T>, Reach::local))} {}
+  explicit SystemParam(const Site& site) noexcept
+      : SystemParam::FixedParameter{
+            Internals::make<Local<T>>(site.context.state<T>(value_descriptor<T>, Reach::local))} {}
 };
 
 }  // namespace tock

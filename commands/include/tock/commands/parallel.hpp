@@ -43,11 +43,11 @@ void run_nested(NestedLanes& lanes, const ErasedLoop& loop, std::size_t grain, c
 Result<void> run_parallel(World& world, Executor& executor, const ErasedLoop& loop);
 
 template <class T>
-struct Special<Scratch<T>> : FixedParameter<Scratch<T>> {
+struct SystemParam<Scratch<T>> : FixedParameter<Scratch<T>> {
   static constexpr bool systems_only = true;
   using Scratched = T;
-  explicit Special(const Site& site) noexcept
-      : Special::FixedParameter{Internals::make<Scratch<T>>(*static_cast<T*>(site.context.scratch))} {}
+  explicit SystemParam(const Site& site) noexcept
+      : SystemParam::FixedParameter{Internals::make<Scratch<T>>(*static_cast<T*>(site.context.scratch))} {}
 };
 
 }  // namespace detail
@@ -95,10 +95,10 @@ class Parallel {
 };
 
 template <>
-struct detail::Special<Parallel> : FixedParameter<Parallel> {
+struct detail::SystemParam<Parallel> : FixedParameter<Parallel> {
   static constexpr bool has_lanes = true;
   static constexpr bool systems_only = true;
-  explicit Special(const Site& site) noexcept
+  explicit SystemParam(const Site& site) noexcept
       : FixedParameter{Internals::make<Parallel>(*static_cast<NestedLanes*>(site.context.nested_lanes))} {}
 };
 

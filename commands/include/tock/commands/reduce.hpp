@@ -36,11 +36,11 @@ class Reduce {
 };
 
 template <class T>
-struct detail::Special<Reduce<T>> : FixedParameter<Reduce<T>> {
+struct detail::SystemParam<Reduce<T>> : FixedParameter<Reduce<T>> {
   static constexpr bool systems_only = true;
   using Uses = TypeList<Use<T, Reach::reduction>>;
-  explicit Special(const Site& site) noexcept
-      : Special::FixedParameter{Internals::make<Reduce<T>>(site.context.state<T>(type_of<T>, Reach::reduction))} {}
+  explicit SystemParam(const Site& site) noexcept
+      : SystemParam::FixedParameter{Internals::make<Reduce<T>>(site.context.state<T>(type_of<T>, Reach::reduction))} {}
 };
 
 }  // namespace tock

@@ -20,8 +20,8 @@ struct Time {
 }
 
 template <>
-struct detail::Special<Time> : FixedParameter<Time> {
-  explicit Special(const Site& site) noexcept
+struct detail::SystemParam<Time> : FixedParameter<Time> {
+  explicit SystemParam(const Site& site) noexcept
       : FixedParameter{{site.chunk.view->tick, site.chunk.view->time_step, site.chunk.view->is_rerun()}} {}
 };
 

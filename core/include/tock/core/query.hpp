@@ -13,7 +13,7 @@ namespace detail {
 /// The parameter that a query's term stands for. Pointers and filters stay as they are.
 template <class T>
 using ParameterFor =
-    std::conditional_t<std::is_pointer_v<T> || IsSpecial<T>, T, std::conditional_t<std::is_const_v<T>, T&, Mut<T>>>;
+    std::conditional_t<std::is_pointer_v<T> || IsSystemParam<T>, T, std::conditional_t<std::is_const_v<T>, T&, Mut<T>>>;
 
 template <class Wanted, class... Declared>
 constexpr bool covers_one(TypeList<Declared...> /*declared*/) {
@@ -82,7 +82,7 @@ class Query {
   }
 
  private:
-  friend struct detail::Special<Query>;
+  friend struct detail::SystemParam<Query>;
   friend struct detail::QueryAccess;
 
   Query(const World& world, const detail::Context& context) noexcept : world_{&world}, context_{&context} {}
@@ -106,10 +106,10 @@ struct detail::QueryAccess {
 };
 
 template <class... Terms>
-struct detail::Special<Query<Terms...>> : FixedParameter<Query<Terms...>> {
+struct detail::SystemParam<Query<Terms...>> : FixedParameter<Query<Terms...>> {
   static constexpr bool systems_only = true;
   using Uses = decltype(widen(typename Query<Terms...>::Uses{}, typename Query<Terms...>::Parameters{}));
-  explicit Special(const Site& site) noexcept : Special::FixedParameter{{*site.chunk.world, site.context}} {}
+  explicit SystemParam(const Site& site) noexcept : SystemParam::FixedParameter{{*site.chunk.world, site.context}} {}
 };
 
 }  // namespace tock

@@ -73,11 +73,11 @@ namespace detail {
 [[nodiscard]] std::uint64_t random_key(const WorldView& world, std::uint64_t name_hash) noexcept;
 
 template <>
-struct Special<Random> : ParameterBase {
+struct SystemParam<Random> : ParameterBase {
   static constexpr bool per_row = true;
   static constexpr bool systems_only = true;
 
-  explicit Special(const Site& site) noexcept
+  explicit SystemParam(const Site& site) noexcept
       : key{random_key(*site.chunk.view, site.context.name_hash)}, entities{site.chunk.entities} {}
   [[nodiscard]] Random& get(std::size_t row) noexcept {
     return random = Random{key ^ (entities != nullptr ? entities[row].to_bits() : 0)};

@@ -88,7 +88,7 @@ struct ComponentParameter : ComponentCursor<T, P> {
 };
 
 template <class T>
-struct Special<Mut<T>> : ComponentCursor<T, Presence::required> {
+struct SystemParam<Mut<T>> : ComponentCursor<T, Presence::required> {
   static constexpr bool per_row = true;
   using Uses = TypeList<Use<T, Reach::own_row>>;
   using ComponentCursor<T, Presence::required>::ComponentCursor;
@@ -98,7 +98,7 @@ struct Special<Mut<T>> : ComponentCursor<T, Presence::required> {
 };
 
 template <class T>
-struct Special<std::span<T>> : ComponentParameter<T, Presence::required> {
+struct SystemParam<std::span<T>> : ComponentParameter<T, Presence::required> {
   static_assert(!OutsideTables<std::remove_const_t<T>> && !IsTag<T>,
                 "tock: a tag, a mirror or a sparse component has no column to span");
   static constexpr bool per_row = false;
@@ -108,19 +108,19 @@ struct Special<std::span<T>> : ComponentParameter<T, Presence::required> {
 };
 
 template <>
-struct Special<Entity> : ParameterBase {
+struct SystemParam<Entity> : ParameterBase {
   static constexpr bool per_entity = true;
   static constexpr bool per_row = true;
-  explicit Special(const Site& site) noexcept : entities{site.chunk.entities} {}
+  explicit SystemParam(const Site& site) noexcept : entities{site.chunk.entities} {}
   [[nodiscard]] Entity get(std::size_t row) const noexcept { return entities[row]; }
   const Entity* entities;
 };
 
 template <>
-struct Special<std::span<const Entity>> : Special<Entity> {
+struct SystemParam<std::span<const Entity>> : SystemParam<Entity> {
   static constexpr bool per_row = false;
   static constexpr bool is_span = true;
-  using Special<Entity>::Special;
+  using SystemParam<Entity>::SystemParam;
   [[nodiscard]] std::span<const Entity> get(std::size_t row, std::size_t count) const noexcept {
     return {entities + row, count};
   }

@@ -149,7 +149,7 @@ class Directory {
 
   void vacate(Cell cell) noexcept {
     records_[index(cell)] = Record{};
-    reprieve(cell);
+    unmark(cell);
     --size_;
     const std::uint64_t before = occupied_[index(cell) / 64];
     occupied_[index(cell) / 64] = before & ~bit(cell);
@@ -164,7 +164,7 @@ class Directory {
   // A despawn marks what it gathers, and `vacate` clears the mark.
   [[nodiscard]] bool doomed(Cell cell) const noexcept { return (doomed_[index(cell) / 64] & bit(cell)) != 0; }
   void doom(Cell cell) noexcept { doomed_[index(cell) / 64] |= bit(cell); }
-  void reprieve(Cell cell) noexcept { doomed_[index(cell) / 64] &= ~bit(cell); }
+  void unmark(Cell cell) noexcept { doomed_[index(cell) / 64] &= ~bit(cell); }
 
  private:
   using PageList = std::vector<std::uint32_t>;

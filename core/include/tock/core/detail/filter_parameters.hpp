@@ -26,12 +26,12 @@ struct PresenceFilter : ComponentCursor<const T, Presence::any> {
 };
 
 template <class T>
-struct Special<With<T>> : PresenceFilter<With<T>, T, Presence::required> {
+struct SystemParam<With<T>> : PresenceFilter<With<T>, T, Presence::required> {
   using PresenceFilter<With<T>, T, Presence::required>::PresenceFilter;
 };
 
 template <class T>
-struct Special<Without<T>> : PresenceFilter<Without<T>, T, Presence::excluded> {
+struct SystemParam<Without<T>> : PresenceFilter<Without<T>, T, Presence::excluded> {
   using PresenceFilter<Without<T>, T, Presence::excluded>::PresenceFilter;
 };
 
@@ -54,17 +54,17 @@ struct ChangeFilter : PresenceFilter<Filter, T, Presence::required> {
 };
 
 template <class T>
-struct Special<Added<T>> : ChangeFilter<Added<T>, T, Reach::added> {
+struct SystemParam<Added<T>> : ChangeFilter<Added<T>, T, Reach::added> {
   using ChangeFilter<Added<T>, T, Reach::added>::ChangeFilter;
 };
 
 template <class T>
-struct Special<Changed<T>> : ChangeFilter<Changed<T>, T, Reach::changed> {
+struct SystemParam<Changed<T>> : ChangeFilter<Changed<T>, T, Reach::changed> {
   using ChangeFilter<Changed<T>, T, Reach::changed>::ChangeFilter;
 };
 
 template <class T>
-using AsFilter = Special<std::conditional_t<IsSpecial<T>, T, With<T>>>;
+using AsFilter = SystemParam<std::conditional_t<IsSystemParam<T>, T, With<T>>>;
 
 template <class T>
 struct Alternative : AsFilter<T> {
@@ -84,7 +84,7 @@ struct Alternatives : Alternative<Ts>... {
 };
 
 template <class... Ts>
-struct Special<AnyOf<Ts...>> : ParameterBase {
+struct SystemParam<AnyOf<Ts...>> : ParameterBase {
   static_assert(sizeof...(Ts) != 0, "tock: AnyOf needs an alternative");
   static constexpr std::array types{&type_of<typename Alternative<Ts>::Watched>...};
   static constexpr Term term{nullptr, (Alternative<Ts>::needs_column && ...) ? Presence::required : Presence::any,
@@ -93,7 +93,7 @@ struct Special<AnyOf<Ts...>> : ParameterBase {
   static constexpr bool systems_only = (Alternative<Ts>::systems_only || ...);
   using Uses = Concat<typename Alternative<Ts>::Uses...>;
 
-  explicit Special(const Site& site) noexcept : alternatives{site} {}
+  explicit SystemParam(const Site& site) noexcept : alternatives{site} {}
   [[nodiscard]] bool matches(std::size_t row) const noexcept { return alternatives.any_holds(row); }
   static AnyOf<Ts...> get(std::size_t /*row*/) noexcept { return {}; }
 
@@ -101,10 +101,10 @@ struct Special<AnyOf<Ts...>> : ParameterBase {
 };
 
 template <>
-struct Special<IncludeHidden> : FixedParameter<IncludeHidden> {
+struct SystemParam<IncludeHidden> : FixedParameter<IncludeHidden> {
   static constexpr Term term{nullptr, Presence::hidden_too};
   static constexpr bool per_entity = true;
-  explicit Special(const Site& /*site*/) noexcept : FixedParameter{{}} {}
+  explicit SystemParam(const Site& /*site*/) noexcept : FixedParameter{{}} {}
 };
 
 }  // namespace tock::detail

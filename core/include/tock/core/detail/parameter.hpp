@@ -131,9 +131,9 @@ struct FixedParameter : ParameterBase {
 
 /// Specialised for each type that is not a component, whether it is taken by value or by reference.
 template <class Bare>
-struct Special;
+struct SystemParam;
 
 template <class T>
-concept IsSpecial = requires { sizeof(Special<T>); };
+concept IsSystemParam = requires { sizeof(SystemParam<T>); };
 
 }  // namespace tock::detail

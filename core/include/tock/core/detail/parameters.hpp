@@ -13,30 +13,30 @@
 namespace tock::detail {
 
 template <class T>
-struct Special<Resource<T>> : FixedParameter<Resource<T>> {
+struct SystemParam<Resource<T>> : FixedParameter<Resource<T>> {
   static constexpr bool systems_only = true;
   using Uses = TypeList<Use<T, Reach::resource>>;
-  explicit Special(const Site& site) noexcept
-      : Special::FixedParameter{Internals::make<Resource<T>>(
+  explicit SystemParam(const Site& site) noexcept
+      : SystemParam::FixedParameter{Internals::make<Resource<T>>(
             *static_cast<T*>(site.chunk.view->types.find(type_of<std::remove_const_t<T>>).resource))} {}
 };
 
 template <>
-struct Special<Structure> : FixedParameter<Structure> {
-  explicit Special(const Site& site) noexcept : FixedParameter{Internals::make<Structure>(*site.chunk.view)} {}
+struct SystemParam<Structure> : FixedParameter<Structure> {
+  explicit SystemParam(const Site& site) noexcept : FixedParameter{Internals::make<Structure>(*site.chunk.view)} {}
 };
 
 template <class T, class... Filters>
-struct Special<Lookup<T, Filters...>> : FixedParameter<Lookup<T, Filters...>> {
+struct SystemParam<Lookup<T, Filters...>> : FixedParameter<Lookup<T, Filters...>> {
   using Uses = TypeList<Use<T, Reach::any_entity, Filters...>>;
-  explicit Special(const Site& site) noexcept
-      : Special::FixedParameter{Internals::make<Lookup<T, Filters...>>(*site.chunk.view, site.context.now)} {}
+  explicit SystemParam(const Site& site) noexcept
+      : SystemParam::FixedParameter{Internals::make<Lookup<T, Filters...>>(*site.chunk.view, site.context.now)} {}
 };
 
 template <>
-struct Special<World> : ParameterBase {
+struct SystemParam<World> : ParameterBase {
   using Uses = TypeList<Use<const Everything, Reach::any_entity>>;
-  explicit Special(const Site& site) noexcept : world{site.chunk.world} {}
+  explicit SystemParam(const Site& site) noexcept : world{site.chunk.world} {}
   [[nodiscard]] const World& get(std::size_t /*row*/) const noexcept { return *world; }
   const World* world;
 };
@@ -49,9 +49,10 @@ constexpr auto choose_parameter() {
                 "tock: take the world as const tock::World&, and change it through tock::Commands&. Only "
                 "Schedule::exclusive gives a World&");
   static_assert(!std::is_same_v<P, Entity&>, "tock: take the entity by value");
-  if constexpr (IsSpecial<Bare>) {
-    static_assert(!Special<Bare>::records || std::is_same_v<P, Bare&>, "tock: take the commands as tock::Commands&");
-    return std::type_identity<Special<Bare>>{};
+  if constexpr (IsSystemParam<Bare>) {
+    static_assert(!SystemParam<Bare>::records || std::is_same_v<P, Bare&>,
+                  "tock: take the commands as tock::Commands&");
+    return std::type_identity<SystemParam<Bare>>{};
   } else if constexpr (std::is_pointer_v<Bare>) {
     return std::type_identity<ComponentParameter<std::remove_pointer_t<Bare>, Presence::any>>{};
   } else if constexpr (std::is_reference_v<P>) {
