@@ -2,7 +2,11 @@ tock_add_layer(tock_commands
   src/apply/applier.cpp
   src/apply/command_buffer.cpp
   src/apply/group.cpp
+  src/apply/hook_queue.cpp
+  src/apply/passes.cpp
   src/apply/rejection_handler.cpp
+  src/apply/reports.cpp
+  src/apply/run_loop.cpp
   src/buffers/arena.cpp
   src/buffers/buffer_streams.cpp
   src/buffers/commands.cpp

@@ -4,12 +4,14 @@ tock_add_layer(tock_core
   src/entities/directory.cpp
   src/entities/scattered_ids.cpp
   src/entities/streams.cpp
+  src/mutation/batch.cpp
   src/mutation/bulk_spawn.cpp
   src/mutation/bundle.cpp
   src/mutation/despawn.cpp
+  src/mutation/move.cpp
+  src/mutation/pipeline.cpp
   src/mutation/plan.cpp
-  src/mutation/remove.cpp
-  src/mutation/write.cpp
+  src/mutation/transition.cpp
   src/query/lane_cut.cpp
   src/query/match.cpp
   src/state/capture.cpp
@@ -23,6 +25,7 @@ tock_add_layer(tock_core
   src/storage/column.cpp
   src/storage/registry.cpp
   src/storage/sparse_set.cpp
+  src/storage/store.cpp
   src/storage/table.cpp
   src/storage/table_set.cpp
   src/storage/value_list.cpp
@@ -34,6 +37,7 @@ tock_add_layer(tock_core
   src/types/runtime_type.cpp
   src/types/sentinel.cpp
   src/types/type_table.cpp
+  src/world/each.cpp
   src/world/extension.cpp
   src/world/memory.cpp
   src/world/random.cpp

@@ -34,7 +34,7 @@ Game::Game(const Scenario& scenario, const GameOptions& options)
       world{{scenario.seed, scenario.hook_budget, scenario.hook_budget_per_entity, options.allocator}},
       cast{scenario, world},
       scenario_{&scenario} {
-  detail::Engine::of(world).batching = options.batching;
+  if (!options.batching) detail::Engine::of(world).block_limit = 1;
   if (options.spare_tables) detail::Engine::of(world).tables.limits.spares = *options.spare_tables;
   for (std::uint32_t index = 0; index < scenario.actors; ++index)
     (2 * index < scenario.actors ? world.spawn(Actor{index}, Extra{}) : world.spawn(Actor{index}, Extra{}, Veteran{}))
@@ -121,7 +121,7 @@ void Game::note(const Error& error, std::uint32_t author) {
 }
 
 void Game::take_in(const TickReport& report) {
-  expect(report.ran() && report.warnings().size() <= (detail::Engine::of(world).journal != nullptr ? 1 : 0),
+  expect(report.ran() && report.warnings().size() <= (detail::Engine::of(world).is_logged ? 1 : 0),
          "the tick was refused, or has a warning");
   expect(report.rejected().size() == std::exchange(unreported_, 0), "the report and the handler disagree");
   const auto [spawn, insert, remove, despawn, operation] = report.commands();

@@ -12,7 +12,7 @@ class detail::Lease {
       : allocators{Engine::of(world).allocators},
         // Systems may be running, and then the order of leases would depend on timing.
         ids{Engine::of(world).phase == Phase::systems ? std::make_shared<BufferIds>()
-                                                      : Applier::of(world).buffer_streams().lease(Engine::of(world))} {}
+                                                      : Applier::of(world).buffer_streams.lease(Engine::of(world))} {}
 
   std::shared_ptr<WorldAllocators> allocators;
   std::shared_ptr<BufferIds> ids;
@@ -57,7 +57,7 @@ TickReport CommandBuffer::apply(World& world, Executor& executor) {
   lease->ids->checkpoint();
 
   Applier& applier = Applier::of(world);
-  Reporting reporting{applier, true};
+  Reporting reporting{applier.reports, true};
   {
     Arena& arena = lease->arenas[lease->recording];
     const ScopeExit end_epoch{[&] {
@@ -72,7 +72,7 @@ TickReport CommandBuffer::apply(World& world, Executor& executor) {
   // Spawns that are waiting hold slots that look vacant.
   if (empty()) lease->ids->refresh(engine);
   lease->ids->checkpoint();
-  applier.run_passes(executor);
+  reporting.set_pass_warnings(applier.passes.run(engine, executor));
   reporting.applied();
   return reporting.finish();
 }

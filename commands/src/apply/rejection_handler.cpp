@@ -10,7 +10,7 @@ namespace tock {
 
 Result<void> detail::set_rejection_handler(World& world, Callback<const Error&> handler) {
   if (Engine::of(world).locked()) return Error{.code = ErrorCode::world_locked};
-  Applier::of(world).set_handler(std::move(handler));
+  Applier::of(world).reports.set_handler(std::move(handler));
   return {};
 }
 

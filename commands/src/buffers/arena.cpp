@@ -52,6 +52,13 @@ std::span<std::byte> Arena::lend(std::size_t bytes) {
   return {reinterpret_cast<std::byte*>(block + 1), block->size};
 }
 
+void Arena::rewind() noexcept {
+  while (used_ != nullptr && (used_->next_used != nullptr || used_->size != usual_size))
+    pool_->give_back(std::exchange(used_, used_->next_used));
+  rest_ = {};
+  if (used_ != nullptr) rest_ = {reinterpret_cast<std::byte*>(used_ + 1), used_->size};
+}
+
 void Arena::recycle() noexcept {
   while (used_ != nullptr) pool_->give_back(std::exchange(used_, used_->next_used));
   rest_ = {};

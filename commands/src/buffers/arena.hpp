@@ -46,6 +46,8 @@ class alignas(64) Arena {
 
   /// Returns every block to the pool. Their commands must be gone.
   void recycle() noexcept;
+  /// The same, except that it keeps one block for the next commands.
+  void rewind() noexcept;
 
  private:
   BlockPool* pool_;

@@ -5,14 +5,14 @@
 
 namespace tock::detail {
 
-void BufferIds::refresh(const Engine& engine) {
-  if (end_ == 0 || epoch_ == engine.epoch.number()) return;
-  const Directory& directory = engine.directory;
+void BufferIds::refresh(const Pipeline& pipeline) {
+  if (end_ == 0 || epoch_ == pipeline.epoch.number()) return;
+  const Directory& directory = pipeline.directory;
   const Place first = directory.skip_full(start_of_stream(stream_));
   occupied_.resize((directory.end_of_use(stream_) - first) / 64);
   for (std::size_t word = 0; word < occupied_.size(); ++word) occupied_[word] = directory.occupancy(first + 64 * word);
   first_ = next_ = first;
-  epoch_ = engine.epoch.number();
+  epoch_ = pipeline.epoch.number();
   forget_word();
 }
 
@@ -55,7 +55,7 @@ BufferIds& BufferStreams::grow(Streams& streams) {
       std::make_shared<BufferIds>(static_cast<std::uint32_t>(buffer_streams.first + streams.size())));
 }
 
-std::shared_ptr<BufferIds> BufferStreams::lease(const Engine& engine) {
+std::shared_ptr<BufferIds> BufferStreams::lease(const Pipeline& pipeline) {
   auto chosen = std::ranges::find_if(streams_, [](const auto& ids) { return ids->awaits_heir_; });
   if (chosen == streams_.end())
     chosen = std::ranges::find_if(streams_, [](const auto& ids) { return ids.use_count() == 1; });
@@ -64,17 +64,17 @@ std::shared_ptr<BufferIds> BufferStreams::lease(const Engine& engine) {
     grow(streams_);
     chosen = streams_.end() - 1;
   }
-  if (!std::exchange((*chosen)->awaits_heir_, false)) (*chosen)->refresh(engine);
+  if (!std::exchange((*chosen)->awaits_heir_, false)) (*chosen)->refresh(pipeline);
   (*chosen)->checkpoint();
   return *chosen;
 }
 
-void BufferStreams::save(const Engine& engine, Bytes& out) const {
+void BufferStreams::save(const Pipeline& pipeline, Bytes& out) const {
   for (const std::shared_ptr<BufferIds>& ids : streams_) {
     const bool leased = ids.use_count() != 1;
     const bool held = leased || ids->awaits_heir_;
     // The next buffer would start over.
-    if (!held && ids->epoch_ != engine.epoch.number()) continue;
+    if (!held && ids->epoch_ != pipeline.epoch.number()) continue;
     put(out, static_cast<std::uint16_t>(ids->stream_));
     put(out, std::uint8_t{held});
     leased ? static_cast<void>(out += ids->checkpoint_) : ids->save(out);

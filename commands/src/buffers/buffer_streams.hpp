@@ -2,7 +2,8 @@
 
 #include <tock/commands/detail/id_source.hpp>
 
-#include "state/engine.hpp"
+#include "mutation/pipeline.hpp"
+#include "support/bytes.hpp"
 
 #include <cstdint>
 #include <memory>
@@ -19,7 +20,7 @@ class BufferIds final : public IdSource {
   explicit BufferIds(std::uint32_t stream) noexcept : stream_{stream}, end_{start_of_stream(stream + 1)} {}
 
   /// Starts over if the epoch has moved on. No spawn with one of its ids may be waiting.
-  void refresh(const Engine& engine);
+  void refresh(const Pipeline& pipeline);
 
   /// Notes where it stands, while nobody records. A snapshot takes that, since another thread may be recording by then.
   void checkpoint();
@@ -49,10 +50,10 @@ class BufferIds final : public IdSource {
 class BufferStreams {
  public:
   /// The lowest that waits for an heir, which goes on where the restored state was. Otherwise the lowest that is free.
-  [[nodiscard]] std::shared_ptr<BufferIds> lease(const Engine& engine);
+  [[nodiscard]] std::shared_ptr<BufferIds> lease(const Pipeline& pipeline);
 
   // These are a part of `CommandLayer`'s functions.
-  void save(const Engine& engine, Bytes& out) const;
+  void save(const Pipeline& pipeline, Bytes& out) const;
   void start_staging() noexcept { staged_.clear(); }
   void stage(std::uint32_t stream, ByteReader& saved);
   void restore() noexcept;

@@ -1,6 +1,5 @@
 #include <tock/commands/commands.hpp>
 
-#include "apply/applier.hpp"
 #include "mutation/erased_command.hpp"
 
 #include <utility>
@@ -28,7 +27,5 @@ void Commands::remove(Subject entity, std::span<const ComponentType* const> comp
   detail::ErasedCommand command{components, permits};
   command.write(tape_.append_transient(command.shape(), entity.where), entity.entity);
 }
-
-Commands& detail::HookParameter<Commands>::get(const HookCall& call) { return Applier::of(call.world).hook_commands(); }
 
 }  // namespace tock

@@ -2,7 +2,7 @@
 
 #include <tock/commands/detail/id_source.hpp>
 
-#include "state/engine.hpp"
+#include "mutation/pipeline.hpp"
 
 #include <cstdint>
 
@@ -13,13 +13,13 @@ namespace tock::detail {
 /// full it goes on `stride` streams further, which is past those of all the other lanes.
 class LaneIds final : public IdSource {
  public:
-  LaneIds(const Engine& engine, std::uint32_t stream, std::uint32_t stride) noexcept
-      : engine_{&engine}, next_{start_of_stream(stream)}, stride_{stride} {}
+  LaneIds(const Pipeline& pipeline, std::uint32_t stream, std::uint32_t stride) noexcept
+      : pipeline_{&pipeline}, next_{start_of_stream(stream)}, stride_{stride} {}
 
  private:
   Word next_word() noexcept override;
 
-  const Engine* engine_;
+  const Pipeline* pipeline_;
   Place next_;
   std::uint32_t stride_;
 };
@@ -27,12 +27,12 @@ class LaneIds final : public IdSource {
 /// Hooks, which share the cursor of direct spawns.
 class HookIds final : public IdSource {
  public:
-  explicit HookIds(Engine& engine) noexcept : engine_{&engine} {}
+  explicit HookIds(Pipeline& pipeline) noexcept : pipeline_{&pipeline} {}
 
  private:
-  Word next_word() noexcept override { return {engine_->epoch.next_id(engine_->directory), 1}; }
+  Word next_word() noexcept override { return {pipeline_->epoch.next_id(pipeline_->directory), 1}; }
 
-  Engine* engine_;
+  Pipeline* pipeline_;
 };
 
 }  // namespace tock::detail

@@ -15,6 +15,8 @@ inline std::byte* aligned(void* address, std::size_t alignment) noexcept {
 
 inline std::byte* payloads_of(Run& run) noexcept { return aligned(&run + 1, run.shape->alignment); }
 
+inline const std::byte* payloads_of(const Run& run) noexcept { return payloads_of(const_cast<Run&>(run)); }
+
 /// The commands of a run that was taken off its list.
 inline Batch batch_of(Run& run) noexcept { return Batch{*run.shape, payloads_of(run), run.count}; }
 

@@ -19,7 +19,7 @@ namespace {
 /// Gives a world's state and entries when it is asked to.
 class Probe final : LogRecorder {
  public:
-  explicit Probe(World& world) noexcept : LogRecorder{Engine::of(world), false} {}
+  explicit Probe(World& world) : LogRecorder{Engine::of(world), false} {}
 
   [[nodiscard]] Result<PendingFrame&> take(FrameKind kind) {
     if (!failure) fill(pending_, kind);

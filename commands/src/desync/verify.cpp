@@ -20,7 +20,7 @@ class Verifier final : LogRecorder, LoggedInputs {
   Verifier(World& world, LogReader& log)
       : LogRecorder{Engine::of(world), log.head().inputs_only},
         world_{world},
-        intake_{Applier::of(world).intake()},
+        intake_{Intake::of(world)},
         log_{log},
         depth_{log.deepest_restore()} {
     intake_.logged = this;

@@ -39,7 +39,7 @@ class InputPlayer {
 
  private:
   void drain_hooks() {
-    if (engine_.hooks_recorded) engine_.command_layer->drain(living_);
+    if (engine_.hooks_recorded) engine_.hook_commands->drain(living_);
     living_ = engine_.directory.size();
   }
 
@@ -106,7 +106,8 @@ class InputPlayer {
     }
     if (verb == Verb::spawn) engine_.epoch.pass(entry.entity);
     // If it is rejected now, the hashes tell.
-    static_cast<void>(engine_.step(batch));
+    DirectSource source;
+    engine_.apply(batch, HookTiming::later, source);
     return {};
   }
 
@@ -148,8 +149,9 @@ class InputPlayer {
       entry.label.empty() ? engine_.touch(component, entry.entity, engine_.clock)
                           : engine_.touch_unseen(component, entry.entity);
     return decode(entry.parts[0], value).transform([&] {
-      engine_.journal->note_edit(entry.entity, component.type, entry.label.empty());
-      engine_.journal->settle_edits();
+      engine_.listeners.each(
+          [&](Listener& listener) { listener.note_edit(entry.entity, component.type, entry.label.empty()); });
+      engine_.listeners.settle_edits();
     });
   }
 

@@ -22,16 +22,19 @@ std::string_view file_name(const char* path) noexcept {
 
 Result<void> LogRecorder::check(const Engine& engine) {
   if (!engine.between_ticks()) return not_between_ticks();
-  if (engine.journal == nullptr) return {};
+  if (!engine.is_logged) return {};
   return Error{.code = ErrorCode::invalid_argument, .detail = "the world is being recorded or verified already"};
 }
 
-LogRecorder::LogRecorder(Engine& engine, bool inputs_only) noexcept : engine_{&engine}, inputs_only_{inputs_only} {
-  engine.journal = this;
+LogRecorder::LogRecorder(Engine& engine, bool inputs_only) : engine_{&engine}, inputs_only_{inputs_only} {
+  engine.listeners.add(*this);
+  engine.is_logged = true;
 }
 
 void LogRecorder::detach() noexcept {
-  if (engine_ != nullptr) std::exchange(engine_, nullptr)->journal = nullptr;
+  if (engine_ == nullptr) return;
+  engine_->listeners.remove(*this);
+  std::exchange(engine_, nullptr)->is_logged = false;
 }
 
 void LogRecorder::fill(PendingFrame& pending, FrameKind kind) {

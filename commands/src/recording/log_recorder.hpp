@@ -23,7 +23,7 @@ class LogRecorder : public Listener {
   void settle_edits() noexcept final;
 
  protected:
-  LogRecorder(Engine& engine, bool inputs_only) noexcept;
+  LogRecorder(Engine& engine, bool inputs_only);
   ~LogRecorder() override { detach(); }
 
   /// Null once it is detached.

@@ -14,7 +14,7 @@ namespace tock {
 
 class detail::LogWriter final : public LogRecorder {
  public:
-  LogWriter(Engine& engine, bool inputs_only) noexcept : LogRecorder{engine, inputs_only} {}
+  LogWriter(Engine& engine, bool inputs_only) : LogRecorder{engine, inputs_only} {}
 
   ~LogWriter() override {
     end();

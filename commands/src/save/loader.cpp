@@ -1,6 +1,6 @@
 #include "loader.hpp"
 
-#include "apply/applier.hpp"
+#include "external/intake.hpp"
 #include "support/refusals.hpp"
 
 #include <cmath>
@@ -69,7 +69,7 @@ Result<LoadReport> load_contents(World& world, const Contents& contents, const M
   Engine& engine = Engine::of(world);
   if (!engine.between_ticks()) return not_between_ticks();
   // It takes in where the ids of buffers stand.
-  Applier::of(world);
+  Intake::of(world);
   LeftOut left_out;
   State state{engine, engine.allocators->components};
   Result<void> loaded = [&] {

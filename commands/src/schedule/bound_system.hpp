@@ -5,6 +5,7 @@
 
 #include "channel.hpp"
 #include "query/lane_cut.hpp"
+#include "state/engine.hpp"
 #include "system_order.hpp"
 
 #include <memory>

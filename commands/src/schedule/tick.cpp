@@ -19,14 +19,14 @@ class Tick {
       : setting_{setting},
         engine_{setting.engine},
         counts_{counts_as_tick && !setting.local && !engine_.in_tick},
-        reporting_{setting.applier, counts_} {}
+        reporting_{setting.applier.reports, counts_} {}
 
   TickReport run() {
     {
       const Override local{engine_.in_local_schedule, setting_.local || engine_.in_local_schedule};
       // Also after a throw.
-      const ScopeExit tell_journal{[this] {
-        if (counts_ && engine_.journal != nullptr) engine_.journal->tick_ended();
+      const ScopeExit tell_listeners{[this] {
+        if (counts_) engine_.listeners.each([](Listener& listener) { listener.tick_ended(); });
       }};
       run_stages();
       setting_.plan.misuse_checks().warn(engine_);
@@ -41,7 +41,7 @@ class Tick {
     ++engine_.running_schedules;
     engine_.in_tick = engine_.in_tick || counts_;
     const ScopeExit end{[this] { end_tick(); }};
-    if (counts_ && setting_.applier.has_intake()) take_from_outside();
+    if (counts_ && Intake::find(setting_.applier) != nullptr) take_from_outside();
     for (Stage& stage : setting_.plan.stages()) {
       if (!stage.is_spent()) run_stage(stage);
     }
@@ -49,7 +49,7 @@ class Tick {
 
   void take_from_outside() {
     const ProfileScope zone = profile(Profiler::Work::apply, "apply");
-    passes_are_due_ = setting_.applier.intake().apply_due(setting_.applier);
+    passes_are_due_ = Intake::find(setting_.applier)->apply_due(setting_.applier);
   }
 
   void run_stage(Stage& stage) {
@@ -57,7 +57,7 @@ class Tick {
       run_passes();
       reporting_.applied();
     }
-    if (Result<void> cut = stage.update(engine_); !cut) return setting_.applier.reject(std::move(cut).error());
+    if (Result<void> cut = stage.update(engine_); !cut) return setting_.applier.reports.reject(std::move(cut).error());
     // No command may leak into a later tick, and no id may be issued again.
     bool keeps_epoch = false;
     const ScopeExit end_phase{[&] {
@@ -68,7 +68,7 @@ class Tick {
       engine_.epoch.advance();
       epoch_advanced_ = true;
     }};
-    for (Error& error : StageRunner{setting_, stage}.run()) setting_.applier.reject(std::move(error));
+    for (Error& error : StageRunner{setting_, stage}.run()) setting_.applier.reports.reject(std::move(error));
     // Neither how often a schedule runs between ticks nor who has a local component may shift the game's ids.
     if (!counts_ || stage.game_streams == 0) {
       keeps_epoch = std::ranges::all_of(
@@ -93,7 +93,7 @@ class Tick {
     passes_are_due_ = passes_are_due_ || engine_.command_version != version;
     if (failures.empty()) return;
     failures.front().system = system.name();
-    setting_.applier.reject(std::move(failures.front()));
+    setting_.applier.reports.reject(std::move(failures.front()));
   }
 
   void apply(Stage& stage) {
@@ -111,9 +111,9 @@ class Tick {
 
   void run_passes() {
     passes_are_due_ = false;
-    if (setting_.local || !setting_.applier.has_passes()) return;
+    if (setting_.local || setting_.applier.passes.empty()) return;
     const ProfileScope zone = profile(Profiler::Work::passes, "passes");
-    setting_.applier.run_passes(setting_.executor);
+    reporting_.set_pass_warnings(setting_.applier.passes.run(engine_, setting_.executor));
   }
 
   void end_tick() noexcept {
@@ -144,9 +144,8 @@ Result<void> check_start(TickPlan& plan, Engine& engine, bool counts_as_tick) {
   // The last stage is never spent.
   Stage& stage = *std::ranges::find_if_not(plan.stages(), &Stage::is_spent);
   // Commands from outside may bring the resource.
-  Applier& applier = Applier::of(*engine.owner);
-  if (counts_as_tick && !engine.in_tick && applier.has_intake() && applier.intake().has_due())
-    return stage.update(engine);
+  const Intake* const intake = Intake::find(Applier::of(*engine.owner));
+  if (counts_as_tick && !engine.in_tick && intake != nullptr && intake->has_due()) return stage.update(engine);
   for (const BoundSystem* member : stage.members) {
     if (!member->takes_resources() || !member->step().conditions.empty() || member->has_started()) continue;
     if (std::optional<Error> missing = member->missing_resource()) return std::move(*missing);

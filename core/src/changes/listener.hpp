@@ -9,6 +9,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace tock::detail {
 
@@ -52,7 +53,8 @@ struct ChangeRecord {
   std::string_view label{};
 };
 
-/// Hears of all that happens to a world, on the thread that drives it. It keeps its own failures.
+/// Hears of all that happens to a world, on the thread that drives it. It keeps its own failures. A world can have any
+/// number of listeners.
 class Listener {
  public:
   Listener() = default;
@@ -75,6 +77,34 @@ class Listener {
   virtual void world_ends() noexcept = 0;
   /// A failure that no report has had yet.
   [[nodiscard]] virtual std::optional<Error> take_failure() = 0;
+};
+
+/// A world's listeners. Which of them hears first is not fixed.
+class Listeners {
+ public:
+  [[nodiscard]] bool empty() const noexcept { return all_.empty(); }
+  void add(Listener& listener) { all_.push_back(&listener); }
+  /// A listener may remove itself while it is called.
+  void remove(Listener& listener) noexcept { std::erase(all_, &listener); }
+
+  /// Calls `tell(listener)` for each.
+  template <class Tell>
+  void each(const Tell& tell) const {
+    for (std::size_t index = all_.size(); index != 0;) tell(*all_[--index]);
+  }
+
+  void note(const ChangeRecord& record) const noexcept {
+    each([&](Listener& listener) { listener.note(record); });
+  }
+  void note_rejection(const Error& error) const noexcept {
+    each([&](Listener& listener) { listener.note_rejection(error); });
+  }
+  void settle_edits() const noexcept {
+    each([](Listener& listener) { listener.settle_edits(); });
+  }
+
+ private:
+  std::vector<Listener*> all_;
 };
 
 }  // namespace tock::detail

@@ -4,7 +4,7 @@
 
 namespace tock::detail {
 
-Entity Epoch::next_id(const Directory& directory) noexcept {
+Entity Epoch::search(const Directory& directory) noexcept {
   while (cursor_ < start_of_stream(direct_streams.end())) {
     cursor_ = directory.skip_full(cursor_);
     const Place word = cursor_ - cursor_ % 64;

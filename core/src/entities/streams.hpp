@@ -49,7 +49,11 @@ class Epoch {
 
   /// The next vacant place, or the null entity if there is none. The cursor only moves forward within an epoch, so no
   /// id is issued twice.
-  [[nodiscard]] Entity next_id(const Directory& directory) noexcept;
+  [[nodiscard]] Entity next_id(const Directory& directory) noexcept {
+    const bool is_vacant = (directory.occupancy(cursor_ - cursor_ % 64) >> (cursor_ % 64) & 1U) == 0;
+    if (is_vacant && cursor_ < start_of_stream(direct_streams.end())) return make_entity(cursor_++, number_);
+    return search(directory);
+  }
   /// As many calls of that.
   void next_ids(const Directory& directory, std::span<Entity> ids) noexcept;
 
@@ -61,6 +65,8 @@ class Epoch {
   }
 
  private:
+  [[nodiscard]] Entity search(const Directory& directory) noexcept;
+
   std::uint32_t number_ = 1;
   bool wrapped_ = false;
   Place cursor_ = start_of_stream(direct_streams.first);

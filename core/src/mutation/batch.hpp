@@ -5,6 +5,8 @@
 
 #include <tock/core/detail/column.hpp>
 
+#include "support/assert.hpp"
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -20,7 +22,8 @@ class Batch {
   Batch(const Batch&) = delete;
   Batch& operator=(const Batch&) = delete;
   ~Batch() {
-    if (count_ != 0) discard(count_);
+    if (count_ != 0) [[unlikely]]
+      discard(count_);
   }
 
   [[nodiscard]] const Shape& shape() const noexcept { return *shape_; }
@@ -37,6 +40,7 @@ class Batch {
 
   /// Passes over commands whose values have been taken.
   void advance(std::uint32_t count) noexcept {
+    TOCK_ASSERT(count <= count_);
     next_ += count * stride_;
     count_ -= count;
   }
@@ -48,12 +52,7 @@ class Batch {
   }
 
   /// Passes over commands and destroys their values.
-  void discard(std::uint32_t count) noexcept {
-    if (shape_->owns_values) {
-      for (const Part& part : shape_->parts) destroy(*part.type, part.offset, count);
-    }
-    advance(count);
-  }
+  void discard(std::uint32_t count) noexcept;
 
   /// Hands the first commands over to a batch of their own.
   [[nodiscard]] Batch split(std::uint32_t count) noexcept {
@@ -72,13 +71,10 @@ class Batch {
 /// Why a command was rejected, or null. A pointer, since every step returns one and nearly all are null.
 using Rejection = std::unique_ptr<Error>;
 
-inline Rejection rejection_of(Error error) { return std::make_unique<Error>(std::move(error)); }
+[[nodiscard]] Rejection rejection_of(Error error);
 
 /// Drops the batch's next command, and names its entity in the error.
-inline Rejection reject(Batch& batch, Error error) {
-  error.entity = batch.entity();
-  batch.discard(1);
-  return rejection_of(std::move(error));
-}
+[[nodiscard]] Rejection reject(Batch& batch, Rejection rejection);
+[[nodiscard]] Rejection reject(Batch& batch, Error error);
 
 }  // namespace tock::detail

@@ -4,26 +4,38 @@
 
 namespace tock::detail {
 
-Table* find_room(Engine& engine, const Shape& shape, std::size_t count, std::vector<std::byte*>& columns) {
-  if (!engine.batching || engine.journal != nullptr || engine.in_local_schedule || shape.owns_values) return nullptr;
-  Plan* const plan = engine.plans.obtain(shape);
-  const Transition* const transition = plan != nullptr ? plan->transition(engine.directory, Cell::none) : nullptr;
-  if (transition == nullptr || !transition->only_copies() || transition->watched || transition->to->room() < count)
-    return nullptr;
+namespace {
 
+/// Whether all that a spawn does is to put the values that it names into a table.
+bool only_copies(const Transition& transition) noexcept {
+  const auto is_written = [](const Transition::ColumnStep& step) {
+    return step.kind == Transition::ColumnStep::Kind::write;
+  };
+  return !transition.has_keepers && !transition.has_side_effects && !transition.runs_alone &&
+         std::ranges::all_of(transition.steps, is_written);
+}
+
+}  // namespace
+
+Table* find_room(Pipeline& pipeline, const Shape& shape, std::size_t count, std::vector<std::byte*>& columns) {
+  if (pipeline.block_limit == 1 || !pipeline.listeners.empty() || pipeline.in_local_schedule || shape.owns_values)
+    return nullptr;
+  Plan* const plan = pipeline.plans.obtain(shape);
+  const Transition* const transition = plan != nullptr ? plan->transition(no_table, Cell::none) : nullptr;
+  if (transition == nullptr || !only_copies(*transition) || transition->to->room() < count) return nullptr;
   Table& table = *transition->to;
   columns.resize(shape.parts.size());
   std::ranges::transform(shape.parts, columns.begin(), [&](const Part& part) {
-    return table.column(*engine.registry.find(*part.type))->at(table.size());
+    return table.column(*pipeline.registry.find(*part.type))->at(table.size());
   });
   return &table;
 }
 
-std::size_t admit_rows(Engine& engine, Table& table, std::span<const Entity> ids) {
-  const PhaseScope scope{engine, Phase::applying};
-  ++engine.structure_version;
-  ++engine.command_version;
-  Directory& directory = engine.directory;
+std::size_t admit_rows(Pipeline& pipeline, Table& table, std::span<const Entity> ids) {
+  const PhaseScope scope{pipeline, Phase::applying};
+  ++pipeline.structure_version;
+  ++pipeline.command_version;
+  Directory& directory = pipeline.directory;
   std::size_t done = 0;
   while (done < ids.size()) {
     const Cell first = directory.claim(ids[done]);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "state/engine.hpp"
+#include "pipeline.hpp"
 
 #include <span>
 #include <vector>
@@ -10,10 +10,11 @@ namespace tock::detail {
 
 /// The table for `count` such spawns, or null. It has room for them already, so no value that the game may be reading
 /// moves. `columns` is given the place of each part's first value.
-[[nodiscard]] Table* find_room(Engine& engine, const Shape& shape, std::size_t count, std::vector<std::byte*>& columns);
+[[nodiscard]] Table* find_room(Pipeline& pipeline, const Shape& shape, std::size_t count,
+                               std::vector<std::byte*>& columns);
 
 /// Brings to life the entities whose values follow the table's last row. Their ids must ascend, be vacant and have one
 /// epoch. Returns how many, which is fewer only if the world is full.
-[[nodiscard]] std::size_t admit_rows(Engine& engine, Table& table, std::span<const Entity> ids);
+[[nodiscard]] std::size_t admit_rows(Pipeline& pipeline, Table& table, std::span<const Entity> ids);
 
 }  // namespace tock::detail

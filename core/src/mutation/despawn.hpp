@@ -1,25 +1,24 @@
 #pragma once
 
 #include "batch.hpp"
-#include "plan.hpp"
+#include "transition.hpp"
 
-#include <array>
-#include <cstddef>
 #include <optional>
-#include <utility>
 #include <vector>
 
 namespace tock::detail {
 
-struct Engine;
+struct Pipeline;
 
 /// Despawns in the order of the contract: gather, run the hooks, and only then change anything. Its lists are kept
 /// between calls, so that a steady tick allocates nothing.
+///
+/// The entities that a command has gathered are *doomed* until they are freed. A *survivor* only loses a relation.
 class Despawner {
  public:
-  explicit Despawner(Engine& engine) noexcept : engine_{&engine} {}
+  explicit Despawner(Pipeline& pipeline) noexcept : pipeline_{&pipeline} {}
 
-  /// `Engine::step` for despawn.
+  /// Applies the batch's next command, and the ones after it that can be freed together with it.
   [[nodiscard]] Rejection despawn(Batch& batch);
 
  private:
@@ -41,43 +40,29 @@ class Despawner {
     Row count;
   };
 
-  /// Rows that have left one table, and whose values are still to go.
-  struct Leavers {
-    void erase_values() noexcept;
-
-    Table* table = nullptr;
-    Row count = 0;
-    std::array<Row, batch_rows> rows{};
-  };
-
   void note_keepers();
-  [[nodiscard]] bool doom_loners(Batch& batch);
-  [[nodiscard]] bool despawn_between_hooks(Batch& batch);
-  [[nodiscard]] bool list_hooks(const Table& table);
-  [[nodiscard]] std::size_t count_without_sources(std::span<const Cell> cells) const noexcept;
-  void forget_outside_tables(std::span<const Cell> doomed) const noexcept;
-  [[nodiscard]] bool is_watched(Cell cell) const noexcept;
   void gather(Cell root);
+  void gather_from_several(Cell root);
   [[nodiscard]] bool has_hooks_or_survivors(std::size_t first);
-  void unmark(std::size_t first) noexcept;
-  [[nodiscard]] Rejection despawn_with_care(Batch& batch);
+  void list_losses(std::span<const Cell> doomed);
+  [[nodiscard]] bool has_hooks(Cell cell) const noexcept;
+  [[nodiscard]] Rejection despawn_alone(Batch& batch);
   [[nodiscard]] std::optional<Error> plan_moves();
   void run_hooks();
+  void notify(std::size_t first) const noexcept;
+  void unmark_from(std::size_t first) noexcept;
+  void forget_outside_tables() const noexcept;
   void free_doomed() noexcept;
 
-  Engine* engine_;
+  Pipeline* pipeline_;
   std::size_t known_keepers_ = 0;
-  std::uint32_t stride_ = 1;          ///< How many commands `doom_loners` looks at. It grows while that goes well.
-  std::array<Leavers, 8> leavers_{};  ///< By table, as far as they do not collide.
-  std::vector<const Keeper*> linked_;
-  std::vector<KeptComponent> unlinked_;
+  std::vector<const Keeper*> linked_;    ///< The keepers whose sources die with their target.
+  std::vector<KeptComponent> unlinked_;  ///< Those whose sources survive.
 
   std::vector<Cell> doomed_;
-  std::size_t settled_ = 0;  ///< How many of those belong to commands that are done but for freeing.
   std::vector<Cell> pending_;
   std::vector<Cell> sources_;
   std::vector<Component*> components_;
-  std::vector<std::pair<Hook, const Component*>> hooks_;
   std::vector<Loss> losses_;
   std::vector<Loss> losses_by_cell_;
   std::vector<Part> lost_parts_;

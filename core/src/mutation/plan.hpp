@@ -5,135 +5,67 @@
 
 #include "storage/registry.hpp"
 #include "storage/table_set.hpp"
+#include "transition.hpp"
 
 #include <algorithm>
 #include <array>
-#include <bit>
+#include <list>
 #include <map>
 #include <memory>
-#include <optional>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 namespace tock::detail {
 
-/// All that a command's effect depends on: the entity's table, and above that one bit for each sparse component that
-/// the command could touch.
-using Origin = std::uint64_t;
-
-inline constexpr unsigned table_bits = std::bit_width(max_tables);
-
-inline Origin origin_of(const Directory& directory, Cell cell, std::span<Component* const> sparse) noexcept {
-  Origin origin = directory.record(cell).table();
-  for (std::size_t i = 0; i < sparse.size(); ++i) origin |= Origin{sparse[i]->sparse->has(cell)} << (table_bits + i);
-  return origin;
-}
-
-enum class Effect : std::uint8_t { added, defaulted, overwritten, removed };
-
-/// What one shape of command does to the entities of one origin. Lists of components are in name order.
-struct Transition {
-  struct Carried {
-    Column* from;
-    Column* to;
-  };
-  struct Written {
-    Column* to;
-    std::size_t offset;
-  };
-  struct Guard {
-    Keeper* keeper;
-    Component* component;
-    std::size_t offset;
-    bool replaces;
-  };
-
-  /// An effect that tables alone do not cover, since the component is sparse or has a change log.
-  struct SideEffect {
-    SparseSet* sparse;
-    ChangeLog* changes;
-    Effect effect;
-    std::size_t offset;
-  };
-
-  explicit Transition(Allocator& memory) noexcept : allocator{memory} {}
-
-  [[nodiscard]] bool starts_at(const Directory& directory, Cell cell) const noexcept {
-    return origin_of(directory, cell, origin_bits) == origin;
-  }
-
-  /// Whether all that a write does is to put the values that it names into a table.
-  [[nodiscard]] bool only_copies() const noexcept { return is_plain && guards.empty() && defaulted.empty() && !marks; }
-
-  StdAllocator<std::byte> allocator;
-  Origin origin = 0;
-  std::span<Component* const> origin_bits;
-  Table* from = nullptr;  ///< Null for a spawn.
-  Table* to = nullptr;
-
-  // Each column of `from` is carried or dropped, and each of `to` is carried, written or defaulted. If the entity stays
-  // in its table, there is only `written`.
-  Vector<Carried> carried{allocator};
-  Vector<Column*> dropped{allocator};
-  Vector<Written> written{allocator};
-  Vector<Column*> defaulted{allocator};
-
-  Vector<Part> named{allocator};  ///< What the command itself writes or removes, for a journal.
-  Vector<SideEffect> side_effects{allocator};
-  Vector<Part> unused{allocator};  ///< Values of an insert-if-absent that stay in the payload, and need destroying.
-
-  /// The keepers of what is written or removed.
-  Vector<Guard> guards{allocator};
-  bool displaces = false;
-  bool marks = false;  ///< Whether it sets the entity's write mark.
-  /// Whether it needs no call for each entity: tables are all it concerns, and any keeper takes the entities together.
-  bool is_plain = false;
-  bool is_one_sparse = false;  ///< Whether all it concerns is the storage of one sparse component.
-
-  // Only the components that have hooks on each event.
-  Vector<Component*> on_replace{allocator};
-  Vector<Component*> on_remove{allocator};
-  Vector<Component*> on_add{allocator};
-  Vector<Component*> on_insert{allocator};
-  bool watched = false;
-};
-
-/// A component of a command, and where its value is in the payload.
-struct NamedComponent {
-  Component* component;
-  std::size_t offset;
-};
-
 class PlanCache;
 
-/// A shape of command, worked out for one world.
+/// A shape of command, worked out for one world: a transition for each origin that it has met.
 class Plan {
  public:
   /// `named` is in name order, and `sparse` has the sparse components that the command could touch.
   Plan(PlanCache& cache, Verb verb, std::span<const NamedComponent> named, std::span<Component* const> sparse);
 
-  /// For a living entity, or `Cell::none` in a spawn. Null if it needs a table too many.
-  [[nodiscard]] const Transition* transition(const Directory& directory, Cell cell) {
-    const Origin origin = origin_of(directory, cell, sparse_);
-    return recent_ != nullptr && recent_->origin == origin ? recent_ : find_transition(origin);
+  /// For a living entity, or for no table and no cell in a spawn. Null if it needs a table too many.
+  [[nodiscard]] TOCK_DETAIL_INLINE const Transition* transition(TableId table, Cell cell) {
+    const Origin origin = origin_of(table, cell, sparse_);
+    const Slot& slot = slots_[home_of(origin)];
+    if (slot.origin == origin) [[likely]]
+      return slot.transition;
+    return find_transition(origin);
   }
+
+  /// Whether any of its transitions takes an entity out of its table.
+  [[nodiscard]] bool moves_rows() const noexcept { return moves_rows_; }
 
   /// Drops the transitions from and to the tables that are about to be recycled.
   void forget_recyclable() noexcept;
 
  private:
-  using Transitions = std::unordered_map<Origin, Transition, std::hash<Origin>, std::equal_to<>,
-                                         StdAllocator<std::pair<const Origin, Transition>>>;
+  struct Slot {
+    /// No origin is like this: there is no table that an entity with 48 sparse components is spawned from.
+    static constexpr Origin empty = ~Origin{max_tables};
+
+    Origin origin = empty;
+    const Transition* transition = nullptr;
+  };
+
+  /// Table ids are dense, so they collide only where a plan has met few of many tables.
+  [[nodiscard]] std::size_t home_of(Origin origin) const noexcept {
+    return static_cast<std::size_t>(origin + (origin >> table_bits) * 0x9e3779b1U) & mask_;
+  }
 
   [[nodiscard]] const Transition* find_transition(Origin origin);
+  [[nodiscard]] Slot& probe(Origin origin) noexcept;
+  void fill_slots() noexcept;
 
-  PlanCache* cache_;
-  Verb verb_;
-  Vector<NamedComponent> named_;
+  Vector<Slot> slots_;  ///< A hash table with linear probing. A power of two of them, at most half full.
+  std::size_t mask_;
   Vector<Component*> sparse_;
-  Transitions transitions_;
-  const Transition* recent_ = nullptr;
+  bool moves_rows_ = false;
+  Verb verb_;
+  PlanCache* cache_;
+  Vector<NamedComponent> named_;
+  std::list<Transition, StdAllocator<Transition>> transitions_;
 };
 
 /// Finds the plan of a shape by the components that it names, and that of a typed command by its fingerprint first.
@@ -145,8 +77,13 @@ class PlanCache {
 
   /// Null if every command of this shape is rejected, for the reason that `fault` gives. No other plan may be in use.
   [[nodiscard]] Plan* obtain(const Shape& shape) {
+    Plan* const plan = find_recent(shape);
+    return plan != nullptr ? plan : search(shape);
+  }
+  /// Null unless the shape was in use lately.
+  [[nodiscard]] Plan* find_recent(const Shape& shape) const noexcept {
     const Recent& recent = recent_[slot(shape)];
-    return recent.shape == &shape && recent.fingerprint == shape.fingerprint ? recent.plan : search(shape);
+    return recent.shape == &shape && recent.fingerprint == shape.fingerprint ? recent.plan : nullptr;
   }
   [[nodiscard]] const Error& fault() const noexcept { return fault_; }
 

@@ -1,8 +1,9 @@
+// The query folder finds the entities that match, and cuts them into lanes. It only reads, and may use storage.
 #pragma once
 
 #include <tock/core/detail/row_loop.hpp>
 
-#include "state/engine.hpp"
+#include "storage/store.hpp"
 
 #include <array>
 #include <cstddef>
@@ -16,7 +17,7 @@ namespace tock::detail {
 /// rare component costs in proportion to those who have it.
 class Match {
  public:
-  Match(const Engine& engine, std::span<const Term> terms) noexcept;
+  Match(const Store& store, std::span<const Term> terms) noexcept;
 
   /// Why the world could never have one of the types, if there is a reason.
   [[nodiscard]] Result<void> check_types() const;
@@ -39,10 +40,10 @@ class Match {
     Chunk chunk = chunk_of_no_table();
     bool accepted = false;
     for (const Cell cell : leader_->cells().subspan(begin, end - begin)) {
-      const Record record = engine_->directory.record(cell);
+      const Record record = store_->directory.record(cell);
       if (record.table() != chunk.table) {
-        chunk = chunk_of(engine_->tables[record.table()]);
-        accepted = accepts(engine_->tables[record.table()]);
+        chunk = chunk_of(store_->tables[record.table()]);
+        accepted = accepts(store_->tables[record.table()]);
       }
       chunk.begin = record.row();
       chunk.end = chunk.begin + 1;
@@ -51,12 +52,12 @@ class Match {
   }
 
   [[nodiscard]] Chunk chunk_of(const Table& table) const noexcept {
-    return {engine_->owner, engine_, storages_.data(), table.entities(), table.id(), 0, table.size()};
+    return {store_->owner, store_, storages_.data(), table.entities(), table.id(), 0, table.size()};
   }
 
   /// The one row that a whole system is given.
   [[nodiscard]] Chunk chunk_of_no_table() const noexcept {
-    return {engine_->owner, engine_, storages_.data(), nullptr, no_table, 0, 1};
+    return {store_->owner, store_, storages_.data(), nullptr, no_table, 0, 1};
   }
 
  private:
@@ -65,7 +66,7 @@ class Match {
   [[nodiscard]] bool meets(const Table& table, std::size_t term) const noexcept;
   [[nodiscard]] bool names(const Component& component) const noexcept;
 
-  const Engine* engine_;
+  const Store* store_;
   std::span<const Term> terms_;
   const SparseSet* leader_ = nullptr;
   bool is_led_by_local_ = false;

@@ -337,7 +337,7 @@ Result<void> install(Engine& engine, State& state, bool is_snapshot) {
   engine.warn_of_promises(dropped, is_snapshot ? "was dropped by a restore" : "was dropped by a load");
   engine.warn_of_promises(state.promises, is_snapshot ? "was pending at the snapshot, and is not restored"
                                                       : "was pending at the save, and is not loaded");
-  if (engine.journal != nullptr) engine.journal->restored(is_snapshot);
+  engine.listeners.each([&](Listener& listener) { listener.restored(is_snapshot); });
   // By index, since a listener may add another.
   for (std::size_t i = 0, count = engine.restore_listeners.size(); i < count; ++i)
     engine.restore_listeners[i](*engine.owner);

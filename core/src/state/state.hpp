@@ -79,8 +79,8 @@ struct State {
 /// The first event that is not kept for local systems alone.
 [[nodiscard]] EventQueue::Number oldest_for_game(const Engine& engine, const EventQueue& queue) noexcept;
 
-/// Makes this the world's state, or if that fails or throws, changes nothing. Then it tells the journal and the
-/// listeners. A state that is no snapshot gives up its values, which so need not be copyable.
+/// Makes this the world's state, or if that fails or throws, changes nothing. Then it tells the listeners, and the
+/// game's own. A state that is no snapshot gives up its values, which so need not be copyable.
 [[nodiscard]] Result<void> install(Engine& engine, State& state, bool is_snapshot);
 
 }  // namespace tock::detail

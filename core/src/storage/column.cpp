@@ -100,6 +100,7 @@ Column::Column(const ComponentType& type, Allocator& allocator) noexcept
     : type_{&type},
       loops_{loops_among<1, 2, 4, 8, 12, 16, 20, 24, 32, 40, 48, 64>(type)},
       size_{type.lifetime.size},
+      plain_size_{type.lifetime.relocate == nullptr ? size_ : 0},
       data_{no_memory.data()},
       allocator_{&allocator} {}
 
@@ -107,6 +108,7 @@ Column::Column(Column&& other) noexcept
     : type_{other.type_},
       loops_{other.loops_},
       size_{other.size_},
+      plain_size_{other.plain_size_},
       data_{std::exchange(other.data_, no_memory.data())},
       bytes_{std::exchange(other.bytes_, 0)},
       allocator_{other.allocator_} {}

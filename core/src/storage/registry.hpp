@@ -61,7 +61,6 @@ struct Component : Storage {
   }
 
   const ComponentType& type;
-  bool records_on_despawn = false;  ///< Whether one of those hooks may record.
   std::size_t index = 0;            ///< Among the registry's components.
   Vector<std::byte*> column_index;  ///< What `columns` shows.
   Vector<Table*> tables;            ///< Those in `TableSet::in_order` that have it.

@@ -3,6 +3,9 @@
 #include <tock/core/detail/column.hpp>
 #include <tock/core/detail/world_view.hpp>
 
+#include "move_values.hpp"
+#include "support/assert.hpp"
+
 #include <algorithm>
 #include <array>
 #include <span>
@@ -45,18 +48,19 @@ class SparseSet {
     if (index(cell) >= rows_.size()) grow_index(cell);
   }
 
-  /// Requires room for the cell and its value.
   void add(Cell cell) noexcept {
+    TOCK_ASSERT(index(cell) < rows_.size() && rows_[index(cell)] == 0 && size() < capacity_);
     cells_.push_back(cell);
     rows_[index(cell)] = size();
   }
-  void take_values(Row count, Strided values) noexcept { values_.take(size() - count, count, values); }
+  void take_values(Row count, Strided values) noexcept { detail::take_values(values_, size() - count, count, values); }
   void construct_values(Row count) noexcept { values_.construct(size() - count, count); }
 
   void overwrite(Cell cell) noexcept { pending_[pending_count_++] = rows_[index(cell)] - 1; }
-  void overwrite_values(Strided values) noexcept { values_.overwrite(take_pending(), values); }
+  void overwrite_values(Strided values) noexcept { detail::overwrite_values(values_, take_pending(), values); }
 
   void drop(Cell cell) noexcept {
+    TOCK_ASSERT(has(cell) && pending_count_ < batch_rows);
     const Row row = pending_[pending_count_++] = rows_[index(cell)] - 1;
     cells_[row] = cells_.back();
     rows_[index(cells_.back())] = row + 1;
@@ -65,7 +69,7 @@ class SparseSet {
   }
   void erase_values() noexcept {
     const Row used = size() + pending_count_;
-    values_.erase(take_pending(), used);
+    detail::erase_values(values_, take_pending(), used);
   }
 
   /// Drops those of the cells that it has, with their values.

@@ -63,7 +63,12 @@ Column* Table::column(const Component& component) noexcept {
 }
 
 void Table::note_hooks() noexcept {
-  watched_on_despawn_ = std::ranges::any_of(components_, &Component::watched_on_despawn);
+  watched_count_ = 0;
+  for (std::uint32_t index = 0; index < components_.size(); ++index) {
+    if (!components_[index]->watched_on_despawn()) continue;
+    if (watched_count_ == 0) first_watched_ = index;
+    watched_count_ = index + 1 - first_watched_;
+  }
 }
 
 Row Table::grow(Row wanted) {

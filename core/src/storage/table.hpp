@@ -4,6 +4,7 @@
 #include <tock/core/detail/directory.hpp>
 
 #include "registry.hpp"
+#include "support/assert.hpp"
 
 #include <span>
 #include <utility>
@@ -39,7 +40,11 @@ class Table {
   [[nodiscard]] Column* column(const Component& component) noexcept;
 
   /// Whether despawning one of these entities runs a hook.
-  [[nodiscard]] bool watched_on_despawn() const noexcept { return watched_on_despawn_; }
+  [[nodiscard]] bool watched_on_despawn() const noexcept { return watched_count_ != 0; }
+  /// The shortest stretch of its components that has all those with such a hook.
+  [[nodiscard]] std::span<Component* const> watched_components() const noexcept {
+    return components().subspan(first_watched_, watched_count_);
+  }
   void note_hooks() noexcept;
 
   /// Makes room for `wanted` more rows, and returns for how many there is room: fewer only at the limit.
@@ -55,6 +60,7 @@ class Table {
 
   /// Appends a reserved row, and returns the entity's new record.
   [[nodiscard]] Record add_row(Entity entity) noexcept {
+    TOCK_ASSERT(size_ < capacity_);
     if (size_ == 0) [[unlikely]]
       note_filled();
     ids()[size_] = entity;
@@ -89,6 +95,7 @@ class Table {
 
     /// Fills the row from the last one. The caller then rewrites the record of the entity that left.
     void drop(Row row, Directory& directory) noexcept {
+      TOCK_ASSERT(row < size_);
       if (row == --size_) return;
       const Entity last = ids_[size_];
       ids_[row] = last;
@@ -109,9 +116,13 @@ class Table {
 
   [[nodiscard]] Entity* ids() const noexcept { return reinterpret_cast<Entity*>(ids_.data()); }
   void set_size(Row size) noexcept {
+    TOCK_ASSERT(size <= capacity_);
     if ((size == 0) != (size_ == 0)) [[unlikely]] {
-      if (size == 0) note_emptied();
-      if (size != 0) note_filled();
+      if (size == 0) {
+        note_emptied();
+      } else {
+        note_filled();
+      }
     }
     size_ = size;
   }
@@ -125,7 +136,8 @@ class Table {
   TableId id_ = no_table;
   Row size_ = 0;
   Row capacity_ = 0;
-  bool watched_on_despawn_ = false;
+  std::uint32_t first_watched_ = 0;
+  std::uint32_t watched_count_ = 0;
   bool is_listed_ = false;
   bool awaits_listing_ = false;
   std::uint32_t pins_ = 0;

@@ -59,6 +59,7 @@ TableSet::Owned TableSet::make(std::span<Component* const> components) {
 }
 
 Table& TableSet::add(Owned table) noexcept {
+  TOCK_ASSERT(!is_full() && table->size() == 0 && find(table->components()) == nullptr);
   while (by_id_[lowest_free_id_] != nullptr) ++lowest_free_id_;
   Table& added = *(by_id_[lowest_free_id_] = std::move(table));
   added.id_ = lowest_free_id_;
@@ -88,7 +89,7 @@ void TableSet::recycle() noexcept {
 void TableSet::note_filled(Table& table) noexcept {
   ++in_use_;
   if (table.is_listed_ || table.awaits_listing_) return;
-  table.awaits_listing_ = true;
+  table.awaits_listing_ = order_may_be_stale_ = true;
   newly_filled_.push_back(&table);
 }
 
@@ -98,6 +99,7 @@ void TableSet::relist() noexcept {
     if (table->size() != 0) list(*table);
   }
   newly_filled_.clear();
+  order_may_be_stale_ = false;
   if (lists_too_many()) unlist_spares();
 }
 

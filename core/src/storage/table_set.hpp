@@ -41,7 +41,7 @@ class TableSet {
 
   /// Makes a table, and the room that `add` needs. Several must be added in the order in which they were made.
   [[nodiscard]] Owned make(std::span<Component* const> components);
-  /// Gives an empty table an id. Requires `!is_full()`, and that `find` has none like it.
+  /// Gives an empty table an id.
   Table& add(Owned table) noexcept;
   [[nodiscard]] bool is_full() const noexcept { return all_.size() >= limits.tables; }
 
@@ -54,7 +54,7 @@ class TableSet {
 
   /// Brings `in_order` and each component's list of tables up to date, when an apply ends or pauses.
   void update_order() noexcept {
-    if (!newly_filled_.empty() || lists_too_many()) [[unlikely]]
+    if (order_may_be_stale_) [[unlikely]]
       relist();
   }
 
@@ -67,7 +67,10 @@ class TableSet {
   friend class Table;
 
   void note_filled(Table& table) noexcept;
-  void note_emptied() noexcept { --in_use_; }
+  void note_emptied() noexcept {
+    --in_use_;
+    order_may_be_stale_ = order_may_be_stale_ || lists_too_many();
+  }
 
   /// Some spare tables stay listed, since schedules match their systems again whenever the list changes.
   [[nodiscard]] bool lists_too_many() const noexcept { return listed_.size() > 2 * in_use_ + 16; }
@@ -84,6 +87,7 @@ class TableSet {
   std::size_t in_use_ = 0;
   TableId lowest_free_id_ = no_table + 1;  ///< No id below it is free.
   std::uint64_t order_version_ = 0;
+  bool order_may_be_stale_ = false;
 };
 
 }  // namespace tock::detail

@@ -80,20 +80,6 @@ Keeper* detail::unlocked_keeper(World& world, const ComponentType& type, std::st
   return engine.structure_locked() ? nullptr : find_keeper(engine, type, kind);
 }
 
-bool Engine::reorder(const detail::Component& relation, Entity source, Entity next) noexcept {
-  const auto holds = [&](Entity entity) { return relation.value_of(directory, directory.find(entity)) != nullptr; };
-  Keeper* const mirror = relation.mirror();
-  if (mirror == nullptr || !holds(source) || (next && !holds(next)) ||
-      !mirror->move_before(directory.find(source), directory.find(next))) {
-    return false;
-  }
-  ++structure_version;
-  ++command_version;
-  note_game_change(&relation.type);
-  note(detail::EntryKind::reorder, source, relation.type, nullptr, {&next, 1});
-  return true;
-}
-
 Result<void> reorder_mirror(World& world, const ComponentType& relation, Entity source, Entity next,
                             const Permits& permits) {
   Engine& engine = Engine::of(world);

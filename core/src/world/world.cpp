@@ -2,8 +2,8 @@
 
 #include "mutation/bulk_spawn.hpp"
 #include "mutation/erased_command.hpp"
+#include "mutation/move.hpp"
 #include "mutation/payloads.hpp"
-#include "mutation/write.hpp"
 #include "state/engine.hpp"
 #include "support/refusals.hpp"
 #include "support/scope_exit.hpp"
@@ -26,22 +26,30 @@ using detail::Shape;
 namespace {
 
 /// Applies a direct call's commands, each followed by its hooks' commands, up to the first that is rejected.
-detail::Rejection run_directly(Engine& engine, Batch& batch) {
+TOCK_DETAIL_INLINE inline detail::Rejection run_directly(Engine& engine, Batch& batch) {
+  using detail::HookTiming;
   const detail::PhaseScope scope{engine, detail::Phase::applying};
-  detail::Rejection rejection;
-  while (!rejection && !batch.empty()) {
-    const std::size_t living = engine.directory.size();
-    rejection = engine.step(batch);
-    if (rejection && engine.journal != nullptr && scope.outermost()) engine.journal->note_rejection(*rejection);
-    if (engine.hooks_recorded && scope.outermost()) engine.command_layer->drain(living);
-  }
-  return rejection;
+  // Inside an operation, a rejection is the operation's business.
+  detail::DirectSource source{scope.outermost() ? &engine.listeners : nullptr};
+  engine.apply(batch, scope.outermost() ? HookTiming::after_each_command : HookTiming::later, source);
+  return std::move(source.rejection);
+}
+
+/// Applies one command from a place in the game's code.
+TOCK_DETAIL_INLINE inline detail::Rejection run_one(Engine& engine, const Shape& shape, void* payload,
+                                                    SourceLocation where) {
+  Batch batch{shape, payload, 1};
+  if (engine.structure_locked()) [[unlikely]]
+    return detail::reject(batch, Error{.code = ErrorCode::world_locked});
+  // An operation's calls keep the place of the command that ran it.
+  const detail::Override place{engine.origin.where, engine.origin.is_nested ? engine.origin.where : where};
+  return run_directly(engine, batch);
 }
 
 /// Destroys the values while the world is whole, so that a destructor that calls back is refused as during an apply.
 void empty_out(Engine* engine) noexcept {
   if (engine == nullptr) return;
-  if (engine->journal != nullptr) engine->journal->world_ends();
+  engine->listeners.each([](detail::Listener& listener) { listener.world_ends(); });
   engine->phase = detail::Phase::applying;
   for (detail::Table* table : engine->tables.in_order()) table->destroy_values();
   for (const auto& component : engine->registry.components()) {
@@ -76,26 +84,20 @@ World& World::operator=(World&& other) noexcept {
 World::~World() { empty_out(engine_.get()); }
 
 Result<void> World::execute(const Shape& shape, void* payload, SourceLocation where) {
-  Engine& engine = *engine_;
-  Batch batch{shape, payload, 1};
-  if (engine.structure_locked())
-    return Error{.code = ErrorCode::world_locked, .entity = batch.entity(), .where = where};
-
-  // An operation's calls keep the place of the command that ran it.
-  const detail::Override place{engine.origin.where, engine.origin.is_nested ? engine.origin.where : where};
-  detail::Rejection rejection = run_directly(engine, batch);
+  const detail::Rejection rejection = run_one(*engine_, shape, payload, where);
   if (!rejection) return {};
   rejection->where = where;
   return std::move(*rejection);
 }
 
 Result<Entity> World::execute_spawn(const Shape& shape, void* payload) {
+  Engine& engine = *engine_;
   Entity entity;
-  if (!engine_->structure_locked()) {
-    if (engine_->phase == detail::Phase::idle) engine_->epoch.rewind_if_sparse(engine_->directory);
-    entity = *::new (payload) Entity(engine_->epoch.next_id(engine_->directory));
+  if (!engine.structure_locked()) {
+    if (engine.phase == detail::Phase::idle) engine.epoch.rewind_if_sparse(engine.directory);
+    entity = *::new (payload) Entity(engine.epoch.next_id(engine.directory));
   }
-  if (Result<void> spawned = execute(shape, payload, {}); !spawned) return std::move(spawned).error();
+  if (const detail::Rejection rejection = run_one(engine, shape, payload, {})) return std::move(*rejection);
   return entity;
 }
 
@@ -179,18 +181,10 @@ Result<void*> World::edit(Entity entity, const ComponentType& type, const Permit
 
 void World::note_edit(Entity entity, const ComponentType& type, bool seen) const noexcept {
   detail::note_write(*engine_, type);
-  // The world's own descriptor, since the caller's may be in a library that is unloaded before the log ends.
-  if (engine_->phase == detail::Phase::operation && engine_->journal != nullptr)
-    engine_->journal->note_edit(entity, engine_->registry.find(type)->type, seen);
-}
-
-Error Engine::why_absent(Entity entity, const ComponentType& type) const {
-  if (registry.find(type) == nullptr) {
-    if (Result<void> usable = registry.check_usable(type); !usable) return std::move(usable).error();
-  }
-  return {.code = directory.find(entity) != Cell::none ? ErrorCode::missing_component : ErrorCode::stale_entity,
-          .entity = entity,
-          .component = std::string{type.name}};
+  if (engine_->phase != detail::Phase::operation) return;
+  // The world's own descriptor, since the caller's may be in a library that is unloaded before a log ends.
+  engine_->listeners.each(
+      [&](detail::Listener& listener) { listener.note_edit(entity, engine_->registry.find(type)->type, seen); });
 }
 
 Error World::why_absent(Entity entity, const ComponentType& type) const { return engine_->why_absent(entity, type); }

@@ -59,8 +59,7 @@ Result<void> World::add_hook(Hook event, const ComponentType& type, std::unique_
   if (!component) return std::move(component).error();
   const auto index = static_cast<std::size_t>(event);
   if (index >= component->hooks.size()) return invalid(type, "no such event");
-  if (component->hooks[index].emplace_back(std::move(hook))->may_record && event != Hook::add && event != Hook::insert)
-    component->records_on_despawn = true;
+  component->hooks[index].push_back(std::move(hook));
   for (detail::Table* table : engine_->tables.all()) table->note_hooks();
   engine_->has_despawn_hooks = engine_->has_despawn_hooks || component->watched_on_despawn();
   return {};

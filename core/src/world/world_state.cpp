@@ -9,25 +9,6 @@
 
 namespace tock {
 
-// NOLINTNEXTLINE(readability-make-member-function-const): the component is the engine's.
-void detail::Engine::set_resource(Component& component, void* value, MoveErased move) {
-  if (journal != nullptr) journal->settle_edits();
-  if (value == nullptr && component.resource == nullptr) return;
-  note_game_change(&component.type);
-  component.clear_resource();
-  if (value != nullptr) move(static_cast<std::byte*>(component.make_resource_room()), value);
-  note(value != nullptr ? EntryKind::insert_resource : EntryKind::remove_resource, {}, component.type,
-       component.resource);
-}
-
-void detail::Engine::send(Component& component, Entity target, void* event, MoveErased move) {
-  note_game_change(&component.type);
-  std::byte* const room = registry.events_of(component).list.append(target);
-  move(room, event);
-  const Override by_hook{origin.from_hook, origin.from_hook || phase == Phase::applying};
-  note(EntryKind::send, target, component.type, room);
-}
-
 Result<void> World::set_resource(const ComponentType& type, void* value, detail::MoveErased move) {
   if (engine_->structure_locked()) return Error{.code = ErrorCode::world_locked, .component = std::string{type.name}};
   return engine_->registry.obtain(type).transform(

@@ -9,7 +9,7 @@
 namespace tock {
 
 namespace detail {
-class Applier;
+class Reports;
 class Reporting;
 }  // namespace detail
 
@@ -49,7 +49,7 @@ class TickReport {
   [[nodiscard]] double seconds_in_apply() const noexcept { return seconds_in_apply_; }
 
  private:
-  friend class detail::Applier;
+  friend class detail::Reports;
   friend class detail::Reporting;
 
   bool ran_ = false;

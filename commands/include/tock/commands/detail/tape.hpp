@@ -92,6 +92,8 @@ class Tape {
   [[nodiscard]] std::size_t size() const noexcept { return closed_ + last_->count; }
 
   [[nodiscard]] const Run* first() const noexcept { return head_.next; }
+  /// Whether it has borrowed from its arena since the last `take`.
+  [[nodiscard]] bool holds_memory() const noexcept { return cursor_ != nullptr; }
 
   /// Hands over what was recorded, and gives the arena back the room that is left.
   [[nodiscard]] RunList take() noexcept;

@@ -38,6 +38,9 @@ class Column {
   ~Column();
 
   [[nodiscard]] const ComponentType& type() const noexcept { return *type_; }
+  /// The size of a value if copying its bytes moves it. Zero for a tag, and for a type that owns memory.
+  [[nodiscard]] std::size_t plain_size() const noexcept { return plain_size_; }
+  [[nodiscard]] std::size_t value_size() const noexcept { return size_; }
   /// Never null, so that it also tells that a table has the component.
   [[nodiscard]] std::byte* data() const noexcept { return data_; }
   [[nodiscard]] std::byte* at(Row row) const noexcept { return data_ + row * size_; }
@@ -64,6 +67,7 @@ class Column {
   const ComponentType* type_;
   const ColumnLoops* loops_;
   std::size_t size_;
+  std::size_t plain_size_;
   std::byte* data_;
   std::size_t bytes_ = 0;
   Allocator* allocator_;

@@ -35,8 +35,6 @@ class HookBody {
   HookBody& operator=(const HookBody&) = delete;
   virtual ~HookBody() = default;
   virtual void call(const HookCall& call) = 0;
-
-  bool may_record = false;  ///< Whether it takes a parameter of a layer above.
 };
 
 /// Specialised by the layers above for parameter types of their own.
@@ -80,7 +78,7 @@ template <class T, class Function, class... P>
 std::unique_ptr<HookBody> make_hook(Function function, TypeList<P...> /*parameters*/) {
   class Typed final : public HookBody {
    public:
-    explicit Typed(Function&& function) : function_{std::move(function)} { may_record = (IsFromAbove<P> || ...); }
+    explicit Typed(Function&& function) : function_{std::move(function)} {}
     void call([[maybe_unused]] const HookCall& call) override {
       if constexpr (IsResult<typename Signature<Function>::Returns>) {
         if (const auto& result = function_(hook_argument<T, P>(call)...); !result)

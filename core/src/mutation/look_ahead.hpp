@@ -1,0 +1,73 @@
+#pragma once
+
+#include <tock/core/prefetch.hpp>
+
+#include "pipeline.hpp"
+
+#include <array>
+
+namespace tock::detail {
+
+/// Asks for the memory that the next commands will touch, so that their cache misses overlap. It works on windows of
+/// commands, in two steps: the records of one window, and then its rows, once the records have arrived.
+class LookAhead {
+ public:
+  static constexpr std::uint32_t window = 8;
+
+  explicit LookAhead(const Pipeline& pipeline) noexcept : pipeline_{pipeline} {}
+
+  /// A small world is in the cache anyway.
+  [[nodiscard]] bool is_worthwhile() const noexcept { return pipeline_.directory.size() >= 16'384; }
+
+  /// Whether commands of this shape are likely to move their entities' values.
+  [[nodiscard]] bool moves_rows(const Shape& shape) const noexcept {
+    if (shape.verb == Verb::despawn) return true;
+    const Plan* const plan = pipeline_.plans.find_recent(shape);
+    return plan != nullptr && plan->moves_rows();
+  }
+
+  /// Adds a command to the window, which must have room.
+  void add(Entity entity, bool moves_row) noexcept {
+    TOCK_ASSERT(size_ < window);
+    const Cell cell = pipeline_.directory.cell_for(entity);
+    prefetch_to_write(&pipeline_.directory.record(cell));
+    cells_[size_] = cell;
+    size_ += moves_row ? 1 : 0;
+  }
+
+  /// Asks for the rows of the window, and starts the next one.
+  void next_window() noexcept {
+    for (const Cell cell : std::span{cells_}.first(std::exchange(size_, 0))) {
+      // A shrink cannot happen during an apply, so the cell still exists.
+      const Record record = pipeline_.directory.record(cell);
+      if (record.table() != no_table) prefetch_row(pipeline_.tables[record.table()], record.row());
+    }
+  }
+
+ private:
+  void prefetch_row(Table& table, Row row) noexcept {
+    // The processor fetches a table ahead by itself while its rows are visited closely in order.
+    Visit& last = visits_[table.id() % visits_.size()];
+    const bool is_near = last.table == table.id() && row - last.row + 2 <= 4;
+    last = {table.id(), row};
+    if (is_near) return;
+    prefetch_to_write(table.entities() + row);
+    for (const Column& column : table.columns()) {
+      const std::byte* const value = column.at(row);
+      prefetch_to_write(value);
+      if (column.value_size() > sizeof(std::uint64_t)) prefetch_to_write(value + column.value_size() - 1);
+    }
+  }
+
+  struct Visit {
+    TableId table = no_table;
+    Row row = 0;
+  };
+
+  const Pipeline& pipeline_;
+  std::size_t size_ = 0;
+  std::array<Cell, window> cells_;
+  std::array<Visit, 8> visits_{};
+};
+
+}  // namespace tock::detail
