@@ -4,8 +4,8 @@ find_package(EnTT CONFIG QUIET)
 find_package(flecs CONFIG QUIET)
 find_package(TBB QUIET)
 
-add_executable(tock_bench chart.cpp floor.cpp footprint.cpp main.cpp results.cpp scaling.cpp state.cpp tock.cpp workloads.cpp
-  ../tools/battle/battle.cpp)
+add_executable(tock_bench chart.cpp child_process.cpp floor.cpp footprint.cpp main.cpp results.cpp scaling.cpp state.cpp
+  tock.cpp workloads.cpp ../tools/battle/battle.cpp)
 target_include_directories(tock_bench PRIVATE ../tools)
 tock_set_own_flags(tock_bench)
 target_link_libraries(tock_bench PRIVATE tock::tock benchmark::benchmark Threads::Threads)

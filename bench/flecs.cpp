@@ -7,6 +7,7 @@
 #include <flecs.h>
 
 #include <atomic>
+#include <utility>
 
 #include "contender.hpp"
 
@@ -278,8 +279,28 @@ class Driver final : public Contender {
     });
   }
 
-  void deep(const Measure& /*measure*/) override {
-    throw std::logic_error{"flecs overflows the stack on a long chain"};
+  void deep(const Measure& measure) override {
+    make_emitters(1);
+    Entity root = 0;
+    command_system<Emitter>([&](ecs_world_t* stage, Entity, Emitter) {
+      if (root != 0) return ecs_delete(stage, std::exchange(root, 0));
+      root = ecs_new(stage);
+      set(stage, root, position_of(0));
+      Entity last = root;
+      for (u32 i = 1; i < n; ++i) {
+        const Entity next = ecs_new(stage);
+        set(stage, next, position_of(i));
+        attach(stage, next, last);
+        last = next;
+      }
+    });
+    measure([&](Stopwatch& timed) {
+      timed([&] { tick(); });
+      check(count<Position>() == n, "chain");
+      timed([&] { tick(); });
+      check(count<Position>() == 0, "cascade");
+      return n;
+    });
   }
 
   void iterate(const Measure& measure) override {

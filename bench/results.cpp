@@ -47,6 +47,11 @@ std::vector<Result>& results() {
   return all;
 }
 
+std::vector<PeerFailure>& peer_failures() {
+  static std::vector<PeerFailure> all;
+  return all;
+}
+
 Result by_turns(std::string name, double items, const Task& tock, std::string baseline, const Task& other,
                 std::optional<double> goal) {
   Samples own;
@@ -81,6 +86,8 @@ void print_table(const std::vector<std::string>& absent_peers) {
     if (result.goal) std::printf(" %6.2f %s", *result.goal, result.is_missed() ? "MISSED" : "met");
     std::printf("\n");
   }
+  for (const PeerFailure& failure : peer_failures())
+    std::printf("%-38s %19s %s %s\n", failure.name.c_str(), "", failure.baseline.c_str(), failure.reason.c_str());
   std::printf("\n%td of %td goals missed\n", std::ranges::count_if(results(), &Result::is_missed),
               std::ranges::count_if(results(), [](const Result& result) { return result.goal.has_value(); }));
   for (const std::string& peer : absent_peers)
@@ -92,6 +99,11 @@ void print_json(const std::vector<std::string>& absent_peers) {
   std::printf(R"({"absent":[)");
   for (const std::string& peer : absent_peers)
     std::printf(R"(%s"%s")", &peer == absent_peers.data() ? "" : ",", peer.c_str());
+  std::printf(R"(],"peer_failures":[)");
+  for (const PeerFailure& failure : peer_failures()) {
+    std::printf(R"(%s{"name":"%s","baseline":"%s","reason":"%s"})", &failure == peer_failures().data() ? "" : ",",
+                failure.name.c_str(), failure.baseline.c_str(), failure.reason.c_str());
+  }
   std::printf(R"(],"results":[)");
   for (const Result& result : results()) {
     std::printf(R"(%s{"name":"%s","baseline":"%s","unit":"%s","tock":%g,"other":%g,"value":%g,"least":%g,"most":%g,)"

@@ -37,6 +37,14 @@ struct Result {
 /// All that has been measured so far.
 [[nodiscard]] std::vector<Result>& results();
 
+/// A peer that could not finish a workload, and so has no figure for it.
+struct PeerFailure {
+  std::string name;
+  std::string baseline;
+  std::string reason;
+};
+[[nodiscard]] std::vector<PeerFailure>& peer_failures();
+
 void print_table(const std::vector<std::string>& absent_peers);
 void print_json(const std::vector<std::string>& absent_peers);
 

@@ -1,5 +1,6 @@
 // One benchmark for each workload, size and thread count. Within it the contenders take turns, since on a shared
 // machine only the ratio of neighbouring measurements means anything.
+#include "child_process.hpp"
 #include "contender.hpp"
 #include "results.hpp"
 
@@ -81,6 +82,23 @@ std::string name_of(const Workload& workload, u32 entities, int threads) {
   return std::string{workload.name} + '/' + std::to_string(entities) + "/threads:" + std::to_string(threads);
 }
 
+#if TOCK_BENCH_FLECS
+/// flecs deletes a hierarchy by recursion, so a long chain may overflow its stack. A child process tries that first.
+bool flecs_survives(const Workload& workload, Size size) {
+  if (workload.name != "deep") return true;
+  constexpr unsigned time_limit_seconds = 120;
+  const auto one_round = [&] {
+    (*make_flecs(size).*workload.run)([](const Round& round) {
+      Stopwatch timed{0};
+      round(timed);
+    });
+  };
+  const std::optional<std::string> failure = failure_in_child_process(one_round, time_limit_seconds);
+  if (failure) peer_failures().push_back({name_of(workload, size.entities, size.threads), "flecs", *failure});
+  return !failure;
+}
+#endif
+
 void compare(const Workload& workload, Size size) {
   std::vector<Entrant> entrants;
   entrants.push_back({"Tock", make_tock(size)});
@@ -91,8 +109,7 @@ void compare(const Workload& workload, Size size) {
   if (with_peers) entrants.push_back({"EnTT", make_entt(size)});
 #endif
 #if TOCK_BENCH_FLECS
-  // A chain overflows its stack.
-  if (with_peers && workload.name != "deep") entrants.push_back({"flecs", make_flecs(size)});
+  if (with_peers && flecs_survives(workload, size)) entrants.push_back({"flecs", make_flecs(size)});
 #endif
   enter(workload.run, entrants, [&] {
     for (int turn = 0; turn < (with_peers ? turns : 3); ++turn) std::ranges::for_each(entrants, &Entrant::take_turn);
