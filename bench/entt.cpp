@@ -66,7 +66,7 @@ class Driver final : public Contender {
   };
 
   const u32 n;
-  const int threads;
+  int threads;
   entt::basic_registry<Entity> registry;
   std::vector<Requests> requests;
   std::vector<Entity> scratch;
@@ -124,6 +124,10 @@ class Driver final : public Contender {
     (c.prev == none ? links.get(c.parent).first : links.get(c.prev).next) = c.next;
     (c.next == none ? links.get(c.parent).last : links.get(c.next).prev) = c.prev;
     c.parent = none;
+  }
+
+  void run_inline_if_small(u32 rows) {
+    if (rows <= most_inline_rows) threads = 1;
   }
 
   // Calls body(slice, begin, end) for one contiguous slice of [0, count) per thread.
@@ -264,6 +268,7 @@ class Driver final : public Contender {
   }
 
   void despawn_tree(const Measure& measure) override {
+    run_inline_if_small(n / tree_size);
     make_emitters(n / tree_size);
     std::vector<Entity> roots(n / tree_size);
     measure([&](Stopwatch& timed) {
@@ -423,6 +428,7 @@ class Driver final : public Contender {
   }
 
   void small_tick(const Measure& measure) override {
+    run_inline_if_small(small_entities);
     const auto units = make_units(small_entities);
     const std::vector<std::function<void()>> systems(small_systems, [this] {
       auto& healths = pool<Health>();

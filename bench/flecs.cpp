@@ -25,7 +25,7 @@ class Driver final : public Contender {
   using Entity = ecs_entity_t;
 
   const u32 n;
-  const int threads;
+  int threads;
   bool in_pairs = false;  ///< `ChildOf` pairs, or else the `Parent` component.
   flecs::world world;
   std::vector<Entity> reserved;
@@ -91,6 +91,13 @@ class Driver final : public Contender {
 
   void destroy(const std::vector<Entity>& entities) {
     for (std::size_t i = entities.size(); i != 0; --i) ecs_delete(world, entities[i - 1]);
+  }
+
+  // Call this before adding systems.
+  void run_inline_if_small(u32 rows) {
+    if (threads == 1 || rows > most_inline_rows) return;
+    threads = 1;
+    world.set_threads(1);
   }
 
   void reserve_ids() {
@@ -235,6 +242,7 @@ class Driver final : public Contender {
   }
 
   void despawn_tree(const Measure& measure) override {
+    run_inline_if_small(n / tree_size);
     make_emitters(n / tree_size);
     std::vector<Entity> roots(n / tree_size);
     command_system<Emitter>([&](ecs_world_t* stage, Entity, Emitter em) { ecs_delete(stage, roots[em.index]); });
@@ -363,6 +371,7 @@ class Driver final : public Contender {
   }
 
   void small_tick(const Measure& measure) override {
+    run_inline_if_small(small_entities);
     const auto units = make_units(small_entities);
     for (int s = 0; s < small_systems; ++s) {
       add_system<Health>([](const ecs_iter_t& it) {

@@ -42,6 +42,9 @@ struct Global {
 inline constexpr float time_step = 0.5f;
 inline constexpr int iterate_passes = 10;
 inline constexpr int small_systems = 50, small_entities = 200, small_ticks = 1000;
+/// Tock keeps about 30 microseconds of work on the calling thread. The peers do the same for a loop this short over
+/// cheap rows, or they would be timed on waking their workers.
+inline constexpr u32 most_inline_rows = 20'000;
 inline constexpr int tree_size = 10;
 inline constexpr int tree_parent[tree_size] = {-1, 0, 0, 0, 1, 1, 2, 2, 3, 3};
 

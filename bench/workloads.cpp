@@ -115,10 +115,9 @@ void compare(const Workload& workload, Size size) {
     for (int turn = 0; turn < (with_peers ? turns : 3); ++turn) std::ranges::for_each(entrants, &Entrant::take_turn);
   });
 
-  const std::optional<double> entt_goal = workload.name == "small_tick" && size.threads == 2 ? 0.25 : workload.goal;
   for (const Entrant& other : std::span{entrants}.subspan(1)) {
     const std::optional<double> goal =
-        other.name == "EnTT" ? entt_goal : (other.name == "flecs" ? std::optional{1.0} : std::nullopt);
+        other.name == "EnTT" ? workload.goal : (other.name == "flecs" ? std::optional{1.0} : std::nullopt);
     results().push_back(Result::of(name_of(workload, size.entities, size.threads), other.name, entrants[0].samples,
                                    other.samples, goal));
   }
