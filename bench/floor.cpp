@@ -341,20 +341,16 @@ class Driver final : public Contender {
     for (u32 i = 0; i < count; ++i) ++h[i].value;
   }
 
-  // One fork and join per tick: each thread runs all systems over its own entities.
+  // On the calling thread at any thread count, since a fork and join costs as much as this tick.
   void small_tick(const Measure& measure) override {
-    struct alignas(64) Share {
-      Health health[small_entities];
-    };
-    std::vector<Share> shares(std::size_t(team.size()));
+    alignas(64) Health health[small_entities]{};
     measure([&](Stopwatch& timed) {
       timed([&] {
-        for (int tick = 0; tick < small_ticks; ++tick)
-          team.slices(small_entities, [&](int t, u32 begin, u32 end) {
-            for (int s = 0; s < small_systems; ++s) heal(shares[t].health, end - begin);
-          });
+        for (int tick = 0; tick < small_ticks; ++tick) {
+          for (int s = 0; s < small_systems; ++s) heal(health, small_entities);
+        }
       });
-      check(shares.back().health[0].value == (timed.round() + 1) * small_ticks * small_systems, "health");
+      check(health[0].value == (timed.round() + 1) * small_ticks * small_systems, "health");
       return small_ticks;
     });
   }
