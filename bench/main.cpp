@@ -1,3 +1,4 @@
+#include "options.hpp"
 #include "results.hpp"
 
 #include <benchmark/benchmark.h>
@@ -19,14 +20,9 @@ class ProgressReporter final : public benchmark::BenchmarkReporter {
   }
 };
 
-int run(std::vector<char*> arguments) {
-  const auto take_flag = [&arguments](std::string_view flag) { return std::erase(arguments, flag) != 0; };
-  const bool check = take_flag("--check");
-  const bool json = take_flag("--json");
-  std::string chart;
-  std::erase_if(arguments, [&chart](std::string_view argument) {
-    return argument.starts_with("--chart=") && !(chart = argument.substr(argument.find('=') + 1)).empty();
-  });
+int run(const std::vector<char*>& all_arguments) {
+  std::vector<char*> arguments = bench::parse_options(all_arguments);
+  const bench::Options& options = bench::options();
   int count = static_cast<int>(arguments.size());
   benchmark::Initialize(&count, arguments.data());
   if (benchmark::ReportUnrecognizedArguments(count, arguments.data())) return 2;
@@ -35,17 +31,23 @@ int run(std::vector<char*> arguments) {
   bench::register_state_benchmarks();
   bench::register_footprint_benchmarks();
   bench::register_scaling_benchmarks();
+  bench::mixed::register_workloads();
   ProgressReporter progress;
   if (benchmark::RunSpecifiedBenchmarks(&progress) == 0) return 2;
   benchmark::Shutdown();
   bench::sum_up_workloads();
+  bench::mixed::sum_up_workloads();
 
   std::vector<std::string> absent;
   if (!TOCK_BENCH_ENTT) absent.emplace_back("EnTT");
   if (!TOCK_BENCH_FLECS) absent.emplace_back("flecs");
-  json ? bench::print_json(absent) : bench::print_table(absent);
-  if (!chart.empty()) bench::write_chart(chart);
-  return check && std::ranges::any_of(bench::results(), &bench::Result::is_missed) ? 1 : 0;
+  if (options.json) {
+    bench::print_json(absent);
+  } else {
+    bench::print_table(absent);
+  }
+  if (!options.chart.empty()) bench::write_chart(options.chart);
+  return options.check && std::ranges::any_of(bench::results(), &bench::Result::is_missed) ? 1 : 0;
 }
 
 }  // namespace

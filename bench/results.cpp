@@ -42,6 +42,11 @@ Result Result::plain(std::string name, std::string unit, double figure, std::opt
   return {std::move(name), "", std::move(unit), figure, 0, figure, figure, figure, goal};
 }
 
+Result Result::alone(std::string name, const std::string& contender, const Samples& times) {
+  if (contender != "Tock") name += " (" + contender + ')';
+  return plain(std::move(name), "ns", median(times), std::nullopt);
+}
+
 std::vector<Result>& results() {
   static std::vector<Result> all;
   return all;

@@ -20,6 +20,8 @@ struct Result {
                                  std::optional<double> goal);
   /// A figure that is held against its goal as it is.
   [[nodiscard]] static Result plain(std::string name, std::string unit, double figure, std::optional<double> goal);
+  /// The time of a contender that ran without the others.
+  [[nodiscard]] static Result alone(std::string name, const std::string& contender, const Samples& times);
 
   [[nodiscard]] bool is_missed() const { return goal && value > *goal; }
 
@@ -65,5 +67,12 @@ void sum_up_workloads();
 void register_state_benchmarks();
 void register_footprint_benchmarks();
 void register_scaling_benchmarks();
+
+namespace mixed {
+/// Call this last, since these workloads change the settings of `malloc` for all that runs after them.
+void register_workloads();
+/// The geometric means of the tables that were measured whole.
+void sum_up_workloads();
+}  // namespace mixed
 
 }  // namespace bench

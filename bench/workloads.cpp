@@ -2,6 +2,7 @@
 // machine only the ratio of neighbouring measurements means anything.
 #include "child_process.hpp"
 #include "contender.hpp"
+#include "options.hpp"
 #include "results.hpp"
 
 #include <algorithm>
@@ -25,14 +26,14 @@ struct Workload {
 
 /// The first seven are the structural ones that flecs completes.
 constexpr std::size_t structural = 7;
-const std::array workloads{Workload{"spawn", &Contender::spawn, 0.5, 2},
-                           Workload{"despawn", &Contender::despawn, 0.6},
-                           Workload{"toggle", &Contender::toggle, 1.5},
-                           Workload{"spawn_tree", &Contender::spawn_tree, 0.8, 1.1},
-                           Workload{"despawn_tree", &Contender::despawn_tree, 0.8, 1.1},
-                           Workload{"reparent", &Contender::reparent, 0.8},
-                           Workload{"wide", &Contender::wide, 0.7},
-                           Workload{"deep", &Contender::deep, 0.9},
+const std::array workloads{Workload{"spawn", &Contender::spawn, 0.3, 2},
+                           Workload{"despawn", &Contender::despawn, 0.5},
+                           Workload{"toggle", &Contender::toggle, 0.6},
+                           Workload{"spawn_tree", &Contender::spawn_tree, 0.7, 1.1},
+                           Workload{"despawn_tree", &Contender::despawn_tree, 0.7, 1.1},
+                           Workload{"reparent", &Contender::reparent, 0.75},
+                           Workload{"wide", &Contender::wide, 0.4},
+                           Workload{"deep", &Contender::deep, 0.5},
                            Workload{"toggle_sparse", &Contender::toggle_sparse, 0.8},
                            Workload{"bulk_spawn", &Contender::bulk_spawn, std::nullopt, 2},
                            Workload{"iterate", &Contender::iterate, 1.0},
@@ -62,6 +63,19 @@ struct Entrant {
         const bool is_enough = timed.round() != 0 && timed.nanoseconds() > long_round;
         if (i > 0 || is_enough) times.push_back(timed.nanoseconds() / items);
         if (is_enough) break;
+      }
+    });
+    samples.push_back(median(times));
+  }
+
+  /// Exactly this many rounds, so that a profile holds the same work each time.
+  void take_fixed_turn(int rounds) {
+    Samples times;
+    contender->with_threads([&] {
+      for (int i = 0; i < rounds; ++i) {
+        Stopwatch timed{rounds_done++};
+        const auto items = static_cast<double>((*round)(timed));
+        times.push_back(timed.nanoseconds() / items);
       }
     });
     samples.push_back(median(times));
@@ -99,22 +113,41 @@ bool flecs_survives(const Workload& workload, Size size) {
 }
 #endif
 
-void compare(const Workload& workload, Size size) {
+/// The largest size only shows how time grows.
+bool has_peers(Size size) { return size.entities != sizes.back(); }
+
+std::vector<Entrant> entrants_of([[maybe_unused]] const Workload& workload, Size size) {
   std::vector<Entrant> entrants;
-  entrants.push_back({"Tock", make_tock(size)});
-  entrants.push_back({"floor", make_floor(size)});
-  // The largest size only shows how time grows.
-  [[maybe_unused]] const bool with_peers = size.entities != sizes.back();
+  if (options().includes(Library::tock)) entrants.push_back({"Tock", make_tock(size)});
+  if (options().includes(Library::floor)) entrants.push_back({"floor", make_floor(size)});
 #if TOCK_BENCH_ENTT
-  if (with_peers) entrants.push_back({"EnTT", make_entt(size)});
+  if (has_peers(size) && options().includes(Library::entt)) entrants.push_back({"EnTT", make_entt(size)});
 #endif
 #if TOCK_BENCH_FLECS
-  if (with_peers && flecs_survives(workload, size)) entrants.push_back({"flecs", make_flecs(size)});
+  // flecs has one version of these workloads, and either name selects it.
+  const bool includes_flecs = options().includes(Library::flecs) || options().includes(Library::flecs_queue);
+  if (has_peers(size) && includes_flecs && flecs_survives(workload, size))
+    entrants.push_back({"flecs", make_flecs(size)});
 #endif
+  return entrants;
+}
+
+void compare(const Workload& workload, Size size) {
+  std::vector<Entrant> entrants = entrants_of(workload, size);
+  if (entrants.empty()) return;
   enter(workload.run, entrants, [&] {
-    for (int turn = 0; turn < (with_peers ? turns : 3); ++turn) std::ranges::for_each(entrants, &Entrant::take_turn);
+    if (options().iterations) {
+      for (Entrant& entrant : entrants) entrant.take_fixed_turn(*options().iterations);
+      return;
+    }
+    for (int turn = 0; turn < (has_peers(size) ? turns : 3); ++turn)
+      std::ranges::for_each(entrants, &Entrant::take_turn);
   });
 
+  if (entrants.size() == 1) {
+    results().push_back(
+        Result::alone(name_of(workload, size.entities, size.threads), entrants[0].name, entrants[0].samples));
+  }
   for (const Entrant& other : std::span{entrants}.subspan(1)) {
     const std::optional<double> goal =
         other.name == "EnTT" ? workload.goal : (other.name == "flecs" ? std::optional{1.0} : std::nullopt);
