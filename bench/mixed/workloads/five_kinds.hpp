@@ -41,17 +41,21 @@ class FiveKinds final : public Scenario {
   void add_system() {
     world_.template add_recording_system<const Key, Handle>(
         [this](Queue& queue, Entity self, const Key& key, Handle& made) {
-          const u32 i = key.index;
-          if constexpr ((Kinds & despawns) != 0) {
-            if (made.bits != 0) queue.destroy(World::from_bits(made.bits));
-          }
-          if constexpr ((Kinds & spawns) != 0)
-            made.bits = World::to_bits(queue.make(Pos{float(i), float(round)}, Vel{1, 2}));
-          if constexpr ((Kinds & inserts) != 0) insert_one_part(queue, self, i);
-          if constexpr ((Kinds & spawns_child) != 0)
-            queue.make_child(World::from_bits(made.bits), Pos{1, float(i)}, Flag{i + round});
-          if constexpr ((Kinds & removes) != 0) remove_other_part(queue, self);
+          this->template record<Kinds>(queue, self, key, made);
         });
+  }
+
+  template <int Kinds>
+  TOCK_BENCH_INLINE void record(Queue& queue, Entity self, const Key& key, Handle& made) const {
+    const u32 i = key.index;
+    if constexpr ((Kinds & despawns) != 0) {
+      if (made.bits != 0) queue.destroy(World::from_bits(made.bits));
+    }
+    if constexpr ((Kinds & spawns) != 0) made.bits = World::to_bits(queue.make(Pos{float(i), float(round)}, Vel{1, 2}));
+    if constexpr ((Kinds & inserts) != 0) insert_one_part(queue, self, i);
+    if constexpr ((Kinds & spawns_child) != 0)
+      queue.make_child(World::from_bits(made.bits), Pos{1, float(i)}, Flag{i + round});
+    if constexpr ((Kinds & removes) != 0) remove_other_part(queue, self);
   }
 
   TOCK_BENCH_INLINE void insert_one_part(Queue& queue, Entity self, u32 value) const {
