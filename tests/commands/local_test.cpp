@@ -1,5 +1,5 @@
 // What is one machine's own must not change the game.
-#include "support/common.hpp"
+#include "support/game.hpp"
 
 #include <functional>
 
@@ -28,7 +28,13 @@ std::uint64_t play_with(const Housekeeping& between_ticks, const Housekeeping& i
   Schedule schedule;
   schedule.each("sight first", sight);
   schedule.each("move", [](tock::Transform& place) { place.translation.x += 1; });
-  schedule.each("unpick first", unpick);
+  schedule.each("do nothing", [](Entity self, tock::With<Picked>, Commands& commands) {
+    commands.only_if({tock::alive(self)}, [] {});
+  });
+  schedule.each("unpick first", [](Entity self, tock::With<Picked>, Commands& commands) {
+    commands.insert(self, tock::Bundle{});
+    commands.remove<Picked>(self);
+  });
   schedule.exclusive("housekeeping", [&](World& own) { in_tick(own, ship); });
   schedule.each("sight", sight);
   schedule.each("unpick", unpick);
@@ -63,13 +69,55 @@ TEST_CASE("a load clears local components, and a restore keeps them") {
   World world;
   const Entity entity = world.spawn(Armor{}, Picked{3}).value();
   world.insert_resource(Picked{4}).value();
-  world.restore(world.snapshot().value()).value();
+  const tock::Snapshot before_load = world.snapshot().value();
+  world.restore(before_load).value();
   CHECK(values_of<Picked>(world) == Numbers{3});
   tock::load_from_bytes(world, tock::save_to_bytes(world).value()).value();
   CHECK(world.alive(entity));
   CHECK_FALSE(world.has<Picked>(entity));
   CHECK(world.get_resource<Picked>()->value == 4);
+
+  world.insert(entity, Picked{5}).value();
+  world.restore(before_load).value();
+  CHECK_FALSE(world.has<Picked>(entity));
   CHECK(world.check_invariants());
+}
+
+TEST_CASE("a log verifies although an input was only local") {
+  const Folder folder;
+  Schedule schedule;
+  schedule.each("sight", [](const tock::GlobalTransform& place, Sighted& seen) { seen.sum += place.translation().x; });
+  const auto make = [] {
+    World world;
+    tock::use_transforms(world).value();
+    world.spawn(tock::Transform{}, Sighted{}).value();
+    return world;
+  };
+  const auto step = [&](World& world) {
+    world.each([](tock::Transform& place) { place.translation.x += 1; }).value();
+    schedule.run(world);
+  };
+  World world = make();
+  tock::Recording recording = tock::Recording::to_file(world, folder / "log").value();
+  tock::input(world, Picked{}).value();
+  step(world);
+  recording.finish().value();
+  World again = make();
+  CHECK(tock::verify_log(again, folder / "log", step)->message() == "1 tick agrees");
+}
+
+TEST_CASE("a game's schedule that a local one runs is warned") {
+  World world;
+  tock::on_rejection(world, tock::ignore_rejection).value();
+  Schedule game;
+  game.each("wear", [](Armor& /*armor*/) {});
+  Lines systems;
+  Schedule view{{.name = "view", .local = true}};
+  view.exclusive("oops", [&](World& own) {
+    for (const tock::Error& warning : game.run(own).warnings()) systems.push_back(warning.system);
+  });
+  view.run(world);
+  CHECK(systems == Lines{"oops", "wear"});
 }
 
 /// The types that a local schedule with this one system is warned about.

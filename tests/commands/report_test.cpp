@@ -67,6 +67,7 @@ TEST_CASE("a promise that a restore, a save or a load leaves out is a warning") 
   const tock::Snapshot pending = world.snapshot().value();
   CHECK(schedule.run(world).warnings().empty());
 
+  std::string expected = "promise_dropped plan Burn";
   SECTION("a restore to before it") { world.restore(before).value(); }
   SECTION("a load") { tock::load_from_bytes(world, saved_before).value(); }
   SECTION("a save") { tock::save_to_bytes(world).value(); }
@@ -76,11 +77,12 @@ TEST_CASE("a promise that a restore, a save or a load leaves out is a warning") 
   }
   SECTION("a load elsewhere") {
     const std::string saved = tock::save_to_bytes(world).value();
+    expected = "promise_dropped plan ";
     world = quiet_world();
     schedule.declare(world).value();
     tock::load_from_bytes(world, saved).value();
   }
-  CHECK(lines_of(Schedule{}.run(world).warnings()) == Lines{"promise_dropped plan Burn"});
+  CHECK(lines_of(Schedule{}.run(world).warnings()) == Lines{expected});
   CHECK(Schedule{}.run(world).warnings().empty());
 }
 
@@ -92,6 +94,8 @@ TEST_CASE("a resource that is taken as a component is a warning") {
   schedule.each("watch", [](tock::Changed<Coins>) {});
   schedule.each("filter", [](tock::AnyOf<Armor, Coins>) {});
   schedule.add("count", [](tock::Query<const Coins> /*coins*/) {});
+  schedule.each("override", [](const Coins* /*own*/, tock::Resource<const Coins> /*usual*/) {});
+  schedule.each("without", [](tock::Without<Coins>) {});
   schedule.add("right", [](tock::Resource<Coins> /*coins*/, tock::EventReader<Coins> /*events*/) {});
   CHECK(lines_of(schedule.run(world).warnings()) ==
         Lines{"resource_as_component spend Coins", "resource_as_component watch Coins",
@@ -128,6 +132,9 @@ TEST_CASE("without a handler, the first warning of each kind is printed", "[fork
       printed_by([&] { play(World{}); }),
       Catch::Matchers::Matches("tock: warning: resource_as_component: .*\ntock: warning: hierarchy_broken: .*\n"));
   CHECK(printed_by([&] { play(quiet_world()); }).empty());
+  World printing;
+  tock::on_rejection(printing, tock::PrintRejections{}).value();
+  CHECK(contains(printed_by([&] { play(std::move(printing)); }), "hierarchy_broken"));
 }
 
 TEST_CASE("printed errors have their control characters escaped", "[fork]") {

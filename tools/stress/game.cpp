@@ -121,7 +121,11 @@ void Game::note(const Error& error, std::uint32_t author) {
 }
 
 void Game::take_in(const TickReport& report) {
-  expect(report.ran() && report.warnings().size() <= (detail::Engine::of(world).is_logged ? 1 : 0),
+  const auto is_unexpected = [this](const Error& warning) {
+    if (warning.code == ErrorCode::promise_dropped) return !has_thrown_;
+    return !detail::Engine::of(world).is_logged;
+  };
+  expect(report.ran() && std::ranges::none_of(report.warnings(), is_unexpected),
          "the tick was refused, or has a warning");
   expect(report.rejected().size() == std::exchange(unreported_, 0), "the report and the handler disagree");
   const auto [spawn, insert, remove, despawn, operation] = report.commands();
@@ -129,6 +133,7 @@ void Game::take_in(const TickReport& report) {
 }
 
 void Game::tick(Executor& executor) {
+  if (std::exchange(is_in_tick_, true)) has_thrown_ = true;
   trace.clear();
   unreported_ = 0;
   const auto has_commands = [this](std::uint32_t author) {
@@ -146,6 +151,7 @@ void Game::tick(Executor& executor) {
     promise.keep().value();
   }
   take_in(schedule_.run(world, executor));
+  is_in_tick_ = false;
 }
 
 void Game::declare() {

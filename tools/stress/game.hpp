@@ -67,6 +67,8 @@ class Game {
 
   const Scenario* scenario_;
   Schedule schedule_;
+  bool is_in_tick_ = false;
+  bool has_thrown_ = false;     ///< Such a tick may have left a promise for a restore to drop.
   std::size_t unreported_ = 0;  ///< Rejections that the handler has seen, and no report has listed.
 };
 

@@ -8,9 +8,10 @@
 
 namespace tock {
 
-Result<void> detail::set_rejection_handler(World& world, Callback<const Error&> handler) {
+Result<void> detail::set_rejection_handler(World& world, Callback<const Error&> handler, bool prints_warnings) {
   if (Engine::of(world).locked()) return Error{.code = ErrorCode::world_locked};
   Applier::of(world).reports.set_handler(std::move(handler));
+  Engine::of(world).warnings.prints = prints_warnings;
   return {};
 }
 

@@ -6,11 +6,6 @@
 
 namespace tock::detail {
 
-void Reports::set_handler(Callback<const Error&> handler) noexcept {
-  handler_ = std::move(handler);
-  pipeline_->warnings.has_handler = true;
-}
-
 TickReport Reports::of_refusal(Error error) {
   TickReport report;
   report.rejected_.push_back(std::move(error));

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <tock/commands/tick_report.hpp>
+#include <tock/core/detail/callback.hpp>
 
 #include "mutation/pipeline.hpp"
 #include "support/clock.hpp"
 
+#include <array>
 #include <vector>
 
 namespace tock::detail {
@@ -16,7 +18,7 @@ class Reports {
  public:
   explicit Reports(Pipeline& pipeline) noexcept : pipeline_{&pipeline} {}
 
-  void set_handler(Callback<const Error&> handler) noexcept;
+  void set_handler(Callback<const Error&> handler) noexcept { handler_ = std::move(handler); }
 
   /// The report of a schedule or a buffer that did not run.
   [[nodiscard]] static TickReport of_refusal(Error error);

@@ -5,13 +5,26 @@
 
 namespace tock::detail {
 
+/// Reads again only the words that it has dealt from and those in which entities have died, if it knows them.
+void BufferIds::update_copy(const Directory& directory) {
+  const Place first = start_of_stream(stream_);
+  const Place end = directory.end_of_use(stream_);
+  occupied_.resize(static_cast<std::size_t>((end - first) / 64));
+  first_ = first;
+  const auto read_word_at = [&](Place place) {
+    if (place >= first && place < end)
+      occupied_[static_cast<std::size_t>((place - first) / 64)] = directory.occupancy(place - place % 64);
+  };
+  const bool knows_deaths = deaths_seen_ && directory.for_each_death(*deaths_seen_, read_word_at);
+  const Place last = knows_deaths ? std::min(next_, end) : end;
+  for (Place place = knows_deaths ? dealt_from_ : first; place < last; place += 64) read_word_at(place);
+  deaths_seen_ = directory.deaths();
+}
+
 void BufferIds::refresh(const Pipeline& pipeline) {
   if (end_ == 0 || epoch_ == pipeline.epoch.number()) return;
-  const Directory& directory = pipeline.directory;
-  const Place first = directory.skip_full(start_of_stream(stream_));
-  occupied_.resize((directory.end_of_use(stream_) - first) / 64);
-  for (std::size_t word = 0; word < occupied_.size(); ++word) occupied_[word] = directory.occupancy(first + 64 * word);
-  first_ = next_ = first;
+  update_copy(pipeline.directory);
+  dealt_from_ = next_ = pipeline.directory.skip_full(first_);
   epoch_ = pipeline.epoch.number();
   forget_word();
 }
@@ -26,19 +39,14 @@ IdSource::Word BufferIds::next_word() noexcept {
   return exhausted;
 }
 
-void BufferIds::checkpoint() {
-  checkpoint_.clear();
-  if (end_ != 0) save(checkpoint_);
-}
-
-void BufferIds::save(Bytes& out) const {
-  const Word begun = current_word();
-  const bool is_begun = begun.vacant != 0;
-  const std::span ahead = std::span{occupied_}.subspan(std::min<std::size_t>((next_ - first_) / 64, occupied_.size()));
+void BufferIds::save(Position position, Bytes& out) const {
+  const bool is_begun = position.vacant != 0;
+  const auto words_passed = static_cast<std::size_t>((position.next - first_) / 64);
+  const std::span ahead = std::span{occupied_}.subspan(std::min(words_passed, occupied_.size()));
   put(out, epoch_);
-  put(out, static_cast<std::uint32_t>((next_ - start_of_stream(stream_)) / 64 - (is_begun ? 1 : 0)));
+  put(out, static_cast<std::uint32_t>((position.next - start_of_stream(stream_)) / 64 - (is_begun ? 1 : 0)));
   put_varint(out, ahead.size() + (is_begun ? 1 : 0));
-  if (is_begun) put(out, ~begun.vacant);
+  if (is_begun) put(out, ~position.vacant);
   for (const std::uint64_t word : ahead) put(out, word);
 }
 
@@ -69,6 +77,10 @@ std::shared_ptr<BufferIds> BufferStreams::lease(const Pipeline& pipeline) {
   return *chosen;
 }
 
+void BufferStreams::forget_copies() noexcept {
+  for (const std::shared_ptr<BufferIds>& ids : streams_) ids->deaths_seen_.reset();
+}
+
 void BufferStreams::save(const Pipeline& pipeline, Bytes& out) const {
   for (const std::shared_ptr<BufferIds>& ids : streams_) {
     const bool leased = ids.use_count() != 1;
@@ -77,7 +89,7 @@ void BufferStreams::save(const Pipeline& pipeline, Bytes& out) const {
     if (!held && ids->epoch_ != pipeline.epoch.number()) continue;
     put(out, static_cast<std::uint16_t>(ids->stream_));
     put(out, std::uint8_t{held});
-    leased ? static_cast<void>(out += ids->checkpoint_) : ids->save(out);
+    ids->save(leased ? ids->checkpoint_ : ids->position(), out);
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace tock::detail {
@@ -23,7 +24,7 @@ class BufferIds final : public IdSource {
   void refresh(const Pipeline& pipeline);
 
   /// Notes where it stands, while nobody records. A snapshot takes that, since another thread may be recording by then.
-  void checkpoint();
+  void checkpoint() noexcept { checkpoint_ = position(); }
 
   /// Whether a restore has taken its stream away.
   [[nodiscard]] bool is_stale() const noexcept { return stale_; }
@@ -32,7 +33,15 @@ class BufferIds final : public IdSource {
   friend class BufferStreams;
 
   Word next_word() noexcept override;
-  void save(Bytes& out) const;
+  /// How far it has dealt.
+  struct Position {
+    Place next = 0;
+    std::uint64_t vacant = 0;  ///< In the word before `next`.
+  };
+
+  [[nodiscard]] Position position() const noexcept { return {next_, current_word().vacant}; }
+  void update_copy(const Directory& directory);
+  void save(Position position, Bytes& out) const;
   void load(ByteReader& saved);
 
   std::uint32_t stream_ = 0;
@@ -41,7 +50,9 @@ class BufferIds final : public IdSource {
   Place end_ = 0;
   std::uint32_t epoch_ = 0;
   std::vector<std::uint64_t> occupied_;
-  Bytes checkpoint_;
+  std::optional<std::uint64_t> deaths_seen_;  ///< Null unless the copy is of the whole stream, as the world had it.
+  Place dealt_from_ = 0;                      ///< Where it started to deal after the last refresh.
+  Position checkpoint_;
   bool awaits_heir_ = false;  ///< Whether a buffer held it in the state that was restored.
   bool stale_ = false;
 };
@@ -51,6 +62,9 @@ class BufferStreams {
  public:
   /// The lowest that waits for an heir, which goes on where the restored state was. Otherwise the lowest that is free.
   [[nodiscard]] std::shared_ptr<BufferIds> lease(const Pipeline& pipeline);
+
+  /// Has each stream read all of its occupancy again, at its next refresh.
+  void forget_copies() noexcept;
 
   // These are a part of `CommandLayer`'s functions.
   void save(const Pipeline& pipeline, Bytes& out) const;

@@ -20,15 +20,16 @@ inline const std::byte* payloads_of(const Run& run) noexcept { return payloads_o
 /// The commands of a run that was taken off its list.
 inline Batch batch_of(Run& run) noexcept { return Batch{*run.shape, payloads_of(run), run.count}; }
 
-/// Whether there are commands, and all of them are local. One machine may have recorded those and another not.
-inline bool is_local(const RunList& runs) noexcept {
-  bool has_commands = false;
+/// Whether one machine may have recorded these runs and another not: there are commands, and all of them are local.
+/// With `if_empty`, so may conditional groups without any command.
+inline bool is_local(const RunList& runs, bool if_empty = false) noexcept {
+  bool result = if_empty;
   for (const Run* run = runs.first(); run != nullptr; run = run->next) {
     if (run->shape->verb >= Verb::open_group) continue;
     if (!run->shape->local) return false;
-    has_commands = true;
+    result = true;
   }
-  return has_commands;
+  return result;
 }
 
 }  // namespace tock::detail

@@ -2,6 +2,7 @@
 
 #include <tock/core/hash.hpp>
 
+#include "apply/applier.hpp"
 #include "format/entry.hpp"
 #include "mutation/payloads.hpp"
 #include "save/loader.hpp"
@@ -25,7 +26,8 @@ class InputPlayer {
     EntryReader reader{entries};
     for (LogEntry entry; reader.next(entry);) {
       if (!entry.is_replayed()) continue;
-      any = true;
+      // Commands that were all local have no such entry.
+      any = any || entry.kind == EntryKind::input;
       // The hooks' commands wait until an operation has made all its calls.
       if (!entry.is_nested) drain_hooks();
       engine_.origin.system = entry.system;
@@ -104,7 +106,11 @@ class InputPlayer {
           !decoded)
         return decoded;
     }
-    if (verb == Verb::spawn) engine_.epoch.pass(entry.entity);
+    if (verb == Verb::spawn) {
+      engine_.epoch.pass(entry.entity);
+      // The id may be of a buffer's stream, though no buffer has dealt it.
+      Applier::of(*engine_.owner).buffer_streams.forget_copies();
+    }
     // If it is rejected now, the hashes tell.
     DirectSource source;
     engine_.apply(batch, HookTiming::later, source);

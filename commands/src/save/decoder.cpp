@@ -105,7 +105,8 @@ class StepPlanner {
       if (sources[i] != nullptr || twin == vanished.end()) continue;
       return mismatch(type_->name, record.path + " has lost " + (*twin)->name + " and gained " +
                                        std::string{fields[i].name} +
-                                       ", which may be the same field. Say which with rename_field or drop_field");
+                                       ", which may be the same field. Say which with rename_field or drop_field for " +
+                                       std::string{record.to->name});
     }
     return {};
   }

@@ -37,7 +37,7 @@ void load_buffers(const Contents& contents, State& state) {
   state.buffers = contents.only_row({PartKind::buffers});
   contents.each(PartKind::buffers, [&](const PartKey& key, const Rows& rows) {
     if (key.owner.size() == 1)
-      state.promises.push_back({key.owner[0], key.type, ByteReader{rows.bytes}.get<std::uint64_t>()});
+      state.promises.push_back({key.owner[0], {}, ByteReader{rows.bytes}.get<std::uint64_t>()});
   });
 }
 

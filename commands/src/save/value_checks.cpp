@@ -11,11 +11,12 @@
 namespace tock::detail {
 namespace {
 
-/// Calls `visit(type, values)` for each list of the game's values that is not empty.
+/// Calls `visit(type, values, system)` for each list of the game's values that is not empty. Only a local has a system.
 template <class Visit>
 void for_each_stored(const Engine& engine, const Visit& visit) {
-  const auto offer = [&](const ComponentType& type, const void* values, std::size_t count) {
-    if (count != 0 && !type.local && type.value != nullptr) visit(type, Elements{values, count});
+  const auto offer = [&](const ComponentType& type, const void* values, std::size_t count,
+                         std::string_view system = {}) {
+    if (count != 0 && !type.local && type.value != nullptr) visit(type, Elements{values, count}, system);
   };
   for (const auto& component : engine.registry.components()) {
     const ComponentType& type = component->type;
@@ -28,7 +29,7 @@ void for_each_stored(const Engine& engine, const Visit& visit) {
   }
   for (const auto& [name, system] : engine.systems) {
     if (system.local) continue;
-    for (const ValueList& local : system.locals) offer(local.type(), local.at(0), 1);
+    for (const ValueList& local : system.locals) offer(local.type(), local.at(0), 1, name);
   }
 }
 
@@ -41,9 +42,10 @@ class PartFinder {
   PartFinder(IsWanted is_wanted, Fails fails, std::set<std::string>& paths) noexcept
       : is_wanted_{is_wanted}, fails_{fails}, paths_{&paths} {}
 
-  void search(const ComponentType& type, Elements values) const {
+  void search(const ComponentType& type, Elements values, std::string_view system) const {
     if (!may_contain(*type.value)) return;
-    std::string path{type.name};
+    std::string path = system.empty() ? "" : std::string{system} + "'s local ";
+    path += type.name;
     search_each(*type.value, values, type.size(), path);
   }
 
@@ -120,10 +122,10 @@ Result<void> check_defaults(const Engine& engine) {
                          paths};
   const StructureLock lock{*engine.owner};
   std::optional<Error> error;
-  for_each_stored(engine, [&](const ComponentType& type, Elements values) {
+  for_each_stored(engine, [&](const ComponentType& type, Elements values, std::string_view system) {
     if (error) return;
     const bool lacks_default = type.lifetime.construct == nullptr && type.lifetime.relocate != nullptr;
-    lists.search(type, values);
+    lists.search(type, values, system);
     if (!lacks_default && paths.empty()) return;
     const std::string subject = lacks_default ? "a type that owns memory" : "an element of " + *paths.begin();
     error = Error{.code = ErrorCode::undescribed_component,
@@ -142,7 +144,9 @@ void find_nans(const Engine& engine, std::set<std::string>& paths) {
   // Codecs are the game's code.
   const StructureLock lock{*engine.owner};
   const PartFinder finder{is_float, is_nan, paths};
-  for_each_stored(engine, [&](const ComponentType& type, Elements values) { finder.search(type, values); });
+  for_each_stored(engine, [&](const ComponentType& type, Elements values, std::string_view system) {
+    finder.search(type, values, system);
+  });
 }
 
 void find_unlisted_bytes(const Engine& engine, std::set<std::string>& names) {

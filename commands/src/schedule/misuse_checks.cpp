@@ -12,28 +12,32 @@ bool is_about_components(Reach reach) noexcept {
 
 }  // namespace
 
-void MisuseChecks::add(const BoundSystem& system, bool is_local, const Engine& engine) {
+void MisuseChecks::add(const BoundSystem& system, const Engine& engine) {
   for (const Term& term : system.traits().terms) {
-    add_user(system, term.type, engine);
+    if (term.presence != Presence::excluded) add_user(system, term.type, engine);
     for (const ComponentType* alternative : term.alternatives) add_user(system, alternative, engine);
   }
   for (const Access& access : system.traits().accesses) {
     if (is_about_components(access.reach)) add_user(system, access.type, engine);
-    if (is_local && access.writes && access.reach != Reach::local && !access.type->local)
+    if (access.writes && access.reach != Reach::local && !access.type->local)
       game_writes_.push_back({&system, access.type});
   }
 }
 
 void MisuseChecks::add_user(const BoundSystem& system, const ComponentType* type, const Engine& engine) {
   const Component* const component = type != nullptr ? engine.registry.find(*type) : nullptr;
-  if (component == nullptr) return;
+  const auto is_its_resource = [type](const Access& access) {
+    return access.reach == Reach::resource && same_type(*access.type, *type);
+  };
+  // A system that takes both knows the difference, as with a default that some entities override.
+  if (component == nullptr || std::ranges::any_of(system.traits().accesses, is_its_resource)) return;
   const auto found = std::ranges::find(users_, component, &Users::component);
   Users& users = found != users_.end() ? *found : users_.emplace_back(Users{component});
   if (users.systems.empty() || users.systems.back() != &system) users.systems.push_back(&system);
 }
 
 void MisuseChecks::warn(const Engine& engine) const {
-  for (const auto& [system, type] : game_writes_) {
+  for (const auto& [system, type] : engine.in_local_schedule ? game_writes_ : std::span<const GameWrite>{}) {
     if (system->active) engine.warn_of_game_change(system->name(), type);
   }
   for (const auto& [component, systems] : users_) {

@@ -10,7 +10,7 @@ namespace tock::detail {
 class MisuseChecks {
  public:
   /// The system must have been declared, and must outlive this.
-  void add(const BoundSystem& system, bool is_local, const Engine& engine);
+  void add(const BoundSystem& system, const Engine& engine);
 
   /// Call it after a run. It warns about the systems that had their turn.
   void warn(const Engine& engine) const;
@@ -30,7 +30,7 @@ class MisuseChecks {
   void add_user(const BoundSystem& system, const ComponentType* type, const Engine& engine);
 
   std::vector<Users> users_;
-  std::vector<GameWrite> game_writes_;  ///< Of a local schedule.
+  std::vector<GameWrite> game_writes_;  ///< They matter if the schedule is local, or a local one runs it.
 };
 
 }  // namespace tock::detail

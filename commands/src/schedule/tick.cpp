@@ -12,6 +12,10 @@ namespace tock::detail {
 
 namespace {
 
+bool has_only_local_commands(const Lane& lane) noexcept {
+  return is_local(lane.commands, lane.system->has_local_lanes());
+}
+
 class Tick {
  public:
   /// One that runs inside another is only a part of that.
@@ -28,6 +32,7 @@ class Tick {
       const ScopeExit tell_listeners{[this] {
         if (counts_) engine_.listeners.each([](Listener& listener) { listener.tick_ended(); });
       }};
+      if (counts_) engine_.note_game_change(nullptr);
       run_stages();
       setting_.plan.misuse_checks().warn(engine_);
       if (counts_ || passes_are_due_) run_passes();
@@ -72,7 +77,7 @@ class Tick {
     // Neither how often a schedule runs between ticks nor who has a local component may shift the game's ids.
     if (!counts_ || stage.game_streams == 0) {
       keeps_epoch = std::ranges::all_of(
-          stage.lanes, [](const Lane& lane) { return lane.commands.empty() || is_local(lane.commands); });
+          stage.lanes, [](const Lane& lane) { return lane.commands.empty() || has_only_local_commands(lane); });
     }
     if (stage.exclusive != nullptr && stage.exclusive->active) run_exclusive(*stage.exclusive);
     for (BoundSystem* member : stage.at_startup ? stage.members : std::span<BoundSystem*>{}) {
@@ -101,7 +106,7 @@ class Tick {
     for (Lane& lane : stage.lanes) {
       if (lane.commands.empty()) continue;
       const std::uint64_t version = engine_.command_version;
-      passes_are_due_ = passes_are_due_ || !is_local(lane.commands);
+      passes_are_due_ = passes_are_due_ || !has_only_local_commands(lane);
       setting_.applier.apply(std::move(lane.commands), lane.system->name());
       // The hooks of a local component may change the game.
       passes_are_due_ = passes_are_due_ || engine_.command_version != version;

@@ -34,7 +34,7 @@ Result<std::unique_ptr<TickPlan>> TickPlan::make(std::vector<Step> steps, const 
       stage.members.push_back(&system);
       stage.at_startup = system.at_startup();
       stage.may_fail = stage.may_fail || system.traits().may_fail;
-      plan->misuse_checks_.add(system, options.local, engine);
+      plan->misuse_checks_.add(system, engine);
     }
     if (ends_stage(step)) plan->stages_.emplace_back();
   }

@@ -242,9 +242,10 @@ class Capturer {
   }
 
   void add_promises(std::span<const PendingPromise> promises) {
-    for (const auto& [system, type, tick] : promises) {
-      if (PartKey key{PartKind::buffers, {system}, type}; !image_->contains(key))
-        one_row(std::move(key), bytes_of(tick));
+    // Without the type, which is known only once another thread has kept the promise.
+    for (const PendingPromise& promise : promises) {
+      PartKey key{PartKind::buffers, {promise.system}};
+      if (!image_->contains(key)) one_row(std::move(key), bytes_of(promise.tick));
     }
   }
 

@@ -68,6 +68,9 @@ struct Engine : Pipeline {
   SystemOutlines outlines;
   std::uint64_t binding_version = 0;  ///< Changes whenever a schedule must look up its systems' state again.
   std::vector<Callback<World&>> restore_listeners;
+  /// Changes with each load, and goes back with a restore. Between two lineages, equal ids mean nothing.
+  std::uint64_t lineage = 0;
+  std::uint64_t loads = 0;
   bool is_logged = false;  ///< Whether it is being recorded or verified.
   std::unique_ptr<CommandLayer> command_layer;
 };

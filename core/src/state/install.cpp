@@ -141,10 +141,11 @@ class Installer {
 
   void prepare_local(Component& component) {
     if (!component.sparse) return;
+    // Across a load, the same id may stand for an unrelated entity.
+    const bool is_related = is_snapshot_ && state_->lineage == engine_->lineage;
     Survivors& survivors = survivors_.emplace_back(Survivors{&component, {}, {}, {component.type, scratch()}});
     for (const Cell cell : component.sparse->cells()) {
-      // In a file, the same id may stand for an unrelated entity.
-      const Cell after = is_snapshot_ ? state_->directory.find(engine_->directory.entity_at(cell)) : Cell::none;
+      const Cell after = is_related ? state_->directory.find(engine_->directory.entity_at(cell)) : Cell::none;
       survivors.cells.emplace_back(cell, after);
       if (after != Cell::none) survivors.new_cells.push_back(after);
     }
@@ -219,6 +220,7 @@ class Installer {
     engine.time_step = state_->time_step;
     engine.clock = state_->clock;
     engine.epoch = state_->epoch;
+    engine.lineage = is_snapshot_ ? state_->lineage : ++engine.loads;
     std::ranges::fill(engine.write_marks, WriteMark::written);
     if (engine.command_layer) engine.command_layer->restore_buffers();
 

@@ -67,6 +67,7 @@ class Copier {
     state.seed = engine.seed;
     state.time_step = engine.time_step;
     state.clock = engine.clock;
+    state.lineage = engine.lineage;
     state.buffers.clear();
     if (engine.command_layer) {
       engine.command_layer->save_buffers(state.buffers);

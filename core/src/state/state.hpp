@@ -68,6 +68,7 @@ struct State {
   std::uint64_t seed = 0;
   float time_step = 0;
   Stamp clock = 0;
+  std::uint64_t lineage = 0;               ///< Of a snapshot.
   Vector<TableState> tables;               ///< In iteration order. Some may be empty.
   Vector<TableState> old_tables;           ///< Only room, for taking the next snapshot without allocating.
   std::vector<ComponentState> components;  ///< By their index in the registry.

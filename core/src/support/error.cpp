@@ -60,7 +60,8 @@ std::string_view usual_cause(ErrorCode code) noexcept {
     case ErrorCode::dead_target: return "the relation's target is not alive";
     case ErrorCode::already_present: return "the entity already has this relation, which is not exclusive";
     case ErrorCode::cycle: return "the target is the entity or below it";
-    case ErrorCode::hierarchy_broken: return "the entity has only one of Transform and GlobalTransform";
+    case ErrorCode::hierarchy_broken:
+      return "the entity has only one of Transform and GlobalTransform, and lacks this one";
     case ErrorCode::world_locked: return "not allowed during iteration, a system or a hook; record a command instead";
     case ErrorCode::stale_buffer: return "the buffer or promise was made before a restore; make it again";
     default: return "refused";

@@ -17,7 +17,7 @@ void Warnings::add(Error warning) {
 
 void Warnings::print_once(const Error& warning, std::string_view topic) {
   const std::pair kind{warning.code, topic};
-  if (has_handler || std::ranges::count(printed_, kind) != 0) return;
+  if (!prints || std::ranges::count(printed_, kind) != 0) return;
   printed_.push_back(kind);
   print_line("warning: " + warning.message());
 }

@@ -14,7 +14,7 @@ class Warnings {
   /// Adds it to the open report, or keeps it for the next one, unless that has one for the same system and type.
   void add(Error warning);
 
-  /// Prints the warning if it is the first of its kind and the world has no handler. A kind is a code, and `topic`
+  /// Prints the warning if it is the first of its kind and the world `prints`. A kind is a code, and `topic`
   /// where one code has several uses.
   void print_once(const Error& warning, std::string_view topic = {});
 
@@ -22,7 +22,7 @@ class Warnings {
   void take_backlog();
 
   std::vector<Error>* open_report = nullptr;
-  bool has_handler = false;
+  bool prints = true;
 
  private:
   std::vector<Error> backlog_;

@@ -8,9 +8,11 @@
 
 namespace tock {
 
+class PrintRejections;
+
 namespace detail {
 
-Result<void> set_rejection_handler(World& world, Callback<const Error&> handler);
+Result<void> set_rejection_handler(World& world, Callback<const Error&> handler, bool prints_warnings);
 
 struct RejectionThrottle {
   /// Empty if nothing is to be printed.
@@ -32,7 +34,8 @@ struct RejectionThrottle {
 /// kind, to standard error.
 template <class Function>
 [[nodiscard]] Result<void> on_rejection(World& world, Function handler) {
-  return detail::set_rejection_handler(world, detail::Callback<const Error&>{std::move(handler)});
+  return detail::set_rejection_handler(world, detail::Callback<const Error&>{std::move(handler)},
+                                       std::is_same_v<Function, PrintRejections>);
 }
 
 // Ready handlers.
@@ -44,7 +47,7 @@ void ignore_rejection(const Error& error) noexcept;
 [[noreturn]] void abort_on_rejection(const Error& error) noexcept;
 
 /// Prints errors to standard error, up to a number in any one second. The next line printed says how many were left
-/// out. Control characters are escaped.
+/// out. Control characters are escaped. The world goes on printing the first warning of each kind.
 class PrintRejections {
  public:
   explicit PrintRejections(std::uint32_t most_per_second = 10) noexcept : throttle_{most_per_second} {}

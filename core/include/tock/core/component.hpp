@@ -30,8 +30,8 @@ template <class T>
 constexpr Identity identity_of(const ComponentType& type) {
   Identity identity{name_hash(type.name), type_name<T>(), &this_module};
 #if defined(__clang__) && defined(__cpp_rtti)
-  // A type with a stable name is local to no function.
-  if constexpr (!Described<T>) identity.info = &typeid(T);
+  // A type with a stable name is local to no function. T itself may come from a library without RTTI.
+  if constexpr (!Described<T>) identity.info = &typeid(Tag<T>);
 #endif
   std::uint64_t fingerprint = fingerprint_with(fingerprint_with(1, type.name), identity.spelling);
   fingerprint = fingerprint_with(fingerprint_with(fingerprint, type.lifetime.size), type.lifetime.alignment);

@@ -5,6 +5,7 @@
 #include <tock/core/detail/id.hpp>
 #include <tock/core/detail/scattered_ids.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -148,6 +149,7 @@ class Directory {
   }
 
   void vacate(Cell cell) noexcept {
+    recent_deaths_[deaths_++ % recent_deaths_.size()] = place_at(cell);
     records_[index(cell)] = Record{};
     unmark(cell);
     --size_;
@@ -159,6 +161,17 @@ class Directory {
       note_vacancy(cell);
     if (before == bit(cell)) [[unlikely]]
       unclaim(cell);
+  }
+
+  /// Counts deaths, for `for_each_death`. It is no part of the state.
+  [[nodiscard]] std::uint64_t deaths() const noexcept { return deaths_; }
+
+  /// Calls `visit(place)` for each death since `deaths` was `since`. False if it no longer knows them all.
+  template <class Visit>
+  [[nodiscard]] bool for_each_death(std::uint64_t since, Visit visit) const {
+    if (deaths_ - since > recent_deaths_.size()) return false;
+    for (; since != deaths_; ++since) visit(recent_deaths_[since % recent_deaths_.size()]);
+    return true;
   }
 
   // A despawn marks what it gathers, and `vacate` clears the mark.
@@ -243,6 +256,9 @@ class Directory {
   ScatteredIds scattered_;
   Vector<Place> mixed_places_;
   Vector<std::uint32_t> vacant_mixed_cells_;  ///< It has room for all cells of mixed pages.
+
+  std::uint64_t deaths_ = 0;
+  std::array<Place, 256> recent_deaths_{};
 };
 
 }  // namespace tock::detail

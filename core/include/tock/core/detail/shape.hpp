@@ -69,7 +69,7 @@ constexpr Parts placed(Verb verb, Parts parts) noexcept {
 
 constexpr Shape shape_of(Verb verb, std::span<const Part> placed_parts, bool any_destructor) noexcept {
   Shape shape{.verb = verb, .owns_values = has_values(verb) && any_destructor, .parts = placed_parts};
-  shape.local = verb != Verb::spawn && !placed_parts.empty();
+  shape.local = verb != Verb::spawn && verb != Verb::despawn;
   shape.fingerprint = static_cast<std::uint64_t>(verb);
   for (const Part& part : placed_parts) {
     shape.local = shape.local && part.type->local;
