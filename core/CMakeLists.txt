@@ -9,6 +9,7 @@ tock_add_layer(tock_core
   src/mutation/bundle.cpp
   src/mutation/despawn.cpp
   src/mutation/move.cpp
+  src/mutation/move_block.cpp
   src/mutation/pipeline.cpp
   src/mutation/plan.cpp
   src/mutation/transition.cpp

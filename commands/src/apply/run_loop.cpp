@@ -5,29 +5,17 @@
 #include "mutation/look_ahead.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace tock::detail {
 namespace {
 
-/// A source for `Pipeline::apply` that reports each rejection and goes on.
-struct ReportingSource {
-  static void start_run(const Run& /*run*/) noexcept {}
-  static void before_step(const Batch& /*batch*/) noexcept {}
-
-  [[nodiscard]] bool rejected(Rejection rejection) const {
-    reports.reject_command(std::move(*rejection));
-    return true;
-  }
-
-  Reports& reports;
-};
-
-/// The same, and it keeps a `LookAhead` one or two windows in front of the command at hand, across runs.
-class LookingSource : public ReportingSource {
+/// A source for `Pipeline::apply` that reports each rejection and goes on. It keeps a `LookAhead` one or two windows in
+/// front of the command at hand, across runs, and pauses that while it does not pay.
+class RunSource {
  public:
-  LookingSource(const Pipeline& pipeline, Reports& to) noexcept : ReportingSource{to}, look_ahead_{pipeline} {}
-
-  [[nodiscard]] bool is_worthwhile() const noexcept { return look_ahead_.is_worthwhile(); }
+  RunSource(const Pipeline& pipeline, Reports& reports) noexcept
+      : reports_{reports}, look_ahead_{pipeline}, next_look_{look_ahead_.is_worthwhile() ? 0 : never} {}
 
   void start_run(const Run& run) noexcept {
     current_ = &run;
@@ -35,20 +23,35 @@ class LookingSource : public ReportingSource {
   }
 
   void before_step(const Batch& batch) noexcept {
-    const std::uint64_t position = end_of_current_ - batch.size();
-    if (looked_at_ <= position + LookAhead::window) look_further(position, batch.size());
+    if (const std::uint64_t position = end_of_current_ - batch.size(); position >= next_look_) [[unlikely]]
+      look_further(position, batch.size());
+  }
+
+  [[nodiscard]] bool rejected(Rejection rejection) const {
+    reports_.reject_command(std::move(*rejection));
+    return true;
   }
 
  private:
+  static constexpr std::uint64_t never = std::numeric_limits<std::uint64_t>::max();
+  static constexpr std::uint64_t window = LookAhead::window;
+  static constexpr std::uint64_t windows_per_trial = 8;
+  static constexpr std::uint64_t pause = 512;
+
   void look_further(std::uint64_t position, std::uint32_t left_in_run) noexcept {
+    // The moves of a long block overlap their own cache misses, and the next block is likely to be long too.
+    if (position - next_look_ > 4 * window) {
+      next_look_ = position + 1;
+      return;
+    }
     if (looked_at_ <= position) {
-      const bool follows_long_block = position - looked_at_ > std::uint64_t{2} * LookAhead::window;
       enter(current_, current_->count - left_in_run);
       looked_at_ = position;
-      // The moves of a long block overlap their own cache misses, and the next block is likely to be long too.
-      if (follows_long_block) return;
     }
-    while (next_ != nullptr && looked_at_ <= position + LookAhead::window) look_at_window();
+    while (next_ != nullptr && looked_at_ <= position + window) look_at_window();
+    next_look_ = next_ != nullptr ? looked_at_ - window : never;
+    if (++windows_ % windows_per_trial == 0 && look_ahead_.take_far_count() < windows_per_trial)
+      next_look_ = position + pause;
   }
 
   void look_at_window() noexcept {
@@ -75,8 +78,11 @@ class LookingSource : public ReportingSource {
     next_index_ = index;
   }
 
+  Reports& reports_;
   LookAhead look_ahead_;
   // Positions count the commands and markers from the start of the list.
+  std::uint64_t next_look_;
+  std::uint64_t windows_ = 0;
   const Run* current_ = nullptr;
   std::uint64_t end_of_current_ = 0;
   const Run* next_ = nullptr;  ///< Where looking goes on.
@@ -93,9 +99,24 @@ void report_overflow(Reports& reports, const Batch& dropped) {
        .detail = "hooks kept recording commands past their budget; this one and the rest were dropped"});
 }
 
-/// Only the commands of hooks have a budget.
-template <HookTiming Timing, class Source>
-bool apply_in_order(Pipeline& pipeline, RunList& runs, Source& source, [[maybe_unused]] std::size_t* budget) {
+/// Hooks record few commands at a time, so there is nothing to look ahead at.
+struct HookSource {
+  static void start_run(const Run& /*run*/) noexcept {}
+  static void before_step(const Batch& /*batch*/) noexcept {}
+
+  [[nodiscard]] bool rejected(Rejection rejection) const {
+    reports.reject_command(std::move(*rejection));
+    return true;
+  }
+
+  Reports& reports;
+};
+
+/// Applies the runs in order. `admit(batch, apply)` calls `apply` with those of a run's commands that may go ahead, and
+/// returns whether to go on.
+template <class Source, class Admit>
+TOCK_DETAIL_INLINE inline void apply_in_order(Pipeline& pipeline, Reports& reports, RunList& runs, HookTiming timing,
+                                              Source& source, const Admit& admit) {
   for (GroupReader groups; !runs.empty();) {
     Run& run = runs.pop();
     source.start_run(run);
@@ -103,41 +124,42 @@ bool apply_in_order(Pipeline& pipeline, RunList& runs, Source& source, [[maybe_u
       groups.read_marker(run, Internals::make<Structure>(pipeline));
       continue;
     }
-    Batch past_budget = batch_of(run);
-    std::uint32_t count = run.count;
-    if constexpr (Timing == HookTiming::later) {
-      count = static_cast<std::uint32_t>(std::min<std::size_t>(*budget, count));
-      *budget -= count;
-    }
+    Batch batch = batch_of(run);
     pipeline.origin.where = {run.file, run.line};
-    if (Batch batch = past_budget.split(count); groups.skipping()) {
-      source.reports.count_skipped(count);
-    } else {
-      source.reports.count(run.shape->verb, count);
-      pipeline.apply(batch, Timing, source);
-    }
-    if (!past_budget.empty()) [[unlikely]] {
-      report_overflow(source.reports, past_budget);
-      return false;
-    }
+    const auto apply_or_skip = [&](Batch& admitted) TOCK_DETAIL_INLINE {
+      if (groups.skipping()) [[unlikely]]
+        return reports.count_skipped(admitted.size());
+      reports.count(run.shape->verb, admitted.size());
+      pipeline.apply(admitted, timing, source);
+    };
+    if (!admit(batch, apply_or_skip)) return;
   }
-  return true;
 }
 
 }  // namespace
 
 void apply_runs(Pipeline& pipeline, Reports& reports, RunList runs) {
-  if (LookingSource looking{pipeline, reports}; looking.is_worthwhile()) {
-    apply_in_order<HookTiming::after_each_command>(pipeline, runs, looking, nullptr);
-  } else {
-    ReportingSource source{reports};
-    apply_in_order<HookTiming::after_each_command>(pipeline, runs, source, nullptr);
-  }
+  RunSource source{pipeline, reports};
+  const auto admit_all = [](Batch& batch, const auto& apply) TOCK_DETAIL_INLINE {
+    apply(batch);
+    return true;
+  };
+  apply_in_order(pipeline, reports, runs, HookTiming::after_each_command, source, admit_all);
 }
 
 bool apply_hook_runs(Pipeline& pipeline, Reports& reports, RunList runs, std::size_t& budget) {
-  ReportingSource source{reports};
-  return apply_in_order<HookTiming::later>(pipeline, runs, source, &budget);
+  HookSource source{reports};
+  bool has_overflowed = false;
+  const auto admit_within_budget = [&](Batch& batch, const auto& apply) TOCK_DETAIL_INLINE {
+    Batch admitted = batch.split(static_cast<std::uint32_t>(std::min<std::size_t>(budget, batch.size())));
+    budget -= admitted.size();
+    apply(admitted);
+    has_overflowed = !batch.empty();
+    if (has_overflowed) report_overflow(reports, batch);
+    return !has_overflowed;
+  };
+  apply_in_order(pipeline, reports, runs, HookTiming::later, source, admit_within_budget);
+  return !has_overflowed;
 }
 
 }  // namespace tock::detail

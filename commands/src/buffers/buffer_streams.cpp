@@ -6,7 +6,7 @@
 namespace tock::detail {
 
 /// Reads again only the words that it has dealt from and those in which entities have died, if it knows them.
-void BufferIds::update_copy(const Directory& directory) {
+void BufferIds::update_copy(Directory& directory) {
   const Place first = start_of_stream(stream_);
   const Place end = directory.end_of_use(stream_);
   occupied_.resize(static_cast<std::size_t>((end - first) / 64));
@@ -21,7 +21,7 @@ void BufferIds::update_copy(const Directory& directory) {
   deaths_seen_ = directory.deaths();
 }
 
-void BufferIds::refresh(const Pipeline& pipeline) {
+void BufferIds::refresh(Pipeline& pipeline) {
   if (end_ == 0 || epoch_ == pipeline.epoch.number()) return;
   update_copy(pipeline.directory);
   dealt_from_ = next_ = pipeline.directory.skip_full(first_);
@@ -63,7 +63,7 @@ BufferIds& BufferStreams::grow(Streams& streams) {
       std::make_shared<BufferIds>(static_cast<std::uint32_t>(buffer_streams.first + streams.size())));
 }
 
-std::shared_ptr<BufferIds> BufferStreams::lease(const Pipeline& pipeline) {
+std::shared_ptr<BufferIds> BufferStreams::lease(Pipeline& pipeline) {
   auto chosen = std::ranges::find_if(streams_, [](const auto& ids) { return ids->awaits_heir_; });
   if (chosen == streams_.end())
     chosen = std::ranges::find_if(streams_, [](const auto& ids) { return ids.use_count() == 1; });

@@ -21,7 +21,7 @@ class BufferIds final : public IdSource {
   explicit BufferIds(std::uint32_t stream) noexcept : stream_{stream}, end_{start_of_stream(stream + 1)} {}
 
   /// Starts over if the epoch has moved on. No spawn with one of its ids may be waiting.
-  void refresh(const Pipeline& pipeline);
+  void refresh(Pipeline& pipeline);
 
   /// Notes where it stands, while nobody records. A snapshot takes that, since another thread may be recording by then.
   void checkpoint() noexcept { checkpoint_ = position(); }
@@ -40,7 +40,7 @@ class BufferIds final : public IdSource {
   };
 
   [[nodiscard]] Position position() const noexcept { return {next_, current_word().vacant}; }
-  void update_copy(const Directory& directory);
+  void update_copy(Directory& directory);
   void save(Position position, Bytes& out) const;
   void load(ByteReader& saved);
 
@@ -61,7 +61,7 @@ class BufferIds final : public IdSource {
 class BufferStreams {
  public:
   /// The lowest that waits for an heir, which goes on where the restored state was. Otherwise the lowest that is free.
-  [[nodiscard]] std::shared_ptr<BufferIds> lease(const Pipeline& pipeline);
+  [[nodiscard]] std::shared_ptr<BufferIds> lease(Pipeline& pipeline);
 
   /// Has each stream read all of its occupancy again, at its next refresh.
   void forget_copies() noexcept;

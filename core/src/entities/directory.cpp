@@ -95,6 +95,9 @@ void Directory::assign(const Directory& other) noexcept {
   size_ = other.size_;
   outside_pages_ = other.outside_pages_;
   scattered_ = other.scattered_;
+  follows_deaths_ = !scattered_.empty();
+  // Those that are remembered are not the ones that led to this state.
+  deaths_ += recent_deaths_.size() + 1;
   mixed_places_ = other.mixed_places_;
   vacant_mixed_cells_ = other.vacant_mixed_cells_;
 }
@@ -177,6 +180,7 @@ std::uint32_t Directory::scatter(Place place) {
   vacant_mixed_cells_.pop_back();
   mixed_places_[static_cast<std::size_t>(page_places_[cell / page_size] - mixed) + cell % page_size] = place;
   scattered_.insert(place, cell);
+  follows_deaths_ = true;
   ++streams_[place >> slot_bits].scattered;
   return cell;
 }
@@ -213,6 +217,13 @@ void Directory::note_full(Cell cell) noexcept {
   std::uint32_t& words = streams_[stream].full_words;
   while (words + 1 < slots_per_stream / 64 && occupancy(start_of_stream(stream) + 64 * Place{words}) == all_bits)
     ++words;
+}
+
+void Directory::finish_vacating(Cell cell, std::uint64_t occupancy_before) noexcept {
+  recent_deaths_[deaths_++ % recent_deaths_.size()] = place_at(cell);
+  if (is_mixed(cell)) return unclaim(cell);
+  if (occupancy_before == all_bits) note_vacancy(cell);
+  if (occupancy_before == bit(cell)) unclaim(cell);
 }
 
 void Directory::note_vacancy(Cell cell) noexcept {

@@ -11,8 +11,7 @@ bool only_copies(const Transition& transition) noexcept {
   const auto is_written = [](const Transition::ColumnStep& step) {
     return step.kind == Transition::ColumnStep::Kind::write;
   };
-  return !transition.has_keepers && !transition.has_side_effects && !transition.runs_alone &&
-         std::ranges::all_of(transition.steps, is_written);
+  return !transition.has_extras && std::ranges::all_of(transition.steps, is_written);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "despawn.hpp"
 
+#include "free_steps.hpp"
 #include "pipeline.hpp"
-#include "storage/move_values.hpp"
 #include "support/scope_exit.hpp"
 
 #include <algorithm>
@@ -19,10 +19,40 @@ constexpr bool is_entered(Cell cell) noexcept { return (static_cast<std::uint32_
 
 }  // namespace
 
+inline bool Despawner::has_no_sources(Cell cell) const noexcept {
+  const auto is_sure = [cell](const Keeper* keeper) { return keeper->count_without_sources(std::array{cell}) == 1; };
+  return std::ranges::all_of(linked_, is_sure) && std::ranges::all_of(unlinked_, is_sure, &KeptComponent::keeper);
+}
+
 Rejection Despawner::despawn(Batch& batch) {
   Directory& directory = pipeline_->directory;
   if (pipeline_->registry.keepers().size() != known_keepers_) [[unlikely]]
     note_keepers();
+  const Cell cell = directory.find(batch.entity());
+  if (cell == Cell::none) return despawn_gathering(batch);
+  const bool runs_hooks = pipeline_->has_despawn_hooks && has_hooks(cell);
+  const bool is_alone = runs_hooks || batch.size() == 1;
+  if (!is_alone || !has_no_sources(cell)) return despawn_gathering(batch);
+
+  // There is nothing to gather, so the steps below need no list.
+  directory.doom(cell);
+  if (runs_hooks) {
+    bool has_thrown = true;
+    const ScopeExit unmark{[&] {
+      if (has_thrown) directory.unmark(cell);
+    }};
+    run_hooks(cell, Cause::command);
+    has_thrown = false;
+  }
+  if (!pipeline_->listeners.empty()) notify(std::array{cell});
+  batch.advance(1);
+  forget_outside_tables(*pipeline_, std::array{cell});
+  free_one(*pipeline_, cell);
+  return {};
+}
+
+Rejection Despawner::despawn_gathering(Batch& batch) {
+  Directory& directory = pipeline_->directory;
   const bool may_need_own_turn = pipeline_->has_despawn_hooks || !unlinked_.empty();
   const bool has_listeners = !pipeline_->listeners.empty();
   const std::size_t limit = pipeline_->block_limit;
@@ -45,7 +75,7 @@ Rejection Despawner::despawn(Batch& batch) {
         if (settled != 0) return {};
         return despawn_alone(batch);
       }
-      if (has_listeners) notify(settled);
+      if (has_listeners) notify(std::span{doomed_}.subspan(settled));
       settled = doomed_.size();
     }
     batch.advance(1);
@@ -140,10 +170,14 @@ Rejection Despawner::despawn_alone(Batch& batch) {
   if (!losses_.empty()) {
     if (std::optional<Error> error = plan_moves()) return reject(batch, std::move(*error));
   }
-  run_hooks();
+  for (const Cell cell : doomed_) run_hooks(cell, cell == doomed_.back() ? Cause::command : Cause::cascade);
+  for (const Loss& loss : losses_) {
+    for (const Hook event : {Hook::replace, Hook::remove})
+      pipeline_->fire(event, *loss.component, loss.cell, Cause::dead_target);
+  }
   losses_.clear();
-  if (!pipeline_->listeners.empty()) notify(0);
-  for (const Move& move : moves_) remove_without_hooks(*pipeline_, *move.transition, move.cell);
+  notify(doomed_);
+  for (Move& move : moves_) remove_without_hooks(*pipeline_, *move.transition, move.entity, move.cell);
   free_doomed();
   batch.advance(1);
   return {};
@@ -169,7 +203,7 @@ std::optional<Error> Despawner::plan_moves() {
     for (const Loss& each : all) lost_parts_.push_back({&each.component->type});
     const Transition* const transition = removal_from(*pipeline_, loss.cell, lost_parts_);
     if (transition == nullptr) return table_limit(transition);
-    moves_.push_back({loss.cell, transition});
+    moves_.push_back({pipeline_->directory.entity_at(loss.cell), loss.cell, transition});
     if (transition->from == transition->to) continue;
 
     const auto found =
@@ -182,26 +216,17 @@ std::optional<Error> Despawner::plan_moves() {
   return {};
 }
 
-inline void Despawner::run_hooks() {
-  const bool has_sparse = !pipeline_->registry.sparse().empty();
-  for (const Cell cell : doomed_) {
-    const Cause cause = cell == doomed_.back() ? Cause::command : Cause::cascade;
-    const Table& table = pipeline_->tables[pipeline_->directory.record(cell).table()];
-    if (!has_sparse && !table.watched_on_despawn()) continue;
-    const std::span<Component* const> components =
-        has_sparse ? pipeline_->components_of(cell, components_) : table.watched_components();
-    pipeline_->fire(Hook::despawn, components, cell, cause);
-    pipeline_->fire(Hook::replace, components, cell, cause);
-    pipeline_->fire(Hook::remove, components, cell, cause);
-  }
-  for (const Loss& loss : losses_) {
-    for (const Hook event : {Hook::replace, Hook::remove})
-      pipeline_->fire(event, *loss.component, loss.cell, Cause::dead_target);
-  }
+inline void Despawner::run_hooks(Cell cell, Cause cause) {
+  const Table& table = pipeline_->tables[pipeline_->directory.record(cell).table()];
+  const std::span<Component* const> components =
+      pipeline_->registry.sparse().empty() ? table.watched_components() : pipeline_->components_of(cell, components_);
+  pipeline_->fire(Hook::despawn, components, cell, cause);
+  pipeline_->fire(Hook::replace, components, cell, cause);
+  pipeline_->fire(Hook::remove, components, cell, cause);
 }
 
-void Despawner::notify(std::size_t first) const noexcept {
-  pipeline_->listeners.each([&](Listener& listener) { listener.note_despawn(std::span{doomed_}.subspan(first)); });
+void Despawner::notify(std::span<const Cell> doomed) const noexcept {
+  pipeline_->listeners.each([&](Listener& listener) { listener.note_despawn(doomed); });
 }
 
 void Despawner::unmark_from(std::size_t first) noexcept {
@@ -214,37 +239,21 @@ void Despawner::unmark_from(std::size_t first) noexcept {
   losses_.clear();
 }
 
-inline void Despawner::forget_outside_tables() const noexcept {
-  const Directory& directory = pipeline_->directory;
-  const Registry& registry = pipeline_->registry;
-  for (const KeptComponent& kept : registry.keepers()) kept.keeper->forget(doomed_);
-  for (const Component* component : registry.tracked()) {
-    for (const Cell cell : doomed_) {
-      if (component->value_of(directory, cell) != nullptr) component->changes->removed(directory.entity_at(cell));
-    }
-  }
-  for (const Component* component : registry.sparse()) component->sparse->forget(doomed_);
-}
-
 /// Frees them in order. Neighbours from one table leave it as a block, whose values go a column at a time.
 void Despawner::free_doomed() noexcept {
   Directory& directory = pipeline_->directory;
-  forget_outside_tables();
+  forget_outside_tables(*pipeline_, doomed_);
   std::array<Row, batch_rows> rows;
   for (const Cell *next = doomed_.data(), *const end = next + doomed_.size(); next != end;) {
     const TableId id = directory.record(*next).table();
     Table& table = pipeline_->tables[id];
     const Row used = table.size();
+    const Cell* const last = next + std::min<std::ptrdiff_t>(end - next, batch_rows);
     std::size_t count = 0;
-    {
-      Table::Dropper dropper{table};
-      do {
-        const Cell cell = *next++;
-        dropper.drop(rows[count++] = directory.record(cell).row(), directory);
-        directory.vacate(cell);
-      } while (next != end && count != rows.size() && directory.record(*next).table() == id);
-    }
-    for (Column& column : table.columns()) erase_values(column, {rows.data(), count}, used);
+    do {
+      rows[count++] = free_row(directory, table, *next++);
+    } while (next != last && directory.record(*next).table() == id);
+    for (Column& column : table.columns()) erase_values(column, std::span<const Row>{rows.data(), count}, used);
   }
   doomed_.clear();
 }

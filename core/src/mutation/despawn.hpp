@@ -30,6 +30,7 @@ class Despawner {
 
   /// A survivor's one move, for all its losses.
   struct Move {
+    Entity entity;  ///< All the payload that a removal has.
     Cell cell;
     const Transition* transition;
   };
@@ -40,7 +41,9 @@ class Despawner {
     Row count;
   };
 
+  [[nodiscard]] Rejection despawn_gathering(Batch& batch);
   void note_keepers();
+  [[nodiscard]] bool has_no_sources(Cell cell) const noexcept;
   void gather(Cell root);
   void gather_from_several(Cell root);
   [[nodiscard]] bool has_hooks_or_survivors(std::size_t first);
@@ -48,10 +51,9 @@ class Despawner {
   [[nodiscard]] bool has_hooks(Cell cell) const noexcept;
   [[nodiscard]] Rejection despawn_alone(Batch& batch);
   [[nodiscard]] std::optional<Error> plan_moves();
-  void run_hooks();
-  void notify(std::size_t first) const noexcept;
+  void run_hooks(Cell cell, Cause cause);
+  void notify(std::span<const Cell> doomed) const noexcept;
   void unmark_from(std::size_t first) noexcept;
-  void forget_outside_tables() const noexcept;
   void free_doomed() noexcept;
 
   Pipeline* pipeline_;

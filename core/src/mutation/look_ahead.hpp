@@ -31,8 +31,13 @@ class LookAhead {
     TOCK_ASSERT(size_ < window);
     const Cell cell = pipeline_.directory.cell_for(entity);
     prefetch_to_write(&pipeline_.directory.record(cell));
-    cells_[size_] = cell;
-    size_ += moves_row ? 1 : 0;
+    if (moves_row) {
+      cells_[size_++] = cell;
+    } else {
+      constexpr std::uint32_t near = 512;
+      const auto index = static_cast<std::uint32_t>(cell);
+      if (index - std::exchange(last_cell_, index) + near > 2 * near) ++far_count_;
+    }
   }
 
   /// Asks for the rows of the window, and starts the next one.
@@ -44,6 +49,10 @@ class LookAhead {
     }
   }
 
+  /// For how many commands since the last call it has asked for memory that the processor would not have fetched
+  /// itself.
+  [[nodiscard]] std::uint32_t take_far_count() noexcept { return std::exchange(far_count_, 0); }
+
  private:
   void prefetch_row(Table& table, Row row) noexcept {
     // The processor fetches a table ahead by itself while its rows are visited closely in order.
@@ -51,6 +60,7 @@ class LookAhead {
     const bool is_near = last.table == table.id() && row - last.row + 2 <= 4;
     last = {table.id(), row};
     if (is_near) return;
+    ++far_count_;
     prefetch_to_write(table.entities() + row);
     for (const Column& column : table.columns()) {
       const std::byte* const value = column.at(row);
@@ -66,6 +76,8 @@ class LookAhead {
 
   const Pipeline& pipeline_;
   std::size_t size_ = 0;
+  std::uint32_t far_count_ = 0;
+  std::uint32_t last_cell_ = 0;
   std::array<Cell, window> cells_;
   std::array<Visit, 8> visits_{};
 };

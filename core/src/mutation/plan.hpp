@@ -34,6 +34,12 @@ class Plan {
     return find_transition(origin);
   }
 
+  /// The transition from a table, if it is at hand and no sparse component has a say. Otherwise null.
+  [[nodiscard]] TOCK_DETAIL_INLINE const Transition* known_transition(TableId table) const noexcept {
+    const Slot& slot = slots_[table & mask_];
+    return slot.origin == table && sparse_.empty() ? slot.transition : nullptr;
+  }
+
   /// Whether any of its transitions takes an entity out of its table.
   [[nodiscard]] bool moves_rows() const noexcept { return moves_rows_; }
 

@@ -83,7 +83,10 @@ void Planner::finish(Table& to) const {
   plan_columns();
   plan_side_effects();
   plan_hooks_and_keepers();
-  transition_->is_plain = is_plain(*transition_);
+  Transition& transition = *transition_;
+  transition.is_plain = is_plain(transition);
+  transition.has_extras = !transition.checks.empty() || !transition.unlinks.empty() || transition.runs_alone ||
+                          !transition.side_effects.empty() || transition.marks || !transition.unused.empty();
 }
 
 void Planner::plan_columns() const {
@@ -115,7 +118,6 @@ void Planner::plan_side_effects() const {
       transition.side_effects.push_back({component->sparse.get(), component->changes.get(), effect, offset});
     transition.marks = transition.marks || component->marks_writes;
   }
-  transition.has_side_effects = !transition.side_effects.empty() || !transition.unused.empty() || transition.marks;
 }
 
 void Planner::plan_hooks_and_keepers() const {
@@ -140,7 +142,6 @@ void Planner::plan_hooks_and_keepers() const {
     for (const std::unique_ptr<Keeper>& keeper : change.component->keepers) {
       Vector<Transition::Guard>& guards = transition.is_removal ? transition.unlinks : transition.checks;
       guards.push_back({keeper.get(), change.component, change.offset, was_there});
-      transition.has_keepers = true;
       transition.displaces = transition.displaces || (!transition.is_removal && keeper->options().displaces);
     }
   }

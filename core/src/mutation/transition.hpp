@@ -59,9 +59,9 @@ struct Transition {
   // The members that every command reads come first, so that they share a cache line.
   Table* from = nullptr;  ///< Null for a spawn.
   Table* to = nullptr;
-  bool has_keepers = false;
-  bool has_side_effects = false;  ///< Whether it has `side_effects` or `unused`, or `marks`.
-  bool runs_alone = false;        ///< Whether it has hooks or displaces, so that no other command joins it in a block.
+  /// Whether it concerns more than tables: it has keepers, hooks or side effects, or marks, or leaves values unused.
+  bool has_extras = false;
+  bool runs_alone = false;  ///< Whether it has hooks or displaces, so that no other command joins it in a block.
   bool is_removal = false;
   /// Whether a block needs no call for each entity: it concerns only tables, and any keeper takes the entities
   /// together.

@@ -86,6 +86,17 @@ struct LoopsFor {
 constexpr auto do_nothing = [](const ComponentType& /*type*/, auto... /*arguments*/) noexcept {};
 constexpr ColumnLoops loops_for_tags{do_nothing, do_nothing, do_nothing, do_nothing};
 
+CopyKind copy_kind_of(const ComponentType& type) noexcept {
+  const std::size_t size = type.size();
+  if (type.lifetime.relocate != nullptr || size > 64) return CopyKind::by_loop;
+  if (size == 0) return CopyKind::nothing;
+  if (size < 4) return CopyKind::by_loop;
+  if (size == 4) return CopyKind::of_4;
+  if (size <= 8) return size == 8 ? CopyKind::of_8 : CopyKind::up_to_8;
+  if (size <= 16) return size == 16 ? CopyKind::of_16 : CopyKind::up_to_16;
+  return size <= 32 ? CopyKind::up_to_32 : CopyKind::up_to_64;
+}
+
 template <std::size_t... Sizes>
 const ColumnLoops* loops_among(const ComponentType& type) noexcept {
   if (type.lifetime.relocate != nullptr) return &LoopsFor<OwningValues>::all;
@@ -100,16 +111,16 @@ Column::Column(const ComponentType& type, Allocator& allocator) noexcept
     : type_{&type},
       loops_{loops_among<1, 2, 4, 8, 12, 16, 20, 24, 32, 40, 48, 64>(type)},
       size_{type.lifetime.size},
-      plain_size_{type.lifetime.relocate == nullptr ? size_ : 0},
       data_{no_memory.data()},
+      copy_kind_{copy_kind_of(type)},
       allocator_{&allocator} {}
 
 Column::Column(Column&& other) noexcept
     : type_{other.type_},
       loops_{other.loops_},
       size_{other.size_},
-      plain_size_{other.plain_size_},
       data_{std::exchange(other.data_, no_memory.data())},
+      copy_kind_{other.copy_kind_},
       bytes_{std::exchange(other.bytes_, 0)},
       allocator_{other.allocator_} {}
 

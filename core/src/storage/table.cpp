@@ -48,6 +48,13 @@ void Table::rewrite_records(Directory& directory) const noexcept {
   for (Row row = 0; row < size_; ++row) directory.move(ids()[row], id_, row);
 }
 
+void Table::set_size(Row size) noexcept {
+  TOCK_ASSERT(size <= capacity_);
+  if (size_ == 0 && size != 0) note_filled();
+  if (size_ != 0 && size == 0) note_emptied();
+  size_ = size;
+}
+
 void Table::note_filled() noexcept { set_->note_filled(*this); }
 void Table::note_emptied() noexcept { set_->note_emptied(); }
 

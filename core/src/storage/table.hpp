@@ -85,47 +85,24 @@ class Table {
     Row next_;
   };
 
-  /// Drops rows, and keeps the table's size to itself until it is destroyed.
-  class Dropper {
-   public:
-    explicit Dropper(Table& table) noexcept : table_{&table}, ids_{table.ids()}, id_{table.id_}, size_{table.size_} {}
-    Dropper(const Dropper&) = delete;
-    Dropper& operator=(const Dropper&) = delete;
-    ~Dropper() { table_->set_size(size_); }
-
-    /// Fills the row from the last one. The caller then rewrites the record of the entity that left.
-    void drop(Row row, Directory& directory) noexcept {
-      TOCK_ASSERT(row < size_);
-      if (row == --size_) return;
-      const Entity last = ids_[size_];
-      ids_[row] = last;
-      directory.move(last, id_, row);
+  /// Fills the row from the last one. The caller then rewrites the record of the entity that left.
+  TOCK_DETAIL_INLINE void drop_row(Row row, Directory& directory) noexcept {
+    TOCK_ASSERT(row < size_);
+    const Row last = --size_;
+    if (row != last) {
+      const Entity moved = ids()[row] = ids()[last];
+      directory.move(moved, id_, row);
+    } else if (last == 0) {
+      note_emptied();
     }
-
-   private:
-    Table* table_;
-    Entity* ids_;
-    TableId id_;
-    Row size_;
-  };
-  void drop_row(Row row, Directory& directory) noexcept { Dropper{*this}.drop(row, directory); }
+  }
 
  private:
   friend class TableSet;
   friend class TablePin;
 
   [[nodiscard]] Entity* ids() const noexcept { return reinterpret_cast<Entity*>(ids_.data()); }
-  void set_size(Row size) noexcept {
-    TOCK_ASSERT(size <= capacity_);
-    if ((size == 0) != (size_ == 0)) [[unlikely]] {
-      if (size == 0) {
-        note_emptied();
-      } else {
-        note_filled();
-      }
-    }
-    size_ = size;
-  }
+  void set_size(Row size) noexcept;
   void note_filled() noexcept;
   void note_emptied() noexcept;
   /// Tells its components where their columns are, or that there are none.

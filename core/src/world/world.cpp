@@ -1,6 +1,7 @@
 #include <tock/core/world.hpp>
 
 #include "mutation/bulk_spawn.hpp"
+#include "mutation/direct.hpp"
 #include "mutation/erased_command.hpp"
 #include "mutation/move.hpp"
 #include "mutation/payloads.hpp"
@@ -36,14 +37,21 @@ TOCK_DETAIL_INLINE inline detail::Rejection run_directly(Engine& engine, Batch& 
 }
 
 /// Applies one command from a place in the game's code.
-TOCK_DETAIL_INLINE inline detail::Rejection run_one(Engine& engine, const Shape& shape, void* payload,
-                                                    SourceLocation where) {
+Result<void> run_one(Engine& engine, const Shape& shape, void* payload, SourceLocation where) {
   Batch batch{shape, payload, 1};
-  if (engine.structure_locked()) [[unlikely]]
-    return detail::reject(batch, Error{.code = ErrorCode::world_locked});
+  if (engine.structure_locked())
+    return Error{.code = ErrorCode::world_locked, .entity = batch.entity(), .where = where};
   // An operation's calls keep the place of the command that ran it.
   const detail::Override place{engine.origin.where, engine.origin.is_nested ? engine.origin.where : where};
-  return run_directly(engine, batch);
+  const detail::Rejection rejection = run_directly(engine, batch);
+  if (!rejection) return {};
+  rejection->where = where;
+  return std::move(*rejection);
+}
+
+Result<Entity> run_spawn(Engine& engine, const Shape& shape, void* payload, Entity entity) {
+  if (Result<void> spawned = run_one(engine, shape, payload, {}); !spawned) return std::move(spawned).error();
+  return entity;
 }
 
 /// Destroys the values while the world is whole, so that a destructor that calls back is refused as during an apply.
@@ -84,21 +92,25 @@ World& World::operator=(World&& other) noexcept {
 World::~World() { empty_out(engine_.get()); }
 
 Result<void> World::execute(const Shape& shape, void* payload, SourceLocation where) {
-  const detail::Rejection rejection = run_one(*engine_, shape, payload, where);
-  if (!rejection) return {};
-  rejection->where = where;
-  return std::move(*rejection);
+  Engine& engine = *engine_;
+  if (is_unobserved(engine) && try_move(engine, shape, static_cast<std::byte*>(payload))) return {};
+  return run_one(engine, shape, payload, where);
+}
+
+Result<void> World::despawn(Subject entity) {
+  Engine& engine = *engine_;
+  if (is_unobserved(engine) && try_despawn(engine, entity.entity)) return {};
+  return run_one(engine, detail::despawn_shape, &entity.entity, entity.where);
 }
 
 Result<Entity> World::execute_spawn(const Shape& shape, void* payload) {
   Engine& engine = *engine_;
-  Entity entity;
-  if (!engine.structure_locked()) {
-    if (engine.phase == detail::Phase::idle) engine.epoch.rewind_if_sparse(engine.directory);
-    entity = *::new (payload) Entity(engine.epoch.next_id(engine.directory));
-  }
-  if (const detail::Rejection rejection = run_one(engine, shape, payload, {})) return std::move(*rejection);
-  return entity;
+  if (engine.structure_locked()) return run_spawn(engine, shape, payload, Entity{});
+  if (engine.phase == detail::Phase::idle) engine.epoch.rewind_if_sparse(engine.directory);
+  const Entity entity = *::new (payload) Entity(engine.epoch.next_id(engine.directory));
+  const Cell cell = entity ? engine.directory.paged_cell_for(entity) : Cell::none;
+  if (is_unobserved(engine) && try_spawn(engine, shape, static_cast<std::byte*>(payload), cell)) return entity;
+  return run_spawn(engine, shape, payload, entity);
 }
 
 Result<std::vector<Entity>> World::execute_spawns(const Shape& shape, std::size_t count, void* maker,

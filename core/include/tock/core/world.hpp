@@ -113,9 +113,7 @@ class World : public Structure {
   }
 
   /// Destroys the entity and everything linked below it. A dead entity is passed over.
-  [[nodiscard]] Result<void> despawn(Subject entity) {
-    return execute(detail::despawn_shape, &entity.entity, entity.where);
-  }
+  [[nodiscard]] Result<void> despawn(Subject entity);
 
   /// Runs a library's own command on an entity.
   template <Operation Op>

@@ -25,6 +25,9 @@ struct ColumnLoops {
   void (*move_out)(const ComponentType& type, std::byte* data, Rows rows, Row used, std::byte* to) noexcept;
 };
 
+/// The quickest way to move one value: by its exact size, by a range of sizes, or through the `ColumnLoops`.
+enum class CopyKind : std::uint8_t { nothing, of_4, of_8, of_16, up_to_8, up_to_16, up_to_32, up_to_64, by_loop };
+
 /// Contiguous values of one type, such as one component of one table. Its owner knows how many there are.
 ///
 /// A list of rows is worked through in order, and each row that leaves is filled from the last one. So a batch ends
@@ -38,8 +41,7 @@ class Column {
   ~Column();
 
   [[nodiscard]] const ComponentType& type() const noexcept { return *type_; }
-  /// The size of a value if copying its bytes moves it. Zero for a tag, and for a type that owns memory.
-  [[nodiscard]] std::size_t plain_size() const noexcept { return plain_size_; }
+  [[nodiscard]] CopyKind copy_kind() const noexcept { return copy_kind_; }
   [[nodiscard]] std::size_t value_size() const noexcept { return size_; }
   /// Never null, so that it also tells that a table has the component.
   [[nodiscard]] std::byte* data() const noexcept { return data_; }
@@ -67,8 +69,8 @@ class Column {
   const ComponentType* type_;
   const ColumnLoops* loops_;
   std::size_t size_;
-  std::size_t plain_size_;
   std::byte* data_;
+  CopyKind copy_kind_;
   std::size_t bytes_ = 0;
   Allocator* allocator_;
 };

@@ -99,7 +99,16 @@ class Directory {
     return Cell{cell_at(place_of(entity))};
   }
 
-  /// The same, or none unless the place is in a mapped page, where its neighbours have the neighbouring cells.
+  /// The same for an entity that is known to be alive, which needs no bounds checks.
+  [[nodiscard]] TOCK_DETAIL_INLINE Cell cell_of_living(Entity entity) const noexcept {
+    const Place place = place_of(entity);
+    if (!scattered_.empty()) [[unlikely]]
+      return cell_for(entity);
+    return Cell{streams_[place >> slot_bits].pages[page_in_stream(place)] +
+                static_cast<std::uint32_t>(place % page_size)};
+  }
+
+  /// Like `cell_for`, or none unless the place is in a mapped page, where its neighbours have the neighbouring cells.
   [[nodiscard]] Cell paged_cell_for(Entity entity) const noexcept { return Cell{paged_cell_at(place_of(entity))}; }
 
   /// One bit for each of the 64 places from `first`, a multiple of 64, set where an entity lives. Not for the
@@ -145,26 +154,24 @@ class Directory {
 
   /// Notes that a living entity has a new row.
   void move(Entity entity, TableId table, Row row) noexcept {
-    records_[cell_at(place_of(entity))] = Record{entity, table, row};
+    update(cell_of_living(entity), Record{entity, table, row});
   }
 
   void vacate(Cell cell) noexcept {
-    recent_deaths_[deaths_++ % recent_deaths_.size()] = place_at(cell);
     records_[index(cell)] = Record{};
     unmark(cell);
     --size_;
     const std::uint64_t before = occupied_[index(cell) / 64];
     occupied_[index(cell) / 64] = before & ~bit(cell);
-    if (!scattered_.empty() && is_mixed(cell)) [[unlikely]]
-      return unclaim(cell);
-    if (before == all_bits) [[unlikely]]
-      note_vacancy(cell);
-    if (before == bit(cell)) [[unlikely]]
-      unclaim(cell);
+    if (before == all_bits || before == bit(cell) || follows_deaths_) [[unlikely]]
+      finish_vacating(cell, before);
   }
 
-  /// Counts deaths, for `for_each_death`. It is no part of the state.
-  [[nodiscard]] std::uint64_t deaths() const noexcept { return deaths_; }
+  /// Counts deaths from the first call on, for `for_each_death`. It is no part of the state.
+  [[nodiscard]] std::uint64_t deaths() noexcept {
+    follows_deaths_ = true;
+    return deaths_;
+  }
 
   /// Calls `visit(place)` for each death since `deaths` was `since`. False if it no longer knows them all.
   template <class Visit>
@@ -241,6 +248,7 @@ class Directory {
   void reserve_pages(std::size_t pages);
   void note_full(Cell cell) noexcept;
   void note_vacancy(Cell cell) noexcept;
+  void finish_vacating(Cell cell, std::uint64_t occupancy_before) noexcept;
 
   std::vector<Stream> streams_;
   std::size_t stream_count_ = 0;  ///< Any after these are empty.
@@ -257,6 +265,7 @@ class Directory {
   Vector<Place> mixed_places_;
   Vector<std::uint32_t> vacant_mixed_cells_;  ///< It has room for all cells of mixed pages.
 
+  bool follows_deaths_ = false;  ///< Whether they are counted, or may be of scattered ids.
   std::uint64_t deaths_ = 0;
   std::array<Place, 256> recent_deaths_{};
 };
