@@ -63,8 +63,8 @@ tock_add_layer(tock_commands
   src/schedule/tick.cpp
   src/schedule/tick_plan.cpp)
 
-# Only this layer sees the engine. relations/ makes do with the public headers, as a user's library would.
-target_include_directories(tock_commands PRIVATE src ${PROJECT_SOURCE_DIR}/core/src)
+# Only this layer sees core's internal headers. relations/ makes do with the public headers, as a user's library would.
+target_include_directories(tock_commands PRIVATE src ${PROJECT_SOURCE_DIR}/core/internal)
 
 tock_use_headers(tock_commands concurrentqueue concurrentqueue.h libconcurrentqueue-dev
   concurrentqueue concurrentqueue/moodycamel moodycamel)

@@ -46,5 +46,4 @@ tock_add_layer(tock_core
   src/world/world_rules.cpp
   src/world/world_state.cpp)
 
-target_include_directories(tock_core PRIVATE src)
 tock_use_headers(tock_core xxHash xxhash.h libxxhash-dev)

@@ -8,7 +8,7 @@ target_link_libraries(tock_test_support INTERFACE tock::tock Catch2::Catch2 Thre
 target_compile_definitions(tock_test_support INTERFACE TOCK_CATCH_VERSION=${Catch2_VERSION_MAJOR}
   TOCK_SOURCE="${PROJECT_SOURCE_DIR}" TOCK_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/replay/fixtures")
 # The tests of limits set up states that would take days to reach from outside.
-target_include_directories(tock_test_support INTERFACE . ../core/src ../commands/src)
+target_include_directories(tock_test_support INTERFACE . ../core/internal ../commands/src)
 
 add_executable(tock_tests
   commands/abort_test.cpp

@@ -18,7 +18,7 @@ add_library(tock_script STATIC
   script/schema.cpp
   script/script.cpp
   script/values.cpp)
-target_include_directories(tock_script PRIVATE ../core/src)
+target_include_directories(tock_script PRIVATE ../core/internal)
 target_link_libraries(tock_script PUBLIC tock::tock fmt::fmt-header-only nlohmann_json::nlohmann_json)
 
 add_library(tock_stress STATIC
@@ -40,7 +40,7 @@ add_library(tock_stress STATIC
   stress/twins.cpp
   stress/workload.cpp)
 # It reaches into the engine to turn batching off.
-target_include_directories(tock_stress PRIVATE ../core/src)
+target_include_directories(tock_stress PRIVATE ../core/internal)
 target_link_libraries(tock_stress PUBLIC tock::tock PRIVATE tock::strict_fp fmt::fmt-header-only)
 set_target_properties(tock_stress PROPERTIES UNITY_BUILD ON)
 # GCC remarks on an over-aligned component that is passed by value.
@@ -68,18 +68,18 @@ add_library(tock_subcommands STATIC
   cli/replay.cpp
   cli/report.cpp
   cli/stress.cpp
-  cli/view.cpp
   cli/why.cpp
   viewer/census.cpp
   viewer/overview.cpp
   viewer/run.cpp
   viewer/sample.cpp
   viewer/schema.cpp
+  viewer/subcommand.cpp
   viewer/tally.cpp)
 # Most of each file's time would go on the JSON library.
 set_target_properties(tock_subcommands PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
 # The subcommands for logs use the library's own reader.
-target_include_directories(tock_subcommands PRIVATE ../core/src ../commands/src)
+target_include_directories(tock_subcommands PRIVATE ../core/internal ../commands/src)
 target_link_libraries(tock_subcommands PUBLIC tock_battle tock_script tock_stress PRIVATE tock_page)
 
 if(TOCK_WITH_ENET)
@@ -90,7 +90,7 @@ if(TOCK_WITH_ENET AND TOCK_ENET_INCLUDE_DIR AND TOCK_ENET_LIBRARY)
   add_library(tock_net STATIC battle/net/guest.cpp battle/net/host.cpp battle/net/link.cpp battle/net/match.cpp battle/net/message.cpp)
   tock_set_own_flags(tock_net)
   set_target_properties(tock_net PROPERTIES UNITY_BUILD ON)
-  target_include_directories(tock_net PRIVATE ../core/src)
+  target_include_directories(tock_net PRIVATE ../core/internal)
   target_include_directories(tock_net SYSTEM PRIVATE ${TOCK_ENET_INCLUDE_DIR})
   target_link_libraries(tock_net PUBLIC tock_battle PRIVATE fmt::fmt-header-only ${TOCK_ENET_LIBRARY} $<$<PLATFORM_ID:Windows>:ws2_32 winmm>)
   target_link_libraries(tock_subcommands PUBLIC tock_net)

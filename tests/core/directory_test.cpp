@@ -1,7 +1,7 @@
 #include "support/common.hpp"
 
-#include "entities/streams.hpp"
-#include "storage/allocators.hpp"
+#include "core_apply.hpp"
+#include "core_engine.hpp"
 
 #include <map>
 

@@ -1,4 +1,4 @@
-#include "state/engine.hpp"
+#include "core_engine.hpp"
 #include "support/common.hpp"
 
 #include <new>

@@ -1,6 +1,6 @@
 #include "support/common.hpp"
 
-#include "state/engine.hpp"
+#include "core_engine.hpp"
 
 #include <array>
 

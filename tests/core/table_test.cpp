@@ -1,7 +1,7 @@
 // Empty tables are a cache, which must not reach a result or keep memory.
 #include "support/common.hpp"
 
-#include "state/engine.hpp"
+#include "core_engine.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
+#include "core_state.hpp"
 #include "format/contents.hpp"
 #include "format/delta.hpp"
 #include "format/frame_writer.hpp"
 #include "format/log_reader.hpp"
-#include "state/capture.hpp"
 #include "support/game.hpp"
 #include "support/process.hpp"
 

@@ -1,7 +1,7 @@
 #include "json.hpp"
 
+#include "core_support.hpp"
 #include "mistake.hpp"
-#include "support/print.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

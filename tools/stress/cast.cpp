@@ -2,8 +2,8 @@
 
 #include "allocation_fault.hpp"
 #include "components.hpp"
+#include "core_engine.hpp"
 #include "finding.hpp"
-#include "state/engine.hpp"
 
 #include <algorithm>
 #include <cstring>

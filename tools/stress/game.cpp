@@ -3,8 +3,8 @@
 #include "allocation_fault.hpp"
 #include "bystanders.hpp"
 #include "components.hpp"
+#include "core_engine.hpp"
 #include "finding.hpp"
-#include "state/engine.hpp"
 
 #include <algorithm>
 #include <string>

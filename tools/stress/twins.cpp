@@ -1,8 +1,8 @@
 // Two worlds play one game, and one of them is disturbed in every way that is no part of the state. The game has
 // hundreds of tags, so tables come and go, and a limit on tables so low that it is met.
 #include "components.hpp"
+#include "core_engine.hpp"
 #include "finding.hpp"
-#include "state/engine.hpp"
 #include "trial.hpp"
 
 #include <bit>

@@ -3,11 +3,10 @@
 
 #include "buffers/arena.hpp"
 #include "buffers/buffer_streams.hpp"
+#include "core_engine.hpp"
 #include "hook_queue.hpp"
 #include "passes.hpp"
-#include "query/lane_cut.hpp"
 #include "reports.hpp"
-#include "state/engine.hpp"
 
 #include <deque>
 #include <memory>

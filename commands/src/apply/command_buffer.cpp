@@ -1,7 +1,7 @@
 #include <tock/commands/command_buffer.hpp>
 
 #include "applier.hpp"
-#include "support/scope_exit.hpp"
+#include "core_support.hpp"
 
 namespace tock {
 

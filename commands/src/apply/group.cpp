@@ -1,7 +1,7 @@
 #include "group.hpp"
 
 #include "buffers/runs.hpp"
-#include "support/first_failure.hpp"
+#include "core_support.hpp"
 
 #include <exception>
 #include <new>

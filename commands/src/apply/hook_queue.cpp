@@ -1,7 +1,7 @@
 #include "hook_queue.hpp"
 
+#include "core_support.hpp"
 #include "run_loop.hpp"
-#include "support/scope_exit.hpp"
 
 #include <algorithm>
 

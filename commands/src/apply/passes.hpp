@@ -2,7 +2,7 @@
 
 #include <tock/commands/after_apply.hpp>
 
-#include "state/engine.hpp"
+#include "core_engine.hpp"
 
 #include <string>
 #include <vector>

@@ -1,7 +1,7 @@
 #include <tock/commands/rejection_handler.hpp>
 
 #include "applier.hpp"
-#include "support/print.hpp"
+#include "core_support.hpp"
 
 #include <cstdio>
 #include <cstdlib>

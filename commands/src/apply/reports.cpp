@@ -1,6 +1,6 @@
 #include "reports.hpp"
 
-#include "support/print.hpp"
+#include "core_support.hpp"
 
 #include <iterator>
 

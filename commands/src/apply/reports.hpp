@@ -3,8 +3,8 @@
 #include <tock/commands/tick_report.hpp>
 #include <tock/core/detail/callback.hpp>
 
-#include "mutation/pipeline.hpp"
-#include "support/clock.hpp"
+#include "core_apply.hpp"
+#include "core_support.hpp"
 
 #include <array>
 #include <vector>

@@ -1,8 +1,8 @@
 #include "run_loop.hpp"
 
 #include "buffers/runs.hpp"
+#include "core_apply.hpp"
 #include "group.hpp"
-#include "mutation/look_ahead.hpp"
 
 #include <algorithm>
 #include <limits>

@@ -2,8 +2,8 @@
 
 #include <tock/commands/detail/id_source.hpp>
 
-#include "mutation/pipeline.hpp"
-#include "support/bytes.hpp"
+#include "core_apply.hpp"
+#include "core_support.hpp"
 
 #include <cstdint>
 #include <memory>

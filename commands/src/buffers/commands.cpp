@@ -1,6 +1,6 @@
 #include <tock/commands/commands.hpp>
 
-#include "mutation/erased_command.hpp"
+#include "core_apply.hpp"
 
 #include <utility>
 

@@ -2,7 +2,7 @@
 
 #include <tock/commands/detail/id_source.hpp>
 
-#include "mutation/pipeline.hpp"
+#include "core_apply.hpp"
 
 #include <cstdint>
 

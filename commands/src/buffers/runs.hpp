@@ -2,7 +2,7 @@
 
 #include <tock/commands/detail/tape.hpp>
 
-#include "mutation/batch.hpp"
+#include "core_apply.hpp"
 
 #include <cstdint>
 

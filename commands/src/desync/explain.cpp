@@ -1,9 +1,9 @@
 #include "explain.hpp"
 
+#include "core_engine.hpp"
+#include "core_support.hpp"
 #include "format/entry.hpp"
 #include "narrow.hpp"
-#include "state/system_state.hpp"
-#include "support/quote.hpp"
 
 #include <algorithm>
 #include <deque>

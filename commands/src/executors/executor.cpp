@@ -1,8 +1,8 @@
 #include <tock/commands/executor.hpp>
 
+#include "core_support.hpp"
 #include "float_settings.hpp"
 #include "job_systems.hpp"
-#include "support/first_failure.hpp"
 
 #include <algorithm>
 #include <thread>

@@ -1,6 +1,6 @@
 #include <tock/commands/parallel_checksum.hpp>
 
-#include "state/checksum.hpp"
+#include "core_state.hpp"
 
 #include <atomic>
 

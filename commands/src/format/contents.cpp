@@ -2,7 +2,7 @@
 
 #include <tock/core/hash.hpp>
 
-#include "types/row_hash.hpp"
+#include "core_state.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -3,8 +3,8 @@
 #include <tock/commands/saved_value.hpp>
 #include <tock/core/result.hpp>
 
+#include "core_state.hpp"
 #include "layout.hpp"
-#include "state/image.hpp"
 
 #include <functional>
 #include <map>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "state/image.hpp"
+#include "core_state.hpp"
 
 #include <cstddef>
 #include <string_view>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "changes/listener.hpp"
-#include "support/bytes.hpp"
+#include "core_apply.hpp"
+#include "core_support.hpp"
 
 #include <cstdint>
 #include <functional>

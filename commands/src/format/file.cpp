@@ -1,6 +1,6 @@
 #include "file.hpp"
 
-#include "support/scope_exit.hpp"
+#include "core_support.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>

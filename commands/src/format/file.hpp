@@ -2,7 +2,7 @@
 
 #include <tock/core/result.hpp>
 
-#include "support/bytes.hpp"
+#include "core_support.hpp"
 
 #include <cstdint>
 #include <cstdio>

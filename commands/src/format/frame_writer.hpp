@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core_state.hpp"
 #include "frame.hpp"
-#include "state/image.hpp"
 
 #include <cstdint>
 #include <deque>

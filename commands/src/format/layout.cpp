@@ -1,7 +1,6 @@
 #include "layout.hpp"
 
-#include "state/image.hpp"
-#include "types/encode.hpp"
+#include "core_state.hpp"
 
 #include <algorithm>
 #include <array>

@@ -3,7 +3,7 @@
 #include <tock/commands/saved_value.hpp>
 #include <tock/core/value_type.hpp>
 
-#include "support/bytes.hpp"
+#include "core_support.hpp"
 
 #include <optional>
 #include <string>

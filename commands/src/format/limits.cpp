@@ -1,6 +1,6 @@
 #include "limits.hpp"
 
-#include "entities/streams.hpp"
+#include "core_apply.hpp"
 
 #include <algorithm>
 #include <unordered_map>

@@ -1,7 +1,7 @@
 #include <tock/commands/saved_value.hpp>
 
+#include "core_support.hpp"
 #include "layout.hpp"
-#include "support/quote.hpp"
 
 #include <array>
 #include <bit>

@@ -2,7 +2,7 @@
 
 #include <tock/commands/lockstep.hpp>
 
-#include "support/bytes.hpp"
+#include "core_support.hpp"
 
 #include <limits>
 #include <map>

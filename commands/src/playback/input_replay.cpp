@@ -3,8 +3,8 @@
 #include <tock/core/hash.hpp>
 
 #include "apply/applier.hpp"
+#include "core_apply.hpp"
 #include "format/entry.hpp"
-#include "mutation/payloads.hpp"
 #include "save/loader.hpp"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core_engine.hpp"
 #include "format/contents.hpp"
-#include "state/engine.hpp"
 
 #include <string_view>
 

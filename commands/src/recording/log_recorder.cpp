@@ -1,8 +1,7 @@
 #include "log_recorder.hpp"
 
-#include "state/capture.hpp"
-#include "support/refusals.hpp"
-#include "types/encode.hpp"
+#include "core_state.hpp"
+#include "core_support.hpp"
 
 #include <algorithm>
 

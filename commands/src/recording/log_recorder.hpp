@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core_engine.hpp"
+#include "core_support.hpp"
 #include "format/entry.hpp"
 #include "format/frame_writer.hpp"
-#include "state/engine.hpp"
-#include "support/first_failure.hpp"
 
 #include <optional>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "log_sink.hpp"
 
-#include "support/first_failure.hpp"
+#include "core_support.hpp"
 
 #include <utility>
 #include <vector>

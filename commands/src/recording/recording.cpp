@@ -1,10 +1,9 @@
 #include <tock/commands/recording.hpp>
 
+#include "core_support.hpp"
 #include "log_recorder.hpp"
 #include "log_sink.hpp"
 #include "save/value_checks.hpp"
-#include "support/print.hpp"
-#include "support/refusals.hpp"
 
 #include <algorithm>
 #include <cstdio>

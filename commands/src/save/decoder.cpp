@@ -1,8 +1,8 @@
 #include "decoder.hpp"
 
+#include "core_state.hpp"
 #include "format/contents.hpp"
 #include "renames.hpp"
-#include "types/encode.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
+#include "core_state.hpp"
 #include "loader.hpp"
 #include "renames.hpp"
-#include "types/encode.hpp"
 
 #include <algorithm>
 #include <initializer_list>

@@ -1,7 +1,7 @@
 #include "loader.hpp"
 
+#include "core_support.hpp"
 #include "external/intake.hpp"
-#include "support/refusals.hpp"
 
 #include <cmath>
 

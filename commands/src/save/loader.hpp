@@ -1,6 +1,6 @@
 #pragma once
 
-#include "state/state.hpp"
+#include "core_state.hpp"
 #include "type_map.hpp"
 
 namespace tock::detail {

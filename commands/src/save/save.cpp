@@ -1,10 +1,10 @@
 #include <tock/commands/save.hpp>
 
+#include "core_state.hpp"
+#include "core_support.hpp"
 #include "format/frame_writer.hpp"
 #include "format/log_reader.hpp"
 #include "loader.hpp"
-#include "state/capture.hpp"
-#include "support/refusals.hpp"
 #include "value_checks.hpp"
 
 #include <array>

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core_engine.hpp"
 #include "decoder.hpp"
 #include "format/contents.hpp"
-#include "state/engine.hpp"
 
 #include <map>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "value_checks.hpp"
 
-#include "state/state.hpp"
+#include "core_state.hpp"
 
 #include <algorithm>
 #include <cmath>

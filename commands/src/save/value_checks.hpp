@@ -1,6 +1,6 @@
 #pragma once
 
-#include "state/engine.hpp"
+#include "core_engine.hpp"
 
 #include <set>
 #include <string>

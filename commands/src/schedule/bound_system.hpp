@@ -4,8 +4,7 @@
 #include <tock/commands/schedule.hpp>
 
 #include "channel.hpp"
-#include "query/lane_cut.hpp"
-#include "state/engine.hpp"
+#include "core_engine.hpp"
 #include "system_order.hpp"
 
 #include <memory>

@@ -1,8 +1,6 @@
 #include <tock/commands/profiler.hpp>
 
-#include "support/clock.hpp"
-#include "support/first_failure.hpp"
-#include "support/quote.hpp"
+#include "core_support.hpp"
 
 #include <array>
 #include <map>

@@ -1,5 +1,5 @@
+#include "core_support.hpp"
 #include "dependencies.hpp"
-#include "support/quote.hpp"
 
 #include <algorithm>
 #include <vector>

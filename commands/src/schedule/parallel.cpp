@@ -1,6 +1,5 @@
+#include "core_support.hpp"
 #include "nested_lanes.hpp"
-#include "support/refusals.hpp"
-#include "support/scope_exit.hpp"
 
 #include <utility>
 

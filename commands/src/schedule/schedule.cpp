@@ -1,7 +1,7 @@
 #include <tock/commands/schedule.hpp>
 
+#include "core_support.hpp"
 #include "dependencies.hpp"
-#include "support/scope_exit.hpp"
 #include "tick.hpp"
 
 #include <utility>

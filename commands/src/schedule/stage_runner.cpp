@@ -1,8 +1,8 @@
 #include "stage_runner.hpp"
 
+#include "core_support.hpp"
 #include "nested_lanes.hpp"
 #include "profile_scope.hpp"
-#include "support/scope_exit.hpp"
 
 #include <algorithm>
 #include <atomic>

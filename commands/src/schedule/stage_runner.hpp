@@ -3,7 +3,7 @@
 #include <tock/commands/profiler.hpp>
 
 #include "apply/applier.hpp"
-#include "support/first_failure.hpp"
+#include "core_support.hpp"
 #include "tick_plan.hpp"
 
 #include <deque>

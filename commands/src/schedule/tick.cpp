@@ -1,9 +1,9 @@
 #include "tick.hpp"
 
 #include "buffers/runs.hpp"
+#include "core_support.hpp"
 #include "external/intake.hpp"
 #include "profile_scope.hpp"
-#include "support/scope_exit.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -2,7 +2,7 @@
 
 #include <tock/core/detail/shape.hpp>
 
-#include "support/reserve.hpp"
+#include "../support/reserve.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "event_queue.hpp"
 
-#include "support/reserve.hpp"
+#include "../support/reserve.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,7 +1,7 @@
 #include <tock/core/detail/directory.hpp>
 
+#include "../support/reserve.hpp"
 #include "streams.hpp"
-#include "support/reserve.hpp"
 
 #include <algorithm>
 #include <functional>

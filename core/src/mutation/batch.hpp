@@ -5,7 +5,7 @@
 
 #include <tock/core/detail/column.hpp>
 
-#include "support/assert.hpp"
+#include "../support/assert.hpp"
 
 #include <cstddef>
 #include <cstdint>

@@ -1,8 +1,8 @@
 #include <tock/core/bundle.hpp>
 
+#include "../support/refusals.hpp"
+#include "../support/reserve.hpp"
 #include "erased_command.hpp"
-#include "support/refusals.hpp"
-#include "support/reserve.hpp"
 
 #include <algorithm>
 #include <cstring>

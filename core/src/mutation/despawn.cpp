@@ -1,8 +1,8 @@
 #include "despawn.hpp"
 
+#include "../support/scope_exit.hpp"
 #include "free_steps.hpp"
 #include "pipeline.hpp"
-#include "support/scope_exit.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "storage/move_values.hpp"
-#include "storage/store.hpp"
+#include "../storage/move_values.hpp"
+#include "../storage/store.hpp"
 
 // The steps of freeing despawned entities, whose hooks have run and whose survivors have moved.
 namespace tock::detail {

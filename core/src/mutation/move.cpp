@@ -1,7 +1,7 @@
 #include "move.hpp"
 
+#include "../support/scope_exit.hpp"
 #include "move_steps.hpp"
-#include "support/scope_exit.hpp"
 
 // A displacement is a removal, which displaces nothing, so the recursion is one level deep.
 // NOLINTBEGIN(misc-no-recursion)

@@ -1,6 +1,6 @@
 // Consecutive commands that take one transition are decided in turn, and committed together.
+#include "../support/scope_exit.hpp"
 #include "move_steps.hpp"
-#include "support/scope_exit.hpp"
 
 #include <algorithm>
 #include <array>

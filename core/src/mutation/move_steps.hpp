@@ -1,7 +1,7 @@
 #pragma once
 
+#include "../storage/move_values.hpp"
 #include "pipeline.hpp"
-#include "storage/move_values.hpp"
 
 // The steps of taking entities through a transition. One command and a block of commands both consist of these:
 //

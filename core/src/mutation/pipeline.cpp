@@ -1,6 +1,6 @@
 #include "pipeline.hpp"
 
-#include "support/first_failure.hpp"
+#include "../support/first_failure.hpp"
 
 #include <algorithm>
 

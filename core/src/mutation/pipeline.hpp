@@ -3,16 +3,16 @@
 // below that.
 #pragma once
 
+#include "../changes/listener.hpp"
+#include "../entities/streams.hpp"
+#include "../storage/store.hpp"
+#include "../support/assert.hpp"
+#include "../support/override.hpp"
+#include "../support/warnings.hpp"
 #include "batch.hpp"
-#include "changes/listener.hpp"
 #include "despawn.hpp"
-#include "entities/streams.hpp"
 #include "move.hpp"
 #include "plan.hpp"
-#include "storage/store.hpp"
-#include "support/assert.hpp"
-#include "support/override.hpp"
-#include "support/warnings.hpp"
 #include "tick_state.hpp"
 
 namespace tock::detail {

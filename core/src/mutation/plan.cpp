@@ -1,7 +1,7 @@
 #include "plan.hpp"
 
-#include "support/refusals.hpp"
-#include "support/reserve.hpp"
+#include "../support/refusals.hpp"
+#include "../support/reserve.hpp"
 
 #include <algorithm>
 #include <string>

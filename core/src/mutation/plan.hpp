@@ -3,8 +3,8 @@
 #include <tock/core/detail/shape.hpp>
 #include <tock/core/error.hpp>
 
-#include "storage/registry.hpp"
-#include "storage/table_set.hpp"
+#include "../storage/registry.hpp"
+#include "../storage/table_set.hpp"
 #include "transition.hpp"
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 
 #include <tock/core/error.hpp>
 
-#include "support/refusals.hpp"
+#include "../support/refusals.hpp"
 
 #include <atomic>
 #include <cstdint>

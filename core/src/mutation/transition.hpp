@@ -2,8 +2,8 @@
 
 #include <tock/core/detail/shape.hpp>
 
-#include "storage/registry.hpp"
-#include "storage/table.hpp"
+#include "../storage/registry.hpp"
+#include "../storage/table.hpp"
 
 #include <bit>
 #include <span>

@@ -1,6 +1,6 @@
 #include "match.hpp"
 
-#include "support/refusals.hpp"
+#include "../support/refusals.hpp"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 
 #include <tock/core/detail/row_loop.hpp>
 
-#include "storage/store.hpp"
+#include "../storage/store.hpp"
 
 #include <array>
 #include <cstddef>

@@ -1,8 +1,8 @@
 #include "capture.hpp"
 
+#include "../support/refusals.hpp"
+#include "../types/encode.hpp"
 #include "state.hpp"
-#include "support/refusals.hpp"
-#include "types/encode.hpp"
 
 #include <algorithm>
 #include <bit>

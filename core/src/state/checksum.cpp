@@ -3,10 +3,10 @@
 #include <tock/core/hash.hpp>
 #include <tock/core/world.hpp>
 
+#include "../support/refusals.hpp"
+#include "../types/encode.hpp"
+#include "../types/row_hash.hpp"
 #include "engine.hpp"
-#include "support/refusals.hpp"
-#include "types/encode.hpp"
-#include "types/row_hash.hpp"
 
 #include <algorithm>
 #include <array>

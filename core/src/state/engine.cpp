@@ -1,6 +1,6 @@
 #include "engine.hpp"
 
-#include "support/first_failure.hpp"
+#include "../support/first_failure.hpp"
 
 namespace tock::detail {
 

@@ -4,8 +4,8 @@
 #include <tock/core/extension.hpp>
 #include <tock/core/world.hpp>
 
-#include "mutation/pipeline.hpp"
-#include "support/bytes.hpp"
+#include "../mutation/pipeline.hpp"
+#include "../support/bytes.hpp"
 #include "system_state.hpp"
 
 #include <memory>

@@ -2,7 +2,7 @@
 
 #include <tock/core/entity.hpp>
 
-#include "support/bytes.hpp"
+#include "../support/bytes.hpp"
 
 #include <compare>
 #include <cstdint>

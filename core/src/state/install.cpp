@@ -1,6 +1,6 @@
+#include "../support/scope_exit.hpp"
 #include "relink.hpp"
 #include "state.hpp"
-#include "support/scope_exit.hpp"
 
 #include <algorithm>
 #include <optional>

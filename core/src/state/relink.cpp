@@ -1,6 +1,6 @@
 #include "relink.hpp"
 
-#include "support/first_failure.hpp"
+#include "../support/first_failure.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,8 +1,8 @@
 #include <tock/core/snapshot.hpp>
 
+#include "../support/refusals.hpp"
 #include "relink.hpp"
 #include "state.hpp"
-#include "support/refusals.hpp"
 
 #include <algorithm>
 #include <utility>

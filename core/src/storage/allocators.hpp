@@ -2,7 +2,7 @@
 
 #include <tock/core/allocator.hpp>
 
-#include "types/runtime_type.hpp"
+#include "../types/runtime_type.hpp"
 
 #include <atomic>
 #include <memory>

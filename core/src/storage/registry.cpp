@@ -1,6 +1,6 @@
 #include "registry.hpp"
 
-#include "support/reserve.hpp"
+#include "../support/reserve.hpp"
 #include "table.hpp"
 
 #include <algorithm>

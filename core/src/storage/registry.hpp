@@ -6,9 +6,9 @@
 #include <tock/core/result.hpp>
 
 #include <tock/core/detail/column.hpp>
+#include "../changes/change_log.hpp"
+#include "../changes/event_queue.hpp"
 #include "allocators.hpp"
-#include "changes/change_log.hpp"
-#include "changes/event_queue.hpp"
 #include "sparse_set.hpp"
 
 #include <array>

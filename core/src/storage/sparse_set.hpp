@@ -3,8 +3,8 @@
 #include <tock/core/detail/column.hpp>
 #include <tock/core/detail/world_view.hpp>
 
+#include "../support/assert.hpp"
 #include "move_values.hpp"
-#include "support/assert.hpp"
 
 #include <algorithm>
 #include <array>

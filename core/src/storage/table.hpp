@@ -3,8 +3,8 @@
 #include <tock/core/detail/column.hpp>
 #include <tock/core/detail/directory.hpp>
 
+#include "../support/assert.hpp"
 #include "registry.hpp"
-#include "support/assert.hpp"
 
 #include <span>
 #include <utility>

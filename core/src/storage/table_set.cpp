@@ -1,7 +1,7 @@
 #include "table_set.hpp"
 
-#include "support/reserve.hpp"
-#include "support/scope_exit.hpp"
+#include "../support/reserve.hpp"
+#include "../support/scope_exit.hpp"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include <tock/core/component_type.hpp>
 
-#include "support/bytes.hpp"
+#include "../support/bytes.hpp"
 
 #include <cstddef>
 #include <cstdint>

@@ -1,5 +1,5 @@
-#include "query/match.hpp"
-#include "state/engine.hpp"
+#include "../query/match.hpp"
+#include "../state/engine.hpp"
 
 namespace tock::detail {
 

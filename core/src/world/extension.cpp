@@ -1,7 +1,7 @@
 #include <tock/core/extension.hpp>
 
+#include "../state/engine.hpp"
 #include "rules.hpp"
-#include "state/engine.hpp"
 
 #include <string>
 #include <utility>

@@ -1,8 +1,8 @@
 #include <tock/core/world.hpp>
 
-#include "state/engine.hpp"
-#include "support/reserve.hpp"
-#include "support/scope_exit.hpp"
+#include "../state/engine.hpp"
+#include "../support/reserve.hpp"
+#include "../support/scope_exit.hpp"
 
 #include <algorithm>
 #include <cstdio>

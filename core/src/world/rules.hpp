@@ -1,7 +1,7 @@
 #pragma once
 
-#include "state/engine.hpp"
-#include "support/refusals.hpp"
+#include "../state/engine.hpp"
+#include "../support/refusals.hpp"
 
 namespace tock::detail {
 

@@ -1,13 +1,13 @@
 #include <tock/core/world.hpp>
 
-#include "mutation/bulk_spawn.hpp"
-#include "mutation/direct.hpp"
-#include "mutation/erased_command.hpp"
-#include "mutation/move.hpp"
-#include "mutation/payloads.hpp"
-#include "state/engine.hpp"
-#include "support/refusals.hpp"
-#include "support/scope_exit.hpp"
+#include "../mutation/bulk_spawn.hpp"
+#include "../mutation/direct.hpp"
+#include "../mutation/erased_command.hpp"
+#include "../mutation/move.hpp"
+#include "../mutation/payloads.hpp"
+#include "../state/engine.hpp"
+#include "../support/refusals.hpp"
+#include "../support/scope_exit.hpp"
 
 #include <algorithm>
 #include <cstdio>

@@ -1,8 +1,8 @@
 // The members of World that change what later commands do: definitions, requirements and hooks.
 #include <tock/core/world.hpp>
 
+#include "../state/engine.hpp"
 #include "rules.hpp"
-#include "state/engine.hpp"
 
 #include <algorithm>
 #include <string>

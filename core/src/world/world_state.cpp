@@ -1,7 +1,7 @@
 // The members of World for state that belongs to no entity: resources, events, the time step and what systems keep.
 #include <tock/core/world.hpp>
 
-#include "state/engine.hpp"
+#include "../state/engine.hpp"
 
 #include <cmath>
 #include <string>

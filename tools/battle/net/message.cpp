@@ -1,6 +1,6 @@
 #include "message.hpp"
 
-#include "support/bytes.hpp"
+#include "core_support.hpp"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
+#include "cli/log_walk.hpp"
+#include "cli/subcommands.hpp"
 #include "format/file.hpp"
-#include "log_walk.hpp"
-#include "subcommands.hpp"
-#include "viewer/json_text.hpp"
-#include "viewer/page.hpp"
-#include "viewer/run.hpp"
+#include "json_text.hpp"
+#include "page.hpp"
+#include "run.hpp"
 
 #include <fmt/format.h>
 
