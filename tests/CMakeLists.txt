@@ -22,6 +22,7 @@ add_executable(tock_tests
   commands/export_test.cpp
   commands/hook_queue_test.cpp
   commands/ids_test.cpp
+  commands/listener_test.cpp
   commands/local_test.cpp
   commands/lockstep_test.cpp
   commands/outside_test.cpp
@@ -101,6 +102,11 @@ if(TOCK_BUILD_TOOLS)
     -DWORK=${CMAKE_CURRENT_BINARY_DIR}/program -P ${CMAKE_CURRENT_SOURCE_DIR}/tools/program_test.cmake)
   # In the program, and not in tock_tests, since only that can fail operator new.
   add_test(NAME stress COMMAND tock_program stress --seed 1 --scenarios ${TOCK_STRESS_SCENARIOS})
+endif()
+
+if(CMAKE_HOST_SYSTEM_NAME STREQUAL Linux)
+  add_test(NAME check_includes COMMAND ${CMAKE_COMMAND} -DCHECK=${PROJECT_SOURCE_DIR}/tools/check-includes
+    -DWORK=${CMAKE_CURRENT_BINARY_DIR}/includes -P ${CMAKE_CURRENT_SOURCE_DIR}/tools/check_includes_test.cmake)
 endif()
 
 list(APPEND CMAKE_MODULE_PATH ${Catch2_DIR})

@@ -35,6 +35,7 @@ add_library(tock_stress STATIC
   stress/isolate.cpp
   stress/model.cpp
   stress/outsiders.cpp
+  stress/row_order.cpp
   stress/shrink.cpp
   stress/trial.cpp
   stress/twins.cpp

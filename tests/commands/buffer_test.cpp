@@ -26,6 +26,25 @@ TEST_CASE("a buffer changes nothing until it is applied, and then acts in order"
   CHECK(world.find<Burn>(entity) == nullptr);
 }
 
+TEST_CASE("a buffer fills the lowest vacant slots, after few deaths and after many") {
+  const std::size_t step = GENERATE(std::size_t{700}, std::size_t{3});
+  World world;
+  CommandBuffer buffer{world};
+  Entities level;
+  for (int i = 0; i < 3000; ++i) level.push_back(buffer.spawn());
+  buffer.apply(world);
+
+  for (std::size_t round = 0; round < 3; ++round) {
+    for (std::size_t index = round; index < level.size(); index += step) world.despawn(level[index]).value();
+    Schedule{}.run(world);
+    buffer.apply(world);
+    for (std::size_t index = round; index < level.size(); index += step)
+      REQUIRE(tock::detail::place_of(buffer.spawn()) == tock::detail::place_of(level[index]));
+    CHECK(buffer.apply(world).rejected().empty());
+    CHECK(world.size() == level.size());
+  }
+}
+
 TEST_CASE("a rejection names its entities, component and line, and apply goes on") {
   World world;
   CommandBuffer buffer{world};

@@ -1,6 +1,7 @@
 #include "support/common.hpp"
 
 #include "buffers/ids.hpp"
+#include "core_engine.hpp"
 
 #include <algorithm>
 

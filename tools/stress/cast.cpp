@@ -149,7 +149,7 @@ Result<void> Cast::call(const Command& command, World& world) {
   });
 }
 
-State Cast::observe(const World& world) const {
+std::unordered_map<Entity, Name> Cast::living_names(const World& world) const {
   std::unordered_map<Entity, Name> names;
   const auto add_names = [&](const std::vector<Entity>& list, Name first) {
     for (Name index = 0; index < list.size(); ++index) {
@@ -158,6 +158,11 @@ State Cast::observe(const World& world) const {
   };
   add_names(ids.named, 0);
   add_names(ids.hook_born, first_hook_born);
+  return names;
+}
+
+State Cast::observe(const World& world) const {
+  const std::unordered_map<Entity, Name> names = living_names(world);
   const auto name_of = [&](Entity entity) {
     const auto found = names.find(entity);
     expect(!entity || found != names.end(), "the world has an entity that nobody spawned, or names a dead one");
@@ -179,6 +184,28 @@ State Cast::observe(const World& world) const {
   world.each(add_record).value();
   expect(state.size() == names.size(), "iteration misses a living entity");
   return state;
+}
+
+Rows Cast::observe_rows(const World& world) const {
+  const std::unordered_map<Entity, Name> names = living_names(world);
+  Rows rows;
+  const auto add_row = [&](Entity entity, Without<Extra> /*modelled*/) {
+    TypeSet table = world.has<Transform>(entity) ? transform_types : 0;
+    for (Type each = 0; each < layouts_.size(); ++each) {
+      if (!scenario_->types[each].sparse && world.find(entity, type(each)) != nullptr) table |= set_of(each);
+    }
+    rows[table].push_back(names.at(entity));
+  };
+  world.each(add_row).value();
+
+  const detail::Engine& engine = detail::Engine::of(world);
+  for (Type each = 0; each < layouts_.size(); ++each) {
+    const detail::Component* const component = engine.registry.find(type(each));
+    if (component == nullptr || !component->sparse) continue;
+    for (const Entity entity : component->sparse->entities(engine.directory))
+      rows[set_of(each)].push_back(names.at(entity));
+  }
+  return rows;
 }
 
 Trace Cast::translate(const Trace& trace, TypeSet watched) const {

@@ -8,6 +8,7 @@
 
 #include <map>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 namespace tock::stress {
@@ -40,6 +41,7 @@ class Cast {
   [[nodiscard]] std::pair<std::uint32_t, Entity> read(Type type, const void* value) const;
   /// The world in the model's terms.
   [[nodiscard]] State observe(const World& world) const;
+  [[nodiscard]] Rows observe_rows(const World& world) const;
   /// The model's trace in the world's terms, as far as these types are watched.
   [[nodiscard]] Trace translate(const Trace& trace, TypeSet watched) const;
 
@@ -55,6 +57,7 @@ class Cast {
   };
 
   [[nodiscard]] Entity id(Name name, Entity own) const noexcept { return name == hooks_own ? own : ids[name]; }
+  [[nodiscard]] std::unordered_map<Entity, Name> living_names(const World& world) const;
   void fill(const Value& value, Entity own, void* into) const;
   [[nodiscard]] Bundle bundle_of(const Command& command, Entity own) const;
   [[nodiscard]] Entity record_values(const Command& command, Commands& commands, Entity own) const;

@@ -81,6 +81,21 @@ std::string describe_difference(const Scenario& scenario, const State& expected,
                      record_text(scenario, actual, name));
 }
 
+std::string describe_difference(const Scenario& scenario, const Rows& expected, const Rows& actual) {
+  const auto [model, engine] = std::ranges::mismatch(expected, actual);
+  if (model == expected.end() || engine == actual.end() || model->first != engine->first ||
+      model->second.size() != engine->second.size()) {
+    return "the tables are not those of the model";
+  }
+  std::vector<std::string_view> types;
+  for (Type type = 0; type < scenario.types.size(); ++type) {
+    if ((model->first & set_of(type)) != 0) types.emplace_back(scenario.types[type].name);
+  }
+  const auto [wanted, found] = std::ranges::mismatch(model->second, engine->second);
+  return fmt::format("row {} of [{}] is {} in the model, and {} in the engine", wanted - model->second.begin(),
+                     fmt::join(types, ", "), name_text(*wanted), name_text(*found));
+}
+
 std::string describe_difference(const Scenario& scenario, const Trace& expected, const Trace& actual) {
   const auto index = static_cast<std::size_t>(std::ranges::mismatch(expected, actual).in1 - expected.begin());
   return fmt::format("hook call or rejection {} should be {}, and is {}", index + 1,

@@ -11,6 +11,8 @@ namespace tock::stress {
 
 /// The first entity in which two states differ. Requires that there is one.
 [[nodiscard]] std::string describe_difference(const Scenario& scenario, const State& expected, const State& actual);
+/// The same for the first row in which two worlds with equal states differ.
+[[nodiscard]] std::string describe_difference(const Scenario& scenario, const Rows& expected, const Rows& actual);
 /// The same for two traces in the engine's terms.
 [[nodiscard]] std::string describe_difference(const Scenario& scenario, const Trace& expected, const Trace& actual);
 

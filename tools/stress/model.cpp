@@ -157,6 +157,7 @@ bool Model::write(const Command& command) {
     }
     record.components[type] = value;
   }
+  place_in_rows(entity);
   moment();
   for (const Type type : added) fire(What::add, type, entity, Why::command);
   for (const auto& [type, value] : written) fire(What::insert, type, entity, Why::command);
@@ -175,6 +176,7 @@ void Model::remove(Name entity, const std::vector<Value>& values, Why why) {
     if (scenario_->types[type].relation) unlink(entity, type);
     state_.at(entity).components.erase(type);
   }
+  if (!present.empty()) place_in_rows(entity);
   moment();
 }
 
@@ -229,13 +231,16 @@ void Model::despawn(Name root) {
       }
     }
   }
-  for (const auto& [source, type] : losses) state_.at(source).components.erase(type);
+  move_survivors(losses);
   for (const Name entity : doomed) {
     for (const auto& [type, value] : state_.at(entity).components) {
       if (scenario_->types[type].relation && !is_doomed.contains(value.target)) unlink(entity, type);
     }
   }
-  for (const Name entity : doomed) state_.erase(entity);
+  for (const Name entity : doomed) {
+    state_.erase(entity);
+    row_order_.erase(entity);
+  }
   moment();
 }
 
@@ -264,6 +269,24 @@ void Model::despawn_children(Name parent) {
   deepest_cascade = deepest;
   if (would_die) return static_cast<void>(reject(What::cycle, parent, nobody, child_of_));
   for (const Name child : children) despawn(child);
+}
+
+/// One that loses several relations moves once, in the turn of the first by name.
+void Model::move_survivors(const std::vector<std::pair<Name, Type>>& losses) {
+  std::map<Name, std::set<Type>> lost;
+  for (const auto& [source, type] : losses) {
+    state_.at(source).components.erase(type);
+    lost[source].insert(type);
+  }
+  for (const auto& [source, type] : losses) {
+    if (type == *lost.at(source).begin()) place_in_rows(source);
+  }
+}
+
+void Model::place_in_rows(Name entity) {
+  TypeSet types = 0;
+  for (const auto& [type, value] : state_.at(entity).components) types |= set_of(type);
+  row_order_.place(entity, types);
 }
 
 void Model::unlink(Name source, Type relation) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "row_order.hpp"
 #include "scenario.hpp"
 
 #include <cstddef>
@@ -24,7 +25,8 @@ using State = std::map<Name, Record>;
 class Model {
  public:
   /// It reads all of the scenario but its commands.
-  explicit Model(const Scenario& scenario) : scenario_{&scenario}, child_of_{scenario.type_named("ChildOf")} {}
+  explicit Model(const Scenario& scenario)
+      : scenario_{&scenario}, child_of_{scenario.type_named("ChildOf")}, row_order_{scenario} {}
 
   /// Starts a new trace.
   void play_tick(std::span<const Command> commands);
@@ -33,6 +35,7 @@ class Model {
   void stir();
 
   [[nodiscard]] const State& state() const noexcept { return state_; }
+  [[nodiscard]] const Rows& rows() const noexcept { return row_order_.rows(); }
   [[nodiscard]] Name end_of_hook_born() const noexcept { return next_hook_born_; }
   /// Empty if the entity is dead.
   [[nodiscard]] std::span<const Name> sources(Name target, Type relation) const;
@@ -56,6 +59,8 @@ class Model {
   void place_before(Name source, Name sibling);
   void despawn_children(Name parent);
 
+  void move_survivors(const std::vector<std::pair<Name, Type>>& losses);
+  void place_in_rows(Name entity);
   void unlink(Name source, Type relation);
   void fire(What event, Type type, Name entity, Why why);
   bool reject(What code, Name entity, Name target = nobody, Type type = 0);
@@ -64,6 +69,7 @@ class Model {
   const Scenario* scenario_;
   Type child_of_;
   State state_;
+  RowOrder row_order_;
   std::vector<bool> has_id_;  ///< By name.
   Name next_hook_born_ = first_hook_born;
   std::deque<Command> queue_;

@@ -118,6 +118,8 @@ void Trial::compare(const Game& game, const Model& model) const {
     throw Finding{describe_difference(scenario, expected, game.trace)};
   if (const State state = game.cast.observe(game.world); state != model.state())
     throw Finding{describe_difference(scenario, model.state(), state)};
+  if (const Rows rows = game.cast.observe_rows(game.world); rows != model.rows())
+    throw Finding{describe_difference(scenario, model.rows(), rows)};
 }
 
 void Trial::tick_like_first(Game& game, Executor& executor) const {

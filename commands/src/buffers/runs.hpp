@@ -1,3 +1,4 @@
+// The buffers folder records commands, and holds their memory and their ids. It uses only core.
 #pragma once
 
 #include <tock/commands/detail/tape.hpp>

@@ -1,3 +1,4 @@
+// The desync folder finds where two runs part, and names the cause. It may use recording, playback and all below them.
 #pragma once
 
 #include <tock/commands/verify.hpp>

@@ -1,3 +1,4 @@
+// The executors folder runs parallel loops on oneTBB, a pool of threads or a job system of the game. It uses only core.
 #pragma once
 
 #include <tock/commands/executor.hpp>

@@ -1,3 +1,4 @@
+// The format folder reads and writes the bytes of logs and saved worlds. It uses only core.
 #pragma once
 
 #include "file.hpp"

@@ -1,3 +1,4 @@
+// The lockstep folder guesses other players' inputs, rolls back and compares checksums. It may use format.
 #include <tock/commands/lockstep.hpp>
 #include <tock/commands/save.hpp>
 #include <tock/core/hash.hpp>

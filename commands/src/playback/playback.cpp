@@ -1,3 +1,5 @@
+// The playback folder sets a world to the ticks of a log, and applies its inputs again. It may use save and all below
+// that.
 #include <tock/commands/playback.hpp>
 
 #include "format/log_reader.hpp"

@@ -1,3 +1,4 @@
+// The recording folder listens to a world, and writes its log. It may use save and format.
 #pragma once
 
 #include "core_engine.hpp"

@@ -1,3 +1,4 @@
+// The save folder saves worlds, and loads them with any migrations. It may use format and external.
 #pragma once
 
 #include "core_state.hpp"

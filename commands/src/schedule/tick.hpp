@@ -1,3 +1,4 @@
+// The schedule folder orders systems, and runs a tick of them. It may use external, apply and buffers.
 #pragma once
 
 #include "stage_runner.hpp"

@@ -1,3 +1,4 @@
+// The changes folder tells others what happened: change logs, event queues and listeners. It may use support.
 #pragma once
 
 #include <tock/core/cell.hpp>

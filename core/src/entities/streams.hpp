@@ -1,3 +1,4 @@
+// The entities folder hands out ids, and finds the record of each. It may use support.
 #pragma once
 
 #include <tock/core/detail/directory.hpp>

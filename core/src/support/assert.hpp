@@ -1,3 +1,4 @@
+// The support folder has small helpers that know nothing of worlds. It uses no other folder.
 #pragma once
 
 #include <cstdio>

@@ -1,3 +1,4 @@
+// The types folder describes, encodes and hashes values by their fields. It may use support.
 #pragma once
 
 #include <tock/core/component_type.hpp>

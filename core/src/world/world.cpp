@@ -1,3 +1,4 @@
+// The world folder implements the public classes. It may use all other folders of core, and none of them uses it.
 #include <tock/core/world.hpp>
 
 #include "../mutation/bulk_spawn.hpp"

@@ -1,3 +1,4 @@
+// The index folder finds entities by the value of a component. It uses only public headers.
 #include <tock/core/extension.hpp>
 #include <tock/core/hash.hpp>
 #include <tock/relations/index.hpp>

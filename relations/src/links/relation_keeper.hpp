@@ -1,3 +1,4 @@
+// The links folder keeps both sides of each relation, and walks them. It uses only public headers.
 #pragma once
 
 #include <tock/relations/detail/link_table.hpp>

@@ -1,3 +1,4 @@
+// The operations folder has the commands that reorder, move or despawn the sources of a relation. It may use links.
 #include <tock/core/extension.hpp>
 #include <tock/relations/operations.hpp>
 

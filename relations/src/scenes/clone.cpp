@@ -1,3 +1,4 @@
+// The scenes folder copies entities and subtrees, and remaps the ids inside them. It may use links.
 #include <tock/core/extension.hpp>
 #include <tock/relations/clone.hpp>
 #include <tock/relations/edges.hpp>

@@ -1,3 +1,4 @@
+// The transforms folder propagates transforms down the hierarchy, and reparents in place. It uses only public headers.
 #include <tock/commands/after_apply.hpp>
 #include <tock/core/extension.hpp>
 #include <tock/relations/propagate.hpp>
