@@ -23,10 +23,10 @@ void Tape::make_room(std::size_t size, std::size_t alignment) {
   limit_ = room.data() + room.size();
 }
 
-void Tape::open_run(const Shape& shape, SourceLocation where) {
+void Tape::open_run(const Shape& shape, const char* file, std::uint32_t line) {
   make_room(sizeof(Run) + shape.size, shape.alignment);
   closed_ += last_->count;
-  last_ = last_->next = ::new (cursor_) Run{.shape = &shape, .file = where.file, .line = where.line};
+  last_ = last_->next = ::new (cursor_) Run{.shape = &shape, .file = file, .line = line};
   cursor_ = payloads_of(*last_);
 }
 

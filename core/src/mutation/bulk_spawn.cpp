@@ -11,7 +11,7 @@ bool only_copies(const Transition& transition) noexcept {
   const auto is_written = [](const Transition::ColumnStep& step) {
     return step.kind == Transition::ColumnStep::Kind::write;
   };
-  return !transition.has_extras && std::ranges::all_of(transition.steps, is_written);
+  return transition.only_moves_rows() && std::ranges::all_of(transition.steps, is_written);
 }
 
 }  // namespace

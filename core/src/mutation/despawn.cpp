@@ -14,14 +14,18 @@ namespace {
 /// On the walk's stack, marks an entity whose sources are above it. It is listed when they are done.
 constexpr std::uint32_t entered = Directory::max_cells;
 
+constexpr std::uint32_t most_at_once = 128;
+
 constexpr Cell flip_entered(Cell cell) noexcept { return Cell{static_cast<std::uint32_t>(cell) ^ entered}; }
 constexpr bool is_entered(Cell cell) noexcept { return (static_cast<std::uint32_t>(cell) & entered) != 0; }
 
 }  // namespace
 
-inline bool Despawner::has_no_sources(Cell cell) const noexcept {
-  const auto is_sure = [cell](const Keeper* keeper) { return keeper->count_without_sources(std::array{cell}) == 1; };
-  return std::ranges::all_of(linked_, is_sure) && std::ranges::all_of(unlinked_, is_sure, &KeptComponent::keeper);
+/// How many at the start of the list are sure to be nobody's target.
+inline std::size_t Despawner::count_without_sources(std::span<const Cell> cells) const noexcept {
+  for (const Keeper* keeper : linked_) cells = cells.first(keeper->count_without_sources(cells));
+  for (const KeptComponent& kept : unlinked_) cells = cells.first(kept.keeper->count_without_sources(cells));
+  return cells.size();
 }
 
 Rejection Despawner::despawn(Batch& batch) {
@@ -32,7 +36,7 @@ Rejection Despawner::despawn(Batch& batch) {
   if (cell == Cell::none) return despawn_gathering(batch);
   const bool runs_hooks = pipeline_->has_despawn_hooks && has_hooks(cell);
   const bool is_alone = runs_hooks || batch.size() == 1;
-  if (!is_alone || !has_no_sources(cell)) return despawn_gathering(batch);
+  if (!is_alone || count_without_sources(std::array{cell}) == 0) return despawn_gathering(batch);
 
   // There is nothing to gather, so the steps below need no list.
   directory.doom(cell);
@@ -67,7 +71,15 @@ Rejection Despawner::despawn_gathering(Batch& batch) {
   }};
 
   // Where no hook runs and no survivor moves, nobody can tell that several despawns are freed together.
-  do {
+  for (std::uint32_t childless_in_a_row = 0; !batch.empty() && settled < limit;) {
+    // The longer a run of childless entities has lasted, the more of it is taken at once.
+    if (childless_in_a_row > 1) {
+      const std::uint32_t wanted = std::min(childless_in_a_row, batch.size());
+      const std::uint32_t taken = mark_childless(batch, wanted);
+      settled = doomed_.size();
+      childless_in_a_row = taken == wanted ? std::min(2 * taken, most_at_once) : 0;
+      continue;
+    }
     const Cell root = directory.find(batch.entity());
     if (root != Cell::none && !directory.doomed(root)) {
       gather(root);
@@ -76,11 +88,42 @@ Rejection Despawner::despawn_gathering(Batch& batch) {
         return despawn_alone(batch);
       }
       if (has_listeners) notify(std::span{doomed_}.subspan(settled));
+      childless_in_a_row = doomed_.size() == settled + 1 ? childless_in_a_row + 1 : 0;
       settled = doomed_.size();
     }
     batch.advance(1);
-  } while (!batch.empty() && settled < limit);
+  }
   return {};
+}
+
+/// Gathers for up to `most` commands, as far as their entities have no sources and no hooks, and returns for how many.
+/// Each step is taken for all of them together, so that their cache misses overlap.
+std::uint32_t Despawner::mark_childless(Batch& batch, std::uint32_t most) {
+  TOCK_ASSERT(most <= most_at_once && most <= batch.size());
+  Directory& directory = pipeline_->directory;
+  std::array<Cell, most_at_once> cells;
+  for (std::uint32_t i = 0; i < most; ++i) cells[i] = directory.find(batch.entity(i));
+  std::span<const Cell> childless{cells.data(), count_without_sources({cells.data(), most})};
+  if (pipeline_->has_despawn_hooks) {
+    const auto runs_hooks = [this](Cell cell) { return cell != Cell::none && has_hooks(cell); };
+    childless = {childless.begin(), std::ranges::find_if(childless, runs_hooks)};
+  }
+
+  const std::size_t first = doomed_.size();
+  doomed_.resize(first + childless.size());
+  std::size_t end = first;
+  for (const Cell cell : childless) {
+    if (cell == Cell::none || directory.doomed(cell)) continue;
+    directory.doom(cell);
+    doomed_[end++] = cell;
+  }
+  doomed_.resize(end);
+  if (!pipeline_->listeners.empty()) {
+    for (const Cell cell : std::span{doomed_}.subspan(first)) notify(std::array{cell});
+  }
+  const auto count = static_cast<std::uint32_t>(childless.size());
+  batch.advance(count);
+  return count;
 }
 
 void Despawner::note_keepers() {
@@ -157,7 +200,7 @@ void Despawner::list_losses(std::span<const Cell> doomed) {
   }
 }
 
-inline bool Despawner::has_hooks(Cell cell) const noexcept {
+TOCK_DETAIL_INLINE inline bool Despawner::has_hooks(Cell cell) const noexcept {
   if (pipeline_->tables[pipeline_->directory.record(cell).table()].watched_on_despawn()) return true;
   return std::ranges::any_of(pipeline_->registry.sparse(), [cell](const Component* component) {
     return component->sparse->has(cell) && component->watched_on_despawn();
@@ -216,7 +259,7 @@ std::optional<Error> Despawner::plan_moves() {
   return {};
 }
 
-inline void Despawner::run_hooks(Cell cell, Cause cause) {
+TOCK_DETAIL_INLINE inline void Despawner::run_hooks(Cell cell, Cause cause) {
   const Table& table = pipeline_->tables[pipeline_->directory.record(cell).table()];
   const std::span<Component* const> components =
       pipeline_->registry.sparse().empty() ? table.watched_components() : pipeline_->components_of(cell, components_);

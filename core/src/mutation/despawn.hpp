@@ -43,7 +43,8 @@ class Despawner {
 
   [[nodiscard]] Rejection despawn_gathering(Batch& batch);
   void note_keepers();
-  [[nodiscard]] bool has_no_sources(Cell cell) const noexcept;
+  [[nodiscard]] std::size_t count_without_sources(std::span<const Cell> cells) const noexcept;
+  [[nodiscard]] std::uint32_t mark_childless(Batch& batch, std::uint32_t most);
   void gather(Cell root);
   void gather_from_several(Cell root);
   [[nodiscard]] bool has_hooks_or_survivors(std::size_t first);

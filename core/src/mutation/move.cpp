@@ -54,6 +54,13 @@ Rejection run_pre_write_steps(Pipeline& pipeline, const Transition& transition, 
   return {};
 }
 
+TOCK_DETAIL_INLINE inline void run_post_write_hooks(Pipeline& pipeline, const Transition& transition, Cell cell,
+                                                    Cause cause) {
+  if (!transition.runs_alone) return;
+  for (const Component* component : transition.on_add) pipeline.fire(Hook::add, *component, cell, cause);
+  for (const Component* component : transition.on_insert) pipeline.fire(Hook::insert, *component, cell, cause);
+}
+
 /// Applies the batch's next command, whose transition has extras. A spawn has no cell yet.
 template <bool Spawns>
 Rejection apply_with_extras(Pipeline& pipeline, const Transition& transition, Batch& batch, Cell cell, Cause cause) {
@@ -67,8 +74,7 @@ Rejection apply_with_extras(Pipeline& pipeline, const Transition& transition, Ba
     const ScopeExit give_back{[&] {
       if (Spawns && !is_decided) directory.unclaim(command.cell);
     }};
-    if (transition.runs_alone &&
-        (transition.displaces || !transition.on_replace.empty() || !transition.on_remove.empty())) {
+    if (transition.has_pre_write_steps) {
       if (Rejection rejection = run_pre_write_steps(pipeline, transition, command, cause))
         return reject(batch, std::move(rejection));
     }
@@ -81,10 +87,7 @@ Rejection apply_with_extras(Pipeline& pipeline, const Transition& transition, Ba
   }
   commit_one<Spawns, true>(pipeline, transition, command, cause);
   batch.advance(1);
-  if (transition.runs_alone) {
-    pipeline.fire(Hook::add, transition.on_add, command.cell, cause);
-    pipeline.fire(Hook::insert, transition.on_insert, command.cell, cause);
-  }
+  run_post_write_hooks(pipeline, transition, command.cell, cause);
   return {};
 }
 
@@ -109,13 +112,17 @@ Rejection spawn_entities(Pipeline& pipeline, Batch& batch) {
   if (batch.size() >= shortest_block && !transition->runs_alone) return apply_block(pipeline, *transition, batch);
   if (transition->has_extras) return apply_with_extras<true>(pipeline, *transition, batch, Cell::none, Cause::command);
 
-  if (!reserve_rows(*transition, 1)) [[unlikely]]
-    return reject_at_limit(batch, transition);
-  const Command command{batch.values(0).first, pipeline.directory.claim(batch.entity())};
-  if (command.cell == Cell::none) [[unlikely]]
-    return reject_without_id(batch);
-  batch.advance(1);
-  commit_one<true, false>(pipeline, *transition, command, Cause::command);
+  // A hook changes no structure, so the transition holds until one records a command.
+  do {
+    if (!reserve_rows(*transition, 1)) [[unlikely]]
+      return reject_at_limit(batch, transition);
+    const Command command{batch.values(0).first, pipeline.directory.claim(batch.entity())};
+    if (command.cell == Cell::none) [[unlikely]]
+      return reject_without_id(batch);
+    batch.advance(1);
+    commit_one<true, false>(pipeline, *transition, command, Cause::command);
+    run_post_write_hooks(pipeline, *transition, command.cell, Cause::command);
+  } while (!batch.empty() && !pipeline.hooks_recorded);
   return {};
 }
 
@@ -140,6 +147,7 @@ Rejection move_entities(Pipeline& pipeline, Batch& batch) {
     return reject_at_limit(batch, transition);
   batch.advance(1);
   commit_one<false, false>(pipeline, *transition, command, Cause::command);
+  run_post_write_hooks(pipeline, *transition, command.cell, Cause::command);
   return {};
 }
 

@@ -8,6 +8,25 @@
 namespace tock::detail {
 namespace {
 
+/// The extras of a transition that adds, overwrites or removes one sparse component and does no more outside tables.
+struct OneSparse {
+  [[nodiscard]] static bool fits(const Transition& transition) noexcept {
+    return transition.side_effects.size() == 1 && transition.side_effects[0].sparse != nullptr &&
+           transition.origin_bits.size() == 1 && transition.checks.empty() && !transition.marks;
+  }
+
+  explicit OneSparse(const Transition& transition) noexcept
+      : side_effects{transition.side_effects[0]}, origin_bits{transition.origin_bits[0]}, origin{transition.origin} {}
+
+  static constexpr bool is_plain = false;
+  static constexpr bool marks = false;
+  static constexpr bool is_removal = false;
+  static constexpr std::array<Transition::Guard, 0> checks{};
+  std::array<Transition::SideEffect, 1> side_effects;
+  std::array<Component*, 1> origin_bits;
+  Origin origin;
+};
+
 /// The first commands of a batch, as far as they have been placed and not yet committed.
 class MoveList {
  public:
@@ -29,7 +48,7 @@ class MoveList {
       if (command.cell == Cell::none) return rejection_of(out_of_ids());
       // This leaves a cell alone once it is occupied.
       const ScopeExit give_back{[&] { directory_.unclaim(command.cell); }};
-      if (Rejection rejection = decide(command, size_)) return rejection;
+      if (Rejection rejection = decide(transition_, command, size_)) return rejection;
       place_spawn(directory_, *transition_.to, command.entity(), command.cell);
       link(pipeline_, transition_, command);
       cells_[size_++] = command.cell;
@@ -37,21 +56,24 @@ class MoveList {
     return {};
   }
 
-  [[nodiscard]] Rejection add_moves() {
+  [[nodiscard]] TOCK_DETAIL_INLINE Rejection add_moves(const auto& extras) {
+    Directory& directory = directory_;
     Table& from = *transition_.from;
+    Table& to = *transition_.to;
+    const TableId table = from.id();
     while (size_ < limit_) {
-      if (transition_.is_plain && add_moves_from_table()) continue;
-      const Command command{payload(size_), directory_.cell_for(batch_.entity(size_))};
-      const Record record = directory_.record(command.cell);
-      if (!record.is_of(command.entity(), from.id()) ||
-          origin_of(from.id(), command.cell, transition_.origin_bits) != transition_.origin) {
-        break;
-      }
-      if (Rejection rejection = decide(command, size_)) return rejection;
-      place_move(directory_, from, *transition_.to, command.entity(), command.cell, record.row());
-      link(pipeline_, transition_, command);
-      rows_[size_] = record.row();
-      cells_[size_++] = command.cell;
+      if (extras.is_plain && add_moves_from_table()) continue;
+      const Row index = size_;
+      const Entity entity = *reinterpret_cast<const Entity*>(payload(index));
+      const Command command{payload(index), directory.cell_for(entity)};
+      const Record record = directory.record(command.cell);
+      if (!record.is_of(entity, table) || origin_of(table, command.cell, extras.origin_bits) != extras.origin) break;
+      if (Rejection rejection = decide(extras, command, index)) return rejection;
+      place_move(directory, from, to, entity, command.cell, record.row());
+      link(pipeline_, extras, command);
+      rows_[index] = record.row();
+      cells_[index] = command.cell;
+      size_ = index + 1;
     }
     return {};
   }
@@ -68,10 +90,10 @@ class MoveList {
  private:
   [[nodiscard]] std::byte* payload(Row index) const noexcept { return payloads_.first + index * payloads_.stride; }
 
-  [[nodiscard]] TOCK_DETAIL_INLINE Rejection decide(Command command, Row index) const {
-    Rejection rejection = check(transition_, command);
+  [[nodiscard]] TOCK_DETAIL_INLINE Rejection decide(const auto& extras, Command command, Row index) const {
+    Rejection rejection = check(extras, command);
     // Sparse values cannot move while some are pending, so there is room for the whole block from its start.
-    if (!rejection) prepare(pipeline_, transition_, command.cell, index == 0 ? limit_ : 0);
+    if (!rejection) prepare(pipeline_, extras, command.cell, index == 0 ? limit_ : 0);
     return rejection;
   }
 
@@ -168,7 +190,13 @@ Rejection apply_block(Pipeline& pipeline, const Transition& transition, Batch& b
     MoveList moves{pipeline, transition, batch, limit};
     // The commands before a throw take effect too.
     const ScopeExit commit{[&] { moves.commit(); }};
-    rejection = transition.from == nullptr ? moves.add_spawns() : moves.add_moves();
+    if (transition.from == nullptr) {
+      rejection = moves.add_spawns();
+    } else if (OneSparse::fits(transition)) {
+      rejection = moves.add_moves(OneSparse{transition});
+    } else {
+      rejection = moves.add_moves(transition);
+    }
   }
   if (rejection) return reject(batch, std::move(rejection));
   return {};

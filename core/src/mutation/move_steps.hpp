@@ -10,7 +10,8 @@
 //   move_columns        commit: the values follow, for all commands of a block together
 //   finish
 //
-// `check`, `prepare`, `link` and `finish` are needed only if the transition `has_extras`.
+// `check`, `prepare`, `link` and `finish` are needed only if the transition `has_extras`. The first three take a
+// `Transition`, or a copy of its lists whose lengths are known when compiling.
 namespace tock::detail {
 
 /// One command, with its entity's cell. In a spawn, that is the cell that has been claimed.
@@ -28,7 +29,7 @@ struct Command {
 [[nodiscard]] Rejection objection(const Keeper::Verdict& verdict, const Component& component);
 
 /// Asks each keeper in name order, and returns the first objection.
-[[nodiscard]] TOCK_DETAIL_INLINE inline Rejection check(const Transition& transition, Command command) {
+[[nodiscard]] TOCK_DETAIL_INLINE inline Rejection check(const auto& transition, Command command) {
   for (const Transition::Guard& guard : transition.checks) {
     if (const Keeper::Verdict verdict = guard.keeper->check_write(command.write_for(guard)); verdict.rejected)
         [[unlikely]]
@@ -38,7 +39,7 @@ struct Command {
 }
 
 /// Makes room for what `count` entities gain outside the tables. `cell` is that of the next one.
-TOCK_DETAIL_INLINE inline void prepare(Store& store, const Transition& transition, Cell cell, Row count) {
+TOCK_DETAIL_INLINE inline void prepare(Store& store, const auto& transition, Cell cell, Row count) {
   if (transition.marks && !transition.is_removal) store.cover_marks(store.directory);
   for (const Transition::SideEffect& side : transition.side_effects) {
     if (!side.adds()) continue;
@@ -65,7 +66,7 @@ TOCK_DETAIL_INLINE inline void place_move(Directory& directory, Table& from, Tab
 }
 
 /// Tells sparse storage, change logs and keepers who has the components now.
-TOCK_DETAIL_INLINE inline void link(const Store& store, const Transition& transition, Command command) noexcept {
+TOCK_DETAIL_INLINE inline void link(const Store& store, const auto& transition, Command command) noexcept {
   const Cell cell = command.cell;
   for (const auto& [sparse, changes, effect, offset] : transition.side_effects) {
     if (effect == Effect::removed) {

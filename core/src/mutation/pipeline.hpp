@@ -54,13 +54,13 @@ struct Pipeline : Store, TickState {
   }
 
   /// Runs the hooks of one event on one entity, for each component in turn.
-  void fire(Hook event, std::span<Component* const> components, Cell cell, Cause cause) {
+  TOCK_DETAIL_INLINE void fire(Hook event, std::span<Component* const> components, Cell cell, Cause cause) {
     for (const Component* component : components) {
       if (component->watched(event)) fire(event, *component, cell, cause);
     }
   }
 
-  void fire(Hook event, const Component& component, Cell cell, Cause cause) {
+  TOCK_DETAIL_INLINE void fire(Hook event, const Component& component, Cell cell, Cause cause) {
     const Entity entity = directory.entity_at(cell);
     const HookCall call{*owner, entity, cause, component.value_of(directory, cell), {this, &component, entity, clock}};
     for (const std::unique_ptr<HookBody>& hook : component.hooks_on(event)) hook->call(call);
@@ -96,7 +96,7 @@ struct Pipeline : Store, TickState {
   Despawner despawner{*this};
 
  private:
-  /// Applies at least one command, and stops after one that is rejected or has hooks.
+  /// Applies at least one command, and stops after one that is rejected or whose hooks record commands.
   [[nodiscard]] TOCK_DETAIL_INLINE Rejection step(Batch& batch) {
     const Shape& shape = batch.shape();
     ++structure_version;

@@ -85,7 +85,9 @@ void Planner::finish(Table& to) const {
   plan_hooks_and_keepers();
   Transition& transition = *transition_;
   transition.is_plain = is_plain(transition);
-  transition.has_extras = !transition.checks.empty() || !transition.unlinks.empty() || transition.runs_alone ||
+  transition.has_pre_write_steps =
+      transition.displaces || !transition.on_replace.empty() || !transition.on_remove.empty();
+  transition.has_extras = !transition.checks.empty() || !transition.unlinks.empty() || transition.has_pre_write_steps ||
                           !transition.side_effects.empty() || transition.marks || !transition.unused.empty();
 }
 

@@ -56,10 +56,13 @@ struct Transition {
 
   explicit Transition(Allocator& memory) noexcept : allocator{memory} {}
 
+  [[nodiscard]] bool only_moves_rows() const noexcept { return !has_extras && !runs_alone; }
+
   // The members that every command reads come first, so that they share a cache line.
   Table* from = nullptr;  ///< Null for a spawn.
   Table* to = nullptr;
-  /// Whether it concerns more than tables: it has keepers, hooks or side effects, or marks, or leaves values unused.
+  /// Whether its write concerns more than tables: it has keepers, side effects or hooks that come first, or marks, or
+  /// leaves values unused.
   bool has_extras = false;
   bool runs_alone = false;  ///< Whether it has hooks or displaces, so that no other command joins it in a block.
   bool is_removal = false;
@@ -67,7 +70,8 @@ struct Transition {
   /// together.
   bool is_plain = false;
   bool displaces = false;
-  bool marks = false;  ///< Whether it sets the entity's write mark.
+  bool has_pre_write_steps = false;  ///< Whether it displaces, or has `replace` or `remove` hooks.
+  bool marks = false;                ///< Whether it sets the entity's write mark.
   StdAllocator<std::byte> allocator;
   Vector<ColumnStep> steps{allocator};
 

@@ -93,6 +93,7 @@ CopyKind copy_kind_of(const ComponentType& type) noexcept {
   if (size < 4) return CopyKind::by_loop;
   if (size == 4) return CopyKind::of_4;
   if (size <= 8) return size == 8 ? CopyKind::of_8 : CopyKind::up_to_8;
+  if (size == 12) return CopyKind::of_12;
   if (size <= 16) return size == 16 ? CopyKind::of_16 : CopyKind::up_to_16;
   return size <= 32 ? CopyKind::up_to_32 : CopyKind::up_to_64;
 }

@@ -13,7 +13,11 @@ namespace tock::detail {
 /// A value may be copied onto itself.
 template <std::size_t Size>
 struct ExactCopy {
-  void operator()(std::byte* to, const std::byte* from) const noexcept { std::memmove(to, from, Size); }
+  void operator()(std::byte* to, const std::byte* from) const noexcept {
+    std::array<std::byte, Size> value;
+    std::memcpy(value.data(), from, Size);
+    std::memcpy(to, value.data(), Size);
+  }
 
   static constexpr std::size_t size = Size;
 };
@@ -40,6 +44,7 @@ TOCK_DETAIL_INLINE inline bool with_small_copy(const Column& column, Action acti
     case CopyKind::nothing: break;
     case CopyKind::of_4: action(ExactCopy<4>{}); break;
     case CopyKind::of_8: action(ExactCopy<8>{}); break;
+    case CopyKind::of_12: action(ExactCopy<12>{}); break;
     case CopyKind::of_16: action(ExactCopy<16>{}); break;
     case CopyKind::up_to_8: action(SmallCopy<4>{column.value_size()}); break;
     case CopyKind::up_to_16: action(SmallCopy<8>{column.value_size()}); break;
@@ -51,17 +56,17 @@ TOCK_DETAIL_INLINE inline bool with_small_copy(const Column& column, Action acti
 }
 
 TOCK_DETAIL_INLINE inline void take_value(Column& column, Row row, std::byte* value) noexcept {
-  const auto take = [&](auto copy) { copy(column.data() + row * copy.size, value); };
+  const auto take = [&](auto copy) TOCK_DETAIL_INLINE { copy(column.data() + row * copy.size, value); };
   if (!with_small_copy(column, take)) column.take(row, 1, {value, 0});
 }
 
 TOCK_DETAIL_INLINE inline void overwrite_values(Column& column, Row row, Strided values) noexcept {
-  const auto overwrite = [&](auto copy) { copy(column.data() + row * copy.size, values.first); };
+  const auto overwrite = [&](auto copy) TOCK_DETAIL_INLINE { copy(column.data() + row * copy.size, values.first); };
   if (!with_small_copy(column, overwrite)) column.overwrite(std::array{row}, values);
 }
 
 TOCK_DETAIL_INLINE inline void erase_values(Column& column, Row row, Row used) noexcept {
-  const auto erase = [&](auto copy) {
+  const auto erase = [&](auto copy) TOCK_DETAIL_INLINE {
     std::byte* const data = column.data();
     copy(data + row * copy.size, data + (used - 1) * copy.size);
   };
@@ -69,7 +74,7 @@ TOCK_DETAIL_INLINE inline void erase_values(Column& column, Row row, Row used) n
 }
 
 TOCK_DETAIL_INLINE inline void move_values(Column& from, Row row, Row used, Column& to, Row first) noexcept {
-  const auto move = [&](auto copy) {
+  const auto move = [&](auto copy) TOCK_DETAIL_INLINE {
     std::byte* const data = from.data();
     std::byte* const gap = data + row * copy.size;
     copy(to.data() + first * copy.size, gap);

@@ -48,7 +48,7 @@ class SparseSet {
     if (index(cell) >= rows_.size()) grow_index(cell);
   }
 
-  void add(Cell cell) noexcept {
+  TOCK_DETAIL_INLINE void add(Cell cell) noexcept {
     TOCK_ASSERT(index(cell) < rows_.size() && rows_[index(cell)] == 0 && size() < capacity_);
     cells_.push_back(cell);
     rows_[index(cell)] = size();

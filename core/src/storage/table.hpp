@@ -59,7 +59,7 @@ class Table {
   void rewrite_records(Directory& directory) const noexcept;
 
   /// Appends a reserved row, and returns the entity's new record.
-  [[nodiscard]] Record add_row(Entity entity) noexcept {
+  [[nodiscard]] TOCK_DETAIL_INLINE Record add_row(Entity entity) noexcept {
     TOCK_ASSERT(size_ < capacity_);
     if (size_ == 0) [[unlikely]]
       note_filled();

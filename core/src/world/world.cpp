@@ -38,7 +38,7 @@ TOCK_DETAIL_INLINE inline detail::Rejection run_directly(Engine& engine, Batch& 
 }
 
 /// Applies one command from a place in the game's code.
-Result<void> run_one(Engine& engine, const Shape& shape, void* payload, SourceLocation where) {
+Result<void> run_one(Engine& engine, const Shape& shape, void* payload, const SourceLocation& where) {
   Batch batch{shape, payload, 1};
   if (engine.structure_locked())
     return Error{.code = ErrorCode::world_locked, .entity = batch.entity(), .where = where};
@@ -92,16 +92,16 @@ World& World::operator=(World&& other) noexcept {
 
 World::~World() { empty_out(engine_.get()); }
 
-Result<void> World::execute(const Shape& shape, void* payload, SourceLocation where) {
+Result<void> World::execute(const Shape& shape, void* payload, const SourceLocation& where) {
   Engine& engine = *engine_;
   if (is_unobserved(engine) && try_move(engine, shape, static_cast<std::byte*>(payload))) return {};
   return run_one(engine, shape, payload, where);
 }
 
-Result<void> World::despawn(Subject entity) {
+Result<void> World::execute_despawn(Entity entity, const SourceLocation& where) {
   Engine& engine = *engine_;
-  if (is_unobserved(engine) && try_despawn(engine, entity.entity)) return {};
-  return run_one(engine, detail::despawn_shape, &entity.entity, entity.where);
+  if (is_unobserved(engine) && try_despawn(engine, entity)) return {};
+  return run_one(engine, detail::despawn_shape, &entity, where);
 }
 
 Result<Entity> World::execute_spawn(const Shape& shape, void* payload) {

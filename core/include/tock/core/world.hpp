@@ -113,7 +113,7 @@ class World : public Structure {
   }
 
   /// Destroys the entity and everything linked below it. A dead entity is passed over.
-  [[nodiscard]] Result<void> despawn(Subject entity);
+  [[nodiscard]] Result<void> despawn(Subject entity) { return execute_despawn(entity.entity, entity.where); }
 
   /// Runs a library's own command on an entity.
   template <Operation Op>
@@ -358,7 +358,9 @@ class World : public Structure {
   Result<std::vector<Entity>> execute_spawns(const detail::Shape& shape, std::size_t count, void* maker,
                                              void (*fill)(void* maker, BulkBlock& block));
   Result<Entity> execute_spawn(const detail::Shape& shape, void* payload);
-  Result<void> execute(const detail::Shape& shape, void* payload, SourceLocation where);
+  // The place goes by reference: reading it back into registers would wait for all earlier stores.
+  Result<void> execute(const detail::Shape& shape, void* payload, const SourceLocation& where);
+  Result<void> execute_despawn(Entity entity, const SourceLocation& where);
   /// Removes it if `value` is null.
   Result<void> set_resource(const ComponentType& type, void* value, detail::MoveErased move);
   Result<void> append_event(const ComponentType& type, Entity target, void* event, detail::MoveErased move);

@@ -69,7 +69,7 @@ class Tape {
   [[nodiscard]] std::byte* append(const Shape& shape, SourceLocation where) {
     if (last_->shape != &shape || last_->line != where.line || last_->file != where.file ||
         static_cast<std::size_t>(limit_ - cursor_) < shape.size) [[unlikely]] {
-      open_run(shape, where);
+      open_run(shape, where.file, where.line);
     }
     ++last_->count;
     return std::exchange(cursor_, cursor_ + shape.size);
@@ -104,7 +104,7 @@ class Tape {
   void use(Arena& arena) noexcept { arena_ = &arena; }
 
  private:
-  void open_run(const Shape& shape, SourceLocation where);
+  void open_run(const Shape& shape, const char* file, std::uint32_t line);
   /// Makes sure of room for `size` bytes at any alignment up to `alignment`.
   void make_room(std::size_t size, std::size_t alignment);
 

@@ -26,7 +26,18 @@ struct ColumnLoops {
 };
 
 /// The quickest way to move one value: by its exact size, by a range of sizes, or through the `ColumnLoops`.
-enum class CopyKind : std::uint8_t { nothing, of_4, of_8, of_16, up_to_8, up_to_16, up_to_32, up_to_64, by_loop };
+enum class CopyKind : std::uint8_t {
+  nothing,
+  of_4,
+  of_8,
+  of_12,
+  of_16,
+  up_to_8,
+  up_to_16,
+  up_to_32,
+  up_to_64,
+  by_loop
+};
 
 /// Contiguous values of one type, such as one component of one table. Its owner knows how many there are.
 ///

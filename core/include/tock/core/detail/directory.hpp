@@ -153,7 +153,7 @@ class Directory {
   void update(Cell cell, Record record) noexcept { records_[index(cell)] = record; }
 
   /// Notes that a living entity has a new row.
-  void move(Entity entity, TableId table, Row row) noexcept {
+  TOCK_DETAIL_INLINE void move(Entity entity, TableId table, Row row) noexcept {
     update(cell_of_living(entity), Record{entity, table, row});
   }
 
