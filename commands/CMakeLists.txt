@@ -3,6 +3,7 @@ tock_add_layer(tock_commands
   src/apply/command_buffer.cpp
   src/apply/group.cpp
   src/apply/hook_queue.cpp
+  src/apply/parallel_commit.cpp
   src/apply/passes.cpp
   src/apply/rejection_handler.cpp
   src/apply/reports.cpp

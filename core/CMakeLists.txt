@@ -10,6 +10,7 @@ tock_add_layer(tock_core
   src/mutation/despawn.cpp
   src/mutation/move.cpp
   src/mutation/move_block.cpp
+  src/mutation/move_queue.cpp
   src/mutation/pipeline.cpp
   src/mutation/plan.cpp
   src/mutation/transition.cpp

@@ -26,6 +26,7 @@ add_executable(tock_tests
   commands/local_test.cpp
   commands/lockstep_test.cpp
   commands/outside_test.cpp
+  commands/parallel_commit_test.cpp
   commands/report_test.cpp
   commands/schedule_test.cpp
   commands/sharing_test.cpp

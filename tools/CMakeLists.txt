@@ -40,8 +40,8 @@ add_library(tock_stress STATIC
   stress/trial.cpp
   stress/twins.cpp
   stress/workload.cpp)
-# It reaches into the engine to turn batching off.
-target_include_directories(tock_stress PRIVATE ../core/internal)
+# It reaches into the engine to turn batching off, and to lower the limits for threads.
+target_include_directories(tock_stress PRIVATE ../core/internal ../commands/src)
 target_link_libraries(tock_stress PUBLIC tock::tock PRIVATE tock::strict_fp fmt::fmt-header-only)
 set_target_properties(tock_stress PROPERTIES UNITY_BUILD ON)
 # GCC remarks on an over-aligned component that is passed by value.

@@ -6,5 +6,6 @@
 #include "../src/mutation/batch.hpp"
 #include "../src/mutation/erased_command.hpp"
 #include "../src/mutation/look_ahead.hpp"
+#include "../src/mutation/move_queue.hpp"
 #include "../src/mutation/payloads.hpp"
 #include "../src/mutation/pipeline.hpp"

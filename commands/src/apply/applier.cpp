@@ -24,7 +24,7 @@ void Applier::apply(RunList runs, std::string_view system) {
   const PhaseScope scope{*engine_, Phase::applying};
   const Override from{engine_->origin, engine_->origin};
   engine_->origin.system = system;
-  apply_runs(*engine_, reports, std::move(runs));
+  apply_runs(*engine_, reports, parallel_commit, std::move(runs));
 }
 
 bool Applier::apply_input(RunList runs, std::string_view source) {
@@ -42,6 +42,7 @@ std::deque<Arena>& Applier::lane_arenas(std::size_t threads) {
 
 void Applier::shrink() noexcept {
   hook_queue.shrink();
+  parallel_commit.shrink();
   pool_.free_spares();
   spare_cut = {};
   // Schedules let go of their outboxes when they next run.

@@ -5,6 +5,7 @@
 #include "buffers/buffer_streams.hpp"
 #include "core_engine.hpp"
 #include "hook_queue.hpp"
+#include "parallel_commit.hpp"
 #include "passes.hpp"
 #include "reports.hpp"
 
@@ -45,6 +46,7 @@ class Applier final : public CommandLayer {
   [[nodiscard]] static TickReport refusal(World& world, Error error);
 
   /// Applies commands in order, each followed by its hooks' commands. There must be a `Reporting`.
+  /// Within a `ParallelCommit::Scope`, their values may stay behind until that is finished.
   void apply(RunList runs, std::string_view system);
 
   /// The same for commands from outside the game, which a log keeps as inputs. False if they were all local.
@@ -60,6 +62,7 @@ class Applier final : public CommandLayer {
   void restore_buffers() noexcept override;
 
   Reports reports{*engine_};
+  ParallelCommit parallel_commit{*engine_, engine_->allocators->commands};
   Passes passes;
   HookQueue hook_queue{*engine_, reports, pool_, engine_->options};
   BufferStreams buffer_streams;

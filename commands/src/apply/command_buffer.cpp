@@ -67,7 +67,9 @@ TickReport CommandBuffer::apply(World& world, Executor& executor) {
     RunList runs = tape_.take();
     lease->recording = 1 - lease->recording;
     tape_.use(lease->arenas[lease->recording]);
+    ParallelCommit::Scope threads{applier.parallel_commit, executor};
     applier.apply(std::move(runs), {});
+    threads.finish();
   }
   // Spawns that are waiting hold slots that look vacant.
   if (empty()) lease->ids->refresh(engine);

@@ -14,8 +14,11 @@ namespace {
 /// front of the command at hand, across runs, and pauses that while it does not pay.
 class RunSource {
  public:
-  RunSource(const Pipeline& pipeline, Reports& reports) noexcept
-      : reports_{reports}, look_ahead_{pipeline}, next_look_{look_ahead_.is_worthwhile() ? 0 : never} {}
+  RunSource(const Pipeline& pipeline, Reports& reports, ParallelCommit& parallel) noexcept
+      : reports_{reports},
+        parallel_{parallel.is_open() ? &parallel : nullptr},
+        look_ahead_{pipeline},
+        next_look_{look_ahead_.is_worthwhile() ? 0 : never} {}
 
   void start_run(const Run& run) noexcept {
     current_ = &run;
@@ -26,6 +29,8 @@ class RunSource {
     if (const std::uint64_t position = end_of_current_ - batch.size(); position >= next_look_) [[unlikely]]
       look_further(position, batch.size());
   }
+
+  [[nodiscard]] bool defers(Batch& batch) const { return parallel_ != nullptr && parallel_->defers(batch); }
 
   [[nodiscard]] bool rejected(Rejection rejection) const {
     reports_.reject_command(std::move(*rejection));
@@ -55,7 +60,8 @@ class RunSource {
   }
 
   void look_at_window() noexcept {
-    look_ahead_.next_window();
+    // The threads that commit a queue fetch its values themselves.
+    look_ahead_.next_window(parallel_ == nullptr || !parallel_->is_queueing());
     for (std::uint32_t room = LookAhead::window; room != 0 && next_ != nullptr;) {
       const Shape& shape = *next_->shape;
       std::uint32_t count = next_->count - next_index_;
@@ -79,6 +85,7 @@ class RunSource {
   }
 
   Reports& reports_;
+  ParallelCommit* parallel_;  ///< Null if this apply stays on one thread.
   LookAhead look_ahead_;
   // Positions count the commands and markers from the start of the list.
   std::uint64_t next_look_;
@@ -103,6 +110,7 @@ void report_overflow(Reports& reports, const Batch& dropped) {
 struct HookSource {
   static void start_run(const Run& /*run*/) noexcept {}
   static void before_step(const Batch& /*batch*/) noexcept {}
+  static bool defers(const Batch& /*batch*/) noexcept { return false; }
 
   [[nodiscard]] bool rejected(Rejection rejection) const {
     reports.reject_command(std::move(*rejection));
@@ -138,8 +146,8 @@ TOCK_DETAIL_INLINE inline void apply_in_order(Pipeline& pipeline, Reports& repor
 
 }  // namespace
 
-void apply_runs(Pipeline& pipeline, Reports& reports, RunList runs) {
-  RunSource source{pipeline, reports};
+void apply_runs(Pipeline& pipeline, Reports& reports, ParallelCommit& parallel, RunList runs) {
+  RunSource source{pipeline, reports, parallel};
   const auto admit_all = [](Batch& batch, const auto& apply) TOCK_DETAIL_INLINE {
     apply(batch);
     return true;

@@ -103,6 +103,7 @@ class Tick {
 
   void apply(Stage& stage) {
     const ProfileScope zone = profile(Profiler::Work::apply, "apply");
+    ParallelCommit::Scope threads{setting_.applier.parallel_commit, setting_.executor};
     for (Lane& lane : stage.lanes) {
       if (lane.commands.empty()) continue;
       const std::uint64_t version = engine_.command_version;
@@ -111,6 +112,7 @@ class Tick {
       // The hooks of a local component may change the game.
       passes_are_due_ = passes_are_due_ || engine_.command_version != version;
     }
+    threads.finish();
     if (&stage != &setting_.plan.stages().back()) reporting_.applied();
   }
 

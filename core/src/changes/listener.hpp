@@ -63,6 +63,7 @@ class Listener {
   Listener& operator=(const Listener&) = delete;
   virtual ~Listener() = default;
 
+  /// The values in tables may be out of date during this call. The record has those of the command.
   virtual void note(const ChangeRecord& note) noexcept = 0;
   /// The root comes last.
   virtual void note_despawn(std::span<const Cell> doomed) noexcept = 0;

@@ -40,12 +40,12 @@ class LookAhead {
     }
   }
 
-  /// Asks for the rows of the window, and starts the next one.
-  void next_window() noexcept {
+  /// Asks for the rows of the window, and starts the next one. Without `with_values` it asks only for their ids.
+  void next_window(bool with_values) noexcept {
     for (const Cell cell : std::span{cells_}.first(std::exchange(size_, 0))) {
       // A shrink cannot happen during an apply, so the cell still exists.
       const Record record = pipeline_.directory.record(cell);
-      if (record.table() != no_table) prefetch_row(pipeline_.tables[record.table()], record.row());
+      if (record.table() != no_table) prefetch_row(pipeline_.tables[record.table()], record.row(), with_values);
     }
   }
 
@@ -54,7 +54,7 @@ class LookAhead {
   [[nodiscard]] std::uint32_t take_far_count() noexcept { return std::exchange(far_count_, 0); }
 
  private:
-  void prefetch_row(Table& table, Row row) noexcept {
+  void prefetch_row(Table& table, Row row, bool with_values) noexcept {
     // The processor fetches a table ahead by itself while its rows are visited closely in order.
     Visit& last = visits_[table.id() % visits_.size()];
     const bool is_near = last.table == table.id() && row - last.row + 2 <= 4;
@@ -62,6 +62,7 @@ class LookAhead {
     if (is_near) return;
     ++far_count_;
     prefetch_to_write(table.entities() + row);
+    if (!with_values) return;
     for (const Column& column : table.columns()) {
       const std::byte* const value = column.at(row);
       prefetch_to_write(value);

@@ -26,6 +26,16 @@ struct Command {
   Cell cell;
 };
 
+/// Null unless the shape's transition from this table is known, only moves rows, and has a row to go to.
+[[nodiscard]] TOCK_DETAIL_INLINE inline const Transition* ready_transition(const Pipeline& pipeline, const Shape& shape,
+                                                                           TableId table) noexcept {
+  const Plan* const plan = pipeline.plans.find_recent(shape);
+  const Transition* const transition = plan != nullptr ? plan->known_transition(table) : nullptr;
+  const bool is_ready = transition != nullptr && transition->only_moves_rows() &&
+                        (transition->to->room() != 0 || transition->from == transition->to);
+  return is_ready ? transition : nullptr;
+}
+
 [[nodiscard]] Rejection objection(const Keeper::Verdict& verdict, const Component& component);
 
 /// Asks each keeper in name order, and returns the first objection.
@@ -95,22 +105,26 @@ struct SizesBefore {
 
 /// `rows` is where the entities were when their turns came: one `Row`, or a span of `count`.
 template <class Rows>
+TOCK_DETAIL_INLINE inline void move_column(const Transition::ColumnStep& step, Rows rows, Row count, SizesBefore sizes,
+                                           Strided payloads) noexcept {
+  using Kind = Transition::ColumnStep::Kind;
+  if (step.kind == Kind::carry) {
+    move_values(*step.from, rows, sizes.from, *step.to, sizes.to);
+  } else if (step.kind == Kind::write) {
+    take_values(*step.to, sizes.to, count, {payloads.first + step.offset, payloads.stride});
+  } else if (step.kind == Kind::drop) {
+    erase_values(*step.from, rows, sizes.from);
+  } else if (step.kind == Kind::overwrite) {
+    overwrite_values(*step.to, rows, {payloads.first + step.offset, payloads.stride});
+  } else {
+    step.to->construct(sizes.to, count);
+  }
+}
+
+template <class Rows>
 TOCK_DETAIL_INLINE inline void move_columns(const Transition& transition, Rows rows, Row count, SizesBefore sizes,
                                             Strided payloads) noexcept {
-  using Kind = Transition::ColumnStep::Kind;
-  for (const auto& [from, to, offset, kind] : transition.steps) {
-    if (kind == Kind::carry) {
-      move_values(*from, rows, sizes.from, *to, sizes.to);
-    } else if (kind == Kind::write) {
-      take_values(*to, sizes.to, count, {payloads.first + offset, payloads.stride});
-    } else if (kind == Kind::drop) {
-      erase_values(*from, rows, sizes.from);
-    } else if (kind == Kind::overwrite) {
-      overwrite_values(*to, rows, {payloads.first + offset, payloads.stride});
-    } else {
-      to->construct(sizes.to, count);
-    }
-  }
+  for (const Transition::ColumnStep& step : transition.steps) move_column(step, rows, count, sizes, payloads);
 }
 
 /// What follows the columns: unlinking, sparse values, write marks, and destroying the values that were not needed.

@@ -1,6 +1,6 @@
 // The mutation folder changes a world's structure. Every command takes one way, whether it comes from a buffer, a
-// direct call, a hook or a log: `Pipeline::apply`, and then `move.cpp` or `despawn.cpp`. It may use storage and all
-// below that.
+// direct call, a hook or a log: `Pipeline::apply`, and then `move.cpp` or `despawn.cpp`. `docs/architecture.md` shows
+// that way and its short cuts. The folder may use storage and all below that.
 #pragma once
 
 #include "../changes/listener.hpp"
@@ -39,18 +39,27 @@ enum class HookTiming : std::uint8_t {
 struct Pipeline : Store, TickState {
   using Store::Store;
 
-  /// Applies a batch in order. `source.before_step(batch)` may look ahead, and `source.rejected(error)` returns whether
-  /// to go on.
+  /// Applies a batch in order. `source.before_step(batch)` may look ahead, `source.defers(batch)` may put the next
+  /// command into a `MoveQueue`, and `source.rejected(error)` returns whether to go on.
   template <class Source>
   TOCK_DETAIL_INLINE void apply(Batch& batch, HookTiming timing, Source& source) {
     TOCK_ASSERT(phase == Phase::applying);
     for (bool goes_on = true; goes_on && !batch.empty();) {
       source.before_step(batch);
+      if (source.defers(batch)) continue;
       const std::size_t living = directory.size();
       if (Rejection rejection = step(batch)) [[unlikely]]
         goes_on = source.rejected(std::move(rejection));
       if (hooks_recorded && timing == HookTiming::after_each_command) hook_commands->drain(living);
     }
+  }
+
+  /// What precedes any commands of one shape.
+  TOCK_DETAIL_INLINE void begin_step(const Shape& shape) noexcept {
+    ++structure_version;
+    command_version += shape.local ? 0 : 1;
+    if (in_local_schedule || !listeners.empty()) [[unlikely]]
+      announce(shape);
   }
 
   /// Runs the hooks of one event on one entity, for each component in turn.
@@ -99,10 +108,7 @@ struct Pipeline : Store, TickState {
   /// Applies at least one command, and stops after one that is rejected or whose hooks record commands.
   [[nodiscard]] TOCK_DETAIL_INLINE Rejection step(Batch& batch) {
     const Shape& shape = batch.shape();
-    ++structure_version;
-    command_version += shape.local ? 0 : 1;
-    if (in_local_schedule || !listeners.empty()) [[unlikely]]
-      announce(shape);
+    begin_step(shape);
     if (shape.verb == Verb::despawn) return despawner.despawn(batch);
     if (shape.verb == Verb::spawn) return spawn_entities(*this, batch);
     if (shape.verb == Verb::operation) return operate(batch);
@@ -140,6 +146,7 @@ class PhaseScope {
 /// A source for `Pipeline::apply` that looks at nothing ahead, and stops at the first rejection.
 struct DirectSource {
   static void before_step(const Batch& /*batch*/) noexcept {}
+  static bool defers(const Batch& /*batch*/) noexcept { return false; }
 
   bool rejected(Rejection error) noexcept {
     if (listeners != nullptr) listeners->note_rejection(*error);

@@ -13,6 +13,13 @@ bool is_plain(const Transition& transition) noexcept {
          (transition.from == nullptr || transition.from == transition.to);
 }
 
+std::uint8_t share_of(const Component& component) noexcept { return static_cast<std::uint8_t>(component.index); }
+
+bool only_copies_bytes(const Transition::ColumnStep& step) noexcept {
+  const Column& column = step.from != nullptr ? *step.from : *step.to;
+  return step.kind != Transition::ColumnStep::Kind::construct && column.type().lifetime.relocate == nullptr;
+}
+
 }  // namespace
 
 const NamedComponent* find_named(std::span<const NamedComponent> named, const Component* component) noexcept {
@@ -85,6 +92,7 @@ void Planner::finish(Table& to) const {
   plan_hooks_and_keepers();
   Transition& transition = *transition_;
   transition.is_plain = is_plain(transition);
+  transition.only_copies_bytes = std::ranges::all_of(transition.steps, &only_copies_bytes);
   transition.has_pre_write_steps =
       transition.displaces || !transition.on_replace.empty() || !transition.on_remove.empty();
   transition.has_extras = !transition.checks.empty() || !transition.unlinks.empty() || transition.has_pre_write_steps ||
@@ -100,13 +108,14 @@ void Planner::plan_columns() const {
   for (const Component* component : leaves_table ? from->components() : std::span<Component* const>{}) {
     if (component->type.size() == 0) continue;
     const bool is_kept = std::ranges::count(changes_, component, &Change::component) == 0;
-    steps.push_back({from->column(*component), to.column(*component), 0, is_kept ? Kind::carry : Kind::drop});
+    steps.push_back(
+        {from->column(*component), to.column(*component), 0, is_kept ? Kind::carry : Kind::drop, share_of(*component)});
   }
   for (const auto& [component, effect, offset] : changes_) {
     if (component->sparse || component->type.size() == 0 || effect == Effect::removed) continue;
     Kind kind = from == &to ? Kind::overwrite : Kind::write;
     if (effect == Effect::defaulted) kind = Kind::construct;
-    steps.push_back({nullptr, to.column(*component), static_cast<std::uint32_t>(offset), kind});
+    steps.push_back({nullptr, to.column(*component), static_cast<std::uint32_t>(offset), kind, share_of(*component)});
   }
   std::ranges::stable_sort(steps, {}, &Transition::ColumnStep::kind);
   transition_->steps.assign(steps.begin(), steps.end());

@@ -34,6 +34,7 @@ struct Transition {
     Column* to;
     std::uint32_t offset;  ///< In the payload, of a value that is written.
     Kind kind;
+    std::uint8_t share;  ///< The same for all columns of one component. A `MoveQueue` divides its work by it.
   };
 
   /// A keeper of a component that is written or removed.
@@ -69,13 +70,14 @@ struct Transition {
   /// Whether a block needs no call for each entity: it concerns only tables, and any keeper takes the entities
   /// together.
   bool is_plain = false;
-  bool displaces = false;
-  bool has_pre_write_steps = false;  ///< Whether it displaces, or has `replace` or `remove` hooks.
-  bool marks = false;                ///< Whether it sets the entity's write mark.
+  bool only_copies_bytes = false;  ///< Whether its steps call no constructor or destructor.
+  bool marks = false;              ///< Whether it sets the entity's write mark.
   StdAllocator<std::byte> allocator;
   Vector<ColumnStep> steps{allocator};
 
   Origin origin = 0;
+  bool displaces = false;
+  bool has_pre_write_steps = false;  ///< Whether it displaces, or has `replace` or `remove` hooks.
   std::span<Component* const> origin_bits;
   Vector<SideEffect> side_effects{allocator};
   Vector<Guard> checks{allocator};   ///< Of a spawn or an insert.

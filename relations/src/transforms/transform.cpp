@@ -56,7 +56,7 @@ struct Composer {
     return halves;
   }
 
-  bool visit(Cell cell, Halves halves, const void*& inherited) const {
+  TOCK_DETAIL_INLINE bool visit(Cell cell, Halves halves, const void*& inherited) const {
     const auto [local, global] = halves;
     if (local != nullptr && global != nullptr) [[likely]] {
       const auto* const parent = static_cast<const GlobalTransform*>(std::exchange(inherited, global));

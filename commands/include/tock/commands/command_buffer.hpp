@@ -49,8 +49,8 @@ class CommandBuffer : private detail::BufferStorage, public Commands {
   void clear() noexcept;
 
   /// Applies the commands in order, and leaves the buffer empty and ready for more. If the world is locked, is not
-  /// the buffer's own or has been restored, the report says so and the commands stay. The executor runs the passes
-  /// after the apply.
+  /// the buffer's own or has been restored, the report says so and the commands stay. The executor moves the values of
+  /// a large apply, and runs the passes after it. Hooks run on the calling thread.
   TickReport apply(World& world, Executor& executor);
   TickReport apply(World& world);
 };

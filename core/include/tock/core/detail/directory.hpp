@@ -79,14 +79,17 @@ class Directory {
 
   /// The entity's cell, or none if it is dead.
   [[nodiscard]] TOCK_DETAIL_INLINE Cell find(Entity entity) const noexcept {
-    const std::uint32_t cell = cell_at(place_of(entity));
-    return records_[cell].epoch() == epoch_of(entity) && epoch_of(entity) != 0 ? Cell{cell} : Cell::none;
+    const std::uint32_t cell = likely_cell_at(place_of(entity));
+    if (records_[cell].epoch() != epoch_of(entity)) return find_scattered(entity);
+    return epoch_of(entity) != 0 ? Cell{cell} : Cell::none;
   }
 
   /// The entity's record, or a vacant one if it is dead.
   [[nodiscard]] TOCK_DETAIL_INLINE Record locate(Entity entity) const noexcept {
-    const Record record = records_[cell_at(place_of(entity))];
-    return record.epoch() == epoch_of(entity) ? record : Record{};
+    const Record likely = records_[likely_cell_at(place_of(entity))];
+    if (likely.epoch() == epoch_of(entity)) [[likely]]
+      return likely;
+    return record(find_scattered(entity));
   }
 
   [[nodiscard]] const Record& record(Cell cell) const noexcept { return records_[index(cell)]; }
@@ -219,6 +222,19 @@ class Directory {
   [[nodiscard]] std::uint32_t paged_cell_at(Place place) const noexcept {
     const std::uint32_t first = page_at(place);
     return first != 0 ? first + static_cast<std::uint32_t>(place % page_size) : 0;
+  }
+
+  /// The cell of a place in a mapped page, and otherwise one of the first page, which stays vacant.
+  [[nodiscard]] TOCK_DETAIL_INLINE std::uint32_t likely_cell_at(Place place) const noexcept {
+    return page_at(place) + static_cast<std::uint32_t>(place % page_size);
+  }
+
+  /// None unless the entity is alive and its id is scattered.
+  [[nodiscard]] TOCK_DETAIL_INLINE Cell find_scattered(Entity entity) const noexcept {
+    if (scattered_.empty()) [[likely]]
+      return Cell::none;
+    const std::uint32_t cell = scattered_.find(place_of(entity));
+    return records_[cell].epoch() == epoch_of(entity) && epoch_of(entity) != 0 ? Cell{cell} : Cell::none;
   }
 
   [[nodiscard]] TOCK_DETAIL_INLINE std::uint32_t cell_at(Place place) const noexcept {
