@@ -131,4 +131,15 @@ TEST_CASE("a query in a hook is warned of once, even if its result is dropped") 
   CHECK(schedule.run(world).warnings().empty());
 }
 
+TEST_CASE("in a run of spawns, each one's hook commands come before the next spawn") {
+  World world;
+  world.on<Burn>(Hook::add, [](const Burn& burn, Commands& commands) { commands.spawn(Armor{burn.value}); }).value();
+  Numbers sizes;
+  world.on<Burn>(Hook::insert, [&](const World& seen) { sizes.push_back(static_cast<int>(seen.size())); }).value();
+  CommandBuffer buffer{world};
+  buffer.spawn_many(5, [](std::size_t /*index*/) { return Burn{}; });
+  buffer.apply(world);
+  CHECK(sizes == Numbers{1, 3, 5, 7, 9});
+}
+
 }  // namespace test

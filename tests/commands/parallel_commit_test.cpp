@@ -4,6 +4,7 @@
 #include "apply/applier.hpp"
 
 #include <memory>
+#include <new>
 #include <stdexcept>
 
 namespace test {
@@ -13,6 +14,11 @@ struct Cargo {
   int value = 0;
 };
 TOCK_COMPONENT(Cargo, value);
+
+/// Calls a function when its last copy is destroyed.
+struct LastWords {
+  std::shared_ptr<void> call;
+};
 
 /// Poses as four threads, and runs the jobs backwards. It can throw after the first.
 class BackwardJobs final : public tock::JobSystem {
@@ -30,11 +36,27 @@ class BackwardJobs final : public tock::JobSystem {
   bool throws = false;
 };
 
+class RefusingAllocator final : public tock::Allocator {
+ public:
+  static constexpr std::size_t unlimited = ~std::size_t{0};
+
+  void* allocate(std::size_t bytes, std::size_t alignment) override {
+    if (grants_left == 0) throw std::bad_alloc{};
+    --grants_left;
+    return ::operator new(bytes, std::align_val_t{alignment});
+  }
+  void deallocate(void* memory, std::size_t /*bytes*/, std::size_t alignment) noexcept override {
+    ::operator delete(memory, std::align_val_t{alignment});
+  }
+
+  std::size_t grants_left = unlimited;
+};
+
 /// A world whose applies may use threads at any size, and whose tables have grown to hold all of it.
 struct Depot {
-  explicit Depot(std::size_t count = 600) {
+  explicit Depot(tock::Allocator* allocator = nullptr) : world{{.allocator = allocator}} {
     ids = world
-              .spawn_many(count,
+              .spawn_many(600,
                           [](std::size_t index) {
                             const int number = static_cast<int>(index);
                             return std::tuple{Armor{number}, Coins{2 * number}, Cargo{3 * number}};
@@ -110,6 +132,61 @@ TEST_CASE("a hook sees the values of all earlier commands, and they stay if it t
         hash_after_moves(one, look_then_throw(expected)));
   CHECK(seen == expected);
   CHECK(seen != 0);
+  CHECK(backwards.jobs.loops >= 1);
+}
+
+TEST_CASE("the destructor of a dropped command's value finds all earlier commands done") {
+  const bool is_skipped = GENERATE(true, false);
+  RefusingAllocator allocator;
+  Depot depot{&allocator};
+  OnBackwardJobs backwards;
+  CommandBuffer buffer{depot.world};
+  const auto spawn_one = [&] { buffer.spawn(Armor{}, Coins{}, Cargo{}, Burn{}); };
+  spawn_one();
+  buffer.insert(depot.ids[0], Burn{});
+  buffer.apply(depot.world);
+
+  int seen = 0;
+  LastWords words{{nullptr, [&](void* /*nothing*/) { seen = depot.world.find<Cargo>(depot.ids[9])->value; }}};
+  buffer.insert(depot.ids[9], Burn{});
+  if (is_skipped) {
+    buffer.only_if({tock::alive(Entity{})}, [&] { buffer.insert(depot.ids[1], std::move(words)); });
+    CHECK(buffer.apply(depot.world, backwards.executor).skipped() == 1);
+  } else {
+    // The queue has room for one move, and then fails to grow.
+    spawn_one();
+    buffer.insert(depot.ids[1], std::move(words));
+    allocator.grants_left = 1;
+    CHECK_THROWS_AS(buffer.apply(depot.world, backwards.executor), std::bad_alloc);
+    allocator.grants_left = RefusingAllocator::unlimited;
+  }
+  CHECK(seen == 27);
+  depot.world.check_invariants().value();
+}
+
+TEST_CASE("change detection and removals from the dead do not keep an apply off the threads") {
+  const auto changed_on = [](Executor& executor) {
+    Depot depot;
+    Entities changed;
+    Schedule schedule;
+    schedule.add("watch", [&](tock::Query<const Burn, tock::Changed<Burn>> burns) {
+      burns.each([&](Entity entity) { changed.push_back(entity); });
+    });
+    schedule.run(depot.world);
+    CommandBuffer buffer{depot.world};
+    for (std::size_t step = 0; step < 500; ++step) {
+      buffer.insert(depot.ids[step * 7 % 400], Burn{});
+      buffer.remove<Burn>(Entity{});
+    }
+    buffer.apply(depot.world, executor);
+    schedule.run(depot.world);
+    return changed;
+  };
+  Executor one{1};
+  OnBackwardJobs backwards;
+  const Entities changed = changed_on(backwards.executor);
+  CHECK(changed.size() == 400);
+  CHECK(changed == changed_on(one));
   CHECK(backwards.jobs.loops >= 1);
 }
 

@@ -59,6 +59,32 @@ TEST_CASE("a user's keeper can reject commands, and sees each before the next") 
   CHECK(world.keeper(tock::type_of<Seat>, "other") == nullptr);
 }
 
+TEST_CASE("a keeper hears of a removal while the value still exists") {
+  struct Body {
+    tock::Sentinel sentinel;
+    using mutate_token = tock::Nobody;
+  };
+  struct Counter final : tock::Keeper {
+    explicit Counter(std::size_t& count) : Keeper{{.kind = "counter"}}, sentinels{&count} {}
+    Verdict check_write(const Write& /*write*/) override { return {}; }
+    void link(const Write& /*write*/) noexcept override {}
+    void unlink(std::span<const tock::Cell> /*cells*/) noexcept override { *sentinels = tock::Sentinel::count(); }
+    void forget(std::span<const tock::Cell> /*doomed*/) noexcept override {}
+    void clear() noexcept override {}
+    std::size_t* sentinels;
+  };
+  World world;
+  std::size_t at_unlink = 0;
+  tock::add_keeper(world, tock::type_of<Body>, std::make_unique<Counter>(at_unlink)).value();
+  const std::size_t count = GENERATE(std::size_t{1}, std::size_t{8});
+  CommandBuffer buffer{world};
+  for (std::size_t index = 0; index < count; ++index) buffer.remove<Body>(world.spawn(Body{}).value());
+  const std::size_t before = tock::Sentinel::count();
+  buffer.apply(world);
+  CHECK(at_unlink == before);
+  CHECK(tock::Sentinel::count() == before - count);
+}
+
 TEST_CASE("a keeper that could miss a change is refused") {
   World world;
   const tock::ComponentType* type = &tock::type_of<Seat>;

@@ -37,8 +37,11 @@ Game::Game(const Scenario& scenario, const GameOptions& options)
       scenario_{&scenario} {
   if (!options.batching) detail::Engine::of(world).block_limit = 1;
   // So that these small worlds use threads for their applies too.
-  detail::Applier::of(world).parallel_commit.limits = {
-      .least_entities = 0, .least_moves = 3, .most_moves = 100, .pause = scenario.seed % 2 == 0 ? 0U : 64U};
+  detail::Applier::of(world).parallel_commit.limits = {.least_entities = 0,
+                                                       .least_columns = 0,
+                                                       .least_moves = 3,
+                                                       .most_moves = 100,
+                                                       .pause = scenario.seed % 2 == 0 ? 0U : 64U};
   if (options.spare_tables) detail::Engine::of(world).tables.limits.spares = *options.spare_tables;
   for (std::uint32_t index = 0; index < scenario.actors; ++index)
     (2 * index < scenario.actors ? world.spawn(Actor{index}, Extra{}) : world.spawn(Actor{index}, Extra{}, Veteran{}))

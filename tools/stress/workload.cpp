@@ -76,8 +76,14 @@ class Playwright {
   // Motifs.
 
   void burst() {
-    const TypeSet types = dice_.pick(palette_.bundles);
-    for (std::uint32_t left = dice_.up_to(longest_run_); left != 0; --left) emit(make(Verb::spawn, types, nobody));
+    // By chance alone, few runs would have a hook that records.
+    const bool meets_rule = scenario_.seed % 4 == 0 && !scenario_.rules.empty();
+    const TypeSet types = meets_rule ? set_of(dice_.pick(scenario_.rules).type) : dice_.pick(palette_.bundles);
+    for (std::uint32_t left = dice_.up_to(longest_run_); left != 0; --left) {
+      Command command = make(Verb::spawn, types, nobody);
+      command.typed = command.typed || meets_rule;
+      emit(std::move(command));
+    }
   }
 
   /// Each meets what the one before it left.

@@ -1,17 +1,14 @@
 #include "parallel_commit.hpp"
 
-#include "core_support.hpp"
-
 #include <algorithm>
 #include <array>
 #include <bit>
 
 namespace tock::detail {
 
-void ParallelCommit::open(Executor& executor) {
+void ParallelCommit::open(Executor& executor) noexcept {
   TOCK_ASSERT(!is_open() && queue_.size() == 0);
   if (executor.thread_count() == 1 || pipeline_->directory.size() < limits.least_entities) return;
-  queue_.reserve(limits.most_moves);
   executor_ = &executor;
   paused_steps_ = 0;
 }
@@ -41,10 +38,9 @@ void ParallelCommit::flush() {
   });
 }
 
-void ParallelCommit::close() noexcept {
+void ParallelCommit::commit_on_this_thread() noexcept {
   if (queue_.size() != 0) queue_.commit(0, 1);
   queue_.clear();
-  executor_ = nullptr;
 }
 
 }  // namespace tock::detail

@@ -30,6 +30,11 @@ class RunSource {
       look_further(position, batch.size());
   }
 
+  /// A payload's destructor may look at the world.
+  void before_destructors() const {
+    if (parallel_ != nullptr) parallel_->flush();
+  }
+
   [[nodiscard]] bool defers(Batch& batch) const { return parallel_ != nullptr && parallel_->defers(batch); }
 
   [[nodiscard]] bool rejected(Rejection rejection) const {
@@ -110,6 +115,7 @@ void report_overflow(Reports& reports, const Batch& dropped) {
 struct HookSource {
   static void start_run(const Run& /*run*/) noexcept {}
   static void before_step(const Batch& /*batch*/) noexcept {}
+  static void before_destructors() noexcept {}
   static bool defers(const Batch& /*batch*/) noexcept { return false; }
 
   [[nodiscard]] bool rejected(Rejection rejection) const {
@@ -135,8 +141,10 @@ TOCK_DETAIL_INLINE inline void apply_in_order(Pipeline& pipeline, Reports& repor
     Batch batch = batch_of(run);
     pipeline.origin.where = {run.file, run.line};
     const auto apply_or_skip = [&](Batch& admitted) TOCK_DETAIL_INLINE {
-      if (groups.skipping()) [[unlikely]]
+      if (groups.skipping()) [[unlikely]] {
+        if (run.shape->owns_values) source.before_destructors();
         return reports.count_skipped(admitted.size());
+      }
       reports.count(run.shape->verb, admitted.size());
       pipeline.apply(admitted, timing, source);
     };

@@ -48,7 +48,7 @@ Rejection Despawner::despawn(Batch& batch) {
     run_hooks(cell, Cause::command);
     has_thrown = false;
   }
-  if (!pipeline_->listeners.empty()) notify(std::array{cell});
+  if (!pipeline_->listeners.empty()) tell_listeners(std::array{cell});
   batch.advance(1);
   forget_outside_tables(*pipeline_, std::array{cell});
   free_one(*pipeline_, cell);
@@ -87,7 +87,7 @@ Rejection Despawner::despawn_gathering(Batch& batch) {
         if (settled != 0) return {};
         return despawn_alone(batch);
       }
-      if (has_listeners) notify(std::span{doomed_}.subspan(settled));
+      if (has_listeners) tell_listeners(std::span{doomed_}.subspan(settled));
       childless_in_a_row = doomed_.size() == settled + 1 ? childless_in_a_row + 1 : 0;
       settled = doomed_.size();
     }
@@ -119,7 +119,7 @@ std::uint32_t Despawner::mark_childless(Batch& batch, std::uint32_t most) {
   }
   doomed_.resize(end);
   if (!pipeline_->listeners.empty()) {
-    for (const Cell cell : std::span{doomed_}.subspan(first)) notify(std::array{cell});
+    for (const Cell cell : std::span{doomed_}.subspan(first)) tell_listeners(std::array{cell});
   }
   const auto count = static_cast<std::uint32_t>(childless.size());
   batch.advance(count);
@@ -219,7 +219,7 @@ Rejection Despawner::despawn_alone(Batch& batch) {
       pipeline_->fire(event, *loss.component, loss.cell, Cause::dead_target);
   }
   losses_.clear();
-  notify(doomed_);
+  tell_listeners(doomed_);
   for (Move& move : moves_) remove_without_hooks(*pipeline_, *move.transition, move.entity, move.cell);
   free_doomed();
   batch.advance(1);
@@ -268,7 +268,7 @@ TOCK_DETAIL_INLINE inline void Despawner::run_hooks(Cell cell, Cause cause) {
   pipeline_->fire(Hook::remove, components, cell, cause);
 }
 
-void Despawner::notify(std::span<const Cell> doomed) const noexcept {
+void Despawner::tell_listeners(std::span<const Cell> doomed) const noexcept {
   pipeline_->listeners.each([&](Listener& listener) { listener.note_despawn(doomed); });
 }
 

@@ -53,7 +53,7 @@ class Despawner {
   [[nodiscard]] Rejection despawn_alone(Batch& batch);
   [[nodiscard]] std::optional<Error> plan_moves();
   void run_hooks(Cell cell, Cause cause);
-  void notify(std::span<const Cell> doomed) const noexcept;
+  void tell_listeners(std::span<const Cell> doomed) const noexcept;
   void unmark_from(std::size_t first) noexcept;
   void free_doomed() noexcept;
 

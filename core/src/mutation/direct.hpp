@@ -13,6 +13,16 @@ namespace tock::detail {
   return !pipeline.locked() && pipeline.listeners.empty() && !pipeline.in_local_schedule;
 }
 
+/// Null unless the shape's transition from this table is known, only moves rows, and has a row to go to.
+[[nodiscard]] TOCK_DETAIL_INLINE inline const Transition* ready_transition(const Pipeline& pipeline, const Shape& shape,
+                                                                           TableId table) noexcept {
+  const Plan* const plan = pipeline.plans.find_recent(shape);
+  const Transition* const transition = plan != nullptr ? plan->known_transition(table) : nullptr;
+  const bool is_ready = transition != nullptr && transition->only_moves_rows() &&
+                        (transition->to->room() != 0 || transition->from == transition->to);
+  return is_ready ? transition : nullptr;
+}
+
 template <class Commit>
 TOCK_DETAIL_INLINE inline void commit_directly(Pipeline& pipeline, const Commit& commit) noexcept {
   ++pipeline.structure_version;

@@ -78,6 +78,7 @@ Rejection apply_with_extras(Pipeline& pipeline, const Transition& transition, Ba
       if (Rejection rejection = run_pre_write_steps(pipeline, transition, command, cause))
         return reject(batch, std::move(rejection));
     }
+    // After pre-write steps this is a second time: a displacement may have used up the room, or what a keeper noted.
     if (!reserve_rows(transition, 1)) [[unlikely]]
       return reject_at_limit(batch, &transition);
     if (Rejection rejection = check(transition, command)) [[unlikely]]
@@ -164,8 +165,8 @@ Rejection objection(const Keeper::Verdict& verdict, const Component& component) 
   return rejection_of({.code = verdict.code, .target = verdict.target, .component = std::string{component.type.name}});
 }
 
-void notify(const Listeners& listeners, const Transition& transition, Strided payloads, Row count,
-            Cause cause) noexcept {
+void tell_listeners(const Listeners& listeners, const Transition& transition, Strided payloads, Row count,
+                    Cause cause) noexcept {
   EntryKind kind = transition.from == nullptr ? EntryKind::spawn : EntryKind::insert;
   if (transition.is_removal) kind = EntryKind::remove;
   for (Row index = 0; index < count; ++index) {

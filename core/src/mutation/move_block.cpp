@@ -81,7 +81,9 @@ class MoveList {
   /// The batch has then given up these commands.
   void commit() noexcept {
     if (size_ == 0) return;
-    if (!pipeline_.listeners.empty()) notify(pipeline_.listeners, transition_, payloads_, size_, Cause::command);
+    if (!pipeline_.listeners.empty())
+      tell_listeners(pipeline_.listeners, transition_, payloads_, size_, Cause::command);
+    unlink(transition_, {cells_.data(), size_});
     move_columns(transition_, std::span<const Row>{rows_.data(), size_}, size_, sizes_, payloads_);
     finish(pipeline_, transition_, {cells_.data(), size_}, payloads_);
     batch_.advance(size_);

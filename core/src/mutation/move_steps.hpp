@@ -7,11 +7,12 @@
 //
 //   check, prepare      decide: all that can fail, and nothing that can be seen changes
 //   place, link         ids, records and side storage change at once, so that the next command is decided on them
-//   move_columns        commit: the values follow, for all commands of a block together
-//   finish
+//   unlink              keepers hear of a removal while its values still exist
+//   move_columns        the values follow, for all commands of a block together
+//   finish              so do sparse values
 //
-// `check`, `prepare`, `link` and `finish` are needed only if the transition `has_extras`. The first three take a
-// `Transition`, or a copy of its lists whose lengths are known when compiling.
+// All but `place` and `move_columns` are needed only if the transition `has_extras`. `check`, `prepare` and `link` take
+// a `Transition`, or a copy of its lists whose lengths are known when compiling.
 namespace tock::detail {
 
 /// One command, with its entity's cell. In a spawn, that is the cell that has been claimed.
@@ -25,16 +26,6 @@ struct Command {
   std::byte* payload;
   Cell cell;
 };
-
-/// Null unless the shape's transition from this table is known, only moves rows, and has a row to go to.
-[[nodiscard]] TOCK_DETAIL_INLINE inline const Transition* ready_transition(const Pipeline& pipeline, const Shape& shape,
-                                                                           TableId table) noexcept {
-  const Plan* const plan = pipeline.plans.find_recent(shape);
-  const Transition* const transition = plan != nullptr ? plan->known_transition(table) : nullptr;
-  const bool is_ready = transition != nullptr && transition->only_moves_rows() &&
-                        (transition->to->room() != 0 || transition->from == transition->to);
-  return is_ready ? transition : nullptr;
-}
 
 [[nodiscard]] Rejection objection(const Keeper::Verdict& verdict, const Component& component);
 
@@ -93,9 +84,13 @@ TOCK_DETAIL_INLINE inline void link(const Store& store, const auto& transition, 
   for (const Transition::Guard& guard : transition.checks) guard.keeper->link(command.write_for(guard));
 }
 
+TOCK_DETAIL_INLINE inline void unlink(const Transition& transition, std::span<const Cell> cells) noexcept {
+  for (const Transition::Guard& guard : transition.unlinks) guard.keeper->unlink(cells);
+}
+
 /// Tells the listeners of commands whose values are still in their payloads.
-void notify(const Listeners& listeners, const Transition& transition, Strided payloads, Row count,
-            Cause cause) noexcept;
+void tell_listeners(const Listeners& listeners, const Transition& transition, Strided payloads, Row count,
+                    Cause cause) noexcept;
 
 /// The sizes that the two tables had before the commands were placed.
 struct SizesBefore {
@@ -127,11 +122,10 @@ TOCK_DETAIL_INLINE inline void move_columns(const Transition& transition, Rows r
   for (const Transition::ColumnStep& step : transition.steps) move_column(step, rows, count, sizes, payloads);
 }
 
-/// What follows the columns: unlinking, sparse values, write marks, and destroying the values that were not needed.
+/// What follows the columns: sparse values, write marks, and destroying the values that were not needed.
 TOCK_DETAIL_INLINE inline void finish(Store& store, const Transition& transition, std::span<const Cell> cells,
                                       Strided payloads) noexcept {
   const auto count = static_cast<Row>(cells.size());
-  for (const Transition::Guard& guard : transition.unlinks) guard.keeper->unlink(cells);
   for (const auto& [sparse, changes, effect, offset] : transition.side_effects) {
     if (sparse == nullptr) continue;
     const Strided values{payloads.first + offset, payloads.stride};
@@ -166,7 +160,8 @@ TOCK_DETAIL_INLINE inline void commit_one(Pipeline& pipeline, const Transition& 
   }
   if constexpr (HasExtras) link(pipeline, transition, command);
   if (!pipeline.listeners.empty()) [[unlikely]]
-    notify(pipeline.listeners, transition, {command.payload, 0}, 1, cause);
+    tell_listeners(pipeline.listeners, transition, {command.payload, 0}, 1, cause);
+  if constexpr (HasExtras) unlink(transition, std::array{command.cell});
   move_columns(transition, row, 1, sizes, {command.payload, 0});
   if constexpr (HasExtras) finish(pipeline, transition, std::array{command.cell}, {command.payload, 0});
 }

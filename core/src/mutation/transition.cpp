@@ -20,6 +20,12 @@ bool only_copies_bytes(const Transition::ColumnStep& step) noexcept {
   return step.kind != Transition::ColumnStep::Kind::construct && column.type().lifetime.relocate == nullptr;
 }
 
+bool values_can_wait(const Transition& transition) noexcept {
+  return !transition.runs_alone && transition.checks.empty() && transition.unlinks.empty() &&
+         transition.unused.empty() && transition.origin_bits.empty() &&
+         std::ranges::all_of(transition.steps, &only_copies_bytes);
+}
+
 }  // namespace
 
 const NamedComponent* find_named(std::span<const NamedComponent> named, const Component* component) noexcept {
@@ -92,7 +98,7 @@ void Planner::finish(Table& to) const {
   plan_hooks_and_keepers();
   Transition& transition = *transition_;
   transition.is_plain = is_plain(transition);
-  transition.only_copies_bytes = std::ranges::all_of(transition.steps, &only_copies_bytes);
+  transition.values_can_wait = values_can_wait(transition);
   transition.has_pre_write_steps =
       transition.displaces || !transition.on_replace.empty() || !transition.on_remove.empty();
   transition.has_extras = !transition.checks.empty() || !transition.unlinks.empty() || transition.has_pre_write_steps ||

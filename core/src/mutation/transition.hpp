@@ -70,8 +70,9 @@ struct Transition {
   /// Whether a block needs no call for each entity: it concerns only tables, and any keeper takes the entities
   /// together.
   bool is_plain = false;
-  bool only_copies_bytes = false;  ///< Whether its steps call no constructor or destructor.
-  bool marks = false;              ///< Whether it sets the entity's write mark.
+  /// Whether a `MoveQueue` may take it: it calls no keeper, hook, constructor or destructor.
+  bool values_can_wait = false;
+  bool marks = false;  ///< Whether it sets the entity's write mark.
   StdAllocator<std::byte> allocator;
   Vector<ColumnStep> steps{allocator};
 

@@ -81,7 +81,7 @@ class Keeper {
   /// Takes in the write that was just accepted, before another is checked.
   virtual void link(const Write& write) noexcept = 0;
 
-  /// These entities lose the component, in this order, and live on.
+  /// These entities lose the component, in this order, and live on. Their values are destroyed afterwards.
   virtual void unlink(std::span<const Cell> cells) noexcept = 0;
 
   /// These entities are despawned, whether or not they have the component. Their surviving sources are unlinked by now.
