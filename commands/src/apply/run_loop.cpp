@@ -75,7 +75,7 @@ class RunSource {
         const bool moves_rows = look_ahead_.moves_rows(shape);
         const std::byte* payload = payloads_of(*next_) + std::size_t{next_index_} * shape.size;
         for (std::uint32_t i = 0; i < count; ++i, payload += shape.size)
-          look_ahead_.add(*reinterpret_cast<const Entity*>(payload), moves_rows);
+          look_ahead_.add(shape, *reinterpret_cast<const Entity*>(payload), moves_rows);
       }
       room -= std::min(count, room);
       looked_at_ += count;

@@ -195,7 +195,7 @@ std::uint32_t Directory::map_page(Place place) {
   }
   if (page_in_stream(place) >= stream.pages.size()) stream.pages.resize(page_in_stream(place) + 1);
 
-  stream.page_count = stream.pages.size();
+  stream.page_count = static_cast<std::uint32_t>(stream.pages.size());
   const std::uint32_t first = spare_pages_.back();
   spare_pages_.pop_back();
   stream.pages[page_in_stream(place)] = first;

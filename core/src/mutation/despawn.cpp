@@ -71,13 +71,13 @@ Rejection Despawner::despawn_gathering(Batch& batch) {
   }};
 
   // Where no hook runs and no survivor moves, nobody can tell that several despawns are freed together.
-  for (std::uint32_t childless_in_a_row = 0; !batch.empty() && settled < limit;) {
+  while (!batch.empty() && settled < limit) {
     // The longer a run of childless entities has lasted, the more of it is taken at once.
-    if (childless_in_a_row > 1) {
-      const std::uint32_t wanted = std::min(childless_in_a_row, batch.size());
+    if (childless_in_a_row_ > 1 && batch.size() > 1 && limit > 1) {
+      const std::uint32_t wanted = std::min(childless_in_a_row_, batch.size());
       const std::uint32_t taken = mark_childless(batch, wanted);
       settled = doomed_.size();
-      childless_in_a_row = taken == wanted ? std::min(2 * taken, most_at_once) : 0;
+      childless_in_a_row_ = taken == wanted ? std::min(childless_in_a_row_ + taken, most_at_once) : 0;
       continue;
     }
     const Cell root = directory.find(batch.entity());
@@ -88,7 +88,7 @@ Rejection Despawner::despawn_gathering(Batch& batch) {
         return despawn_alone(batch);
       }
       if (has_listeners) tell_listeners(std::span{doomed_}.subspan(settled));
-      childless_in_a_row = doomed_.size() == settled + 1 ? childless_in_a_row + 1 : 0;
+      childless_in_a_row_ = doomed_.size() == settled + 1 ? std::min(childless_in_a_row_ + 1, most_at_once) : 0;
       settled = doomed_.size();
     }
     batch.advance(1);

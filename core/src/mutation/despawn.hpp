@@ -59,8 +59,9 @@ class Despawner {
 
   Pipeline* pipeline_;
   std::size_t known_keepers_ = 0;
-  std::vector<const Keeper*> linked_;    ///< The keepers whose sources die with their target.
-  std::vector<KeptComponent> unlinked_;  ///< Those whose sources survive.
+  std::uint32_t childless_in_a_row_ = 0;  ///< Only a guess at how many more will follow.
+  std::vector<const Keeper*> linked_;     ///< The keepers whose sources die with their target.
+  std::vector<KeptComponent> unlinked_;   ///< Those whose sources survive.
 
   std::vector<Cell> doomed_;
   std::vector<Cell> pending_;

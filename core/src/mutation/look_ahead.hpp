@@ -27,11 +27,12 @@ class LookAhead {
   }
 
   /// Adds a command to the window, which must have room.
-  void add(Entity entity, bool moves_row) noexcept {
+  void add(const Shape& shape, Entity entity, bool moves_row) noexcept {
     TOCK_ASSERT(size_ < window);
     const Cell cell = pipeline_.directory.cell_for(entity);
     prefetch_to_write(&pipeline_.directory.record(cell));
     if (moves_row) {
+      shapes_[size_] = &shape;
       cells_[size_++] = cell;
     } else {
       constexpr std::uint32_t near = 512;
@@ -42,6 +43,7 @@ class LookAhead {
 
   /// Asks for the rows of the window, and starts the next one. Without `with_values` it asks only for their ids.
   void next_window(bool with_values) noexcept {
+    prefetch_transitions();
     for (const Cell cell : std::span{cells_}.first(std::exchange(size_, 0))) {
       // A shrink cannot happen during an apply, so the cell still exists.
       const Record record = pipeline_.directory.record(cell);
@@ -54,6 +56,23 @@ class LookAhead {
   [[nodiscard]] std::uint32_t take_far_count() noexcept { return std::exchange(far_count_, 0); }
 
  private:
+  /// With hundreds of tables, the transitions do not stay in the cache from one tick to the next.
+  void prefetch_transitions() const noexcept {
+    if (pipeline_.tables.in_order().size() < many_tables) return;
+    std::array<const Transition*, window> found;
+    std::size_t count = 0;
+    for (std::size_t index = 0; index < size_; ++index) {
+      const Plan* const plan = pipeline_.plans.find_recent(*shapes_[index]);
+      const TableId table = pipeline_.directory.record(cells_[index]).table();
+      found[count] = plan != nullptr ? plan->known_transition(table) : nullptr;
+      if (found[count] != nullptr) prefetch_to_read(found[count++]);
+    }
+    for (const Transition* transition : std::span{found}.first(count)) {
+      prefetch_to_read(transition->to);
+      for (std::size_t step = 0; step < transition->steps.size(); step += 2) prefetch_to_read(&transition->steps[step]);
+    }
+  }
+
   void prefetch_row(Table& table, Row row, bool with_values) noexcept {
     // The processor fetches a table ahead by itself while its rows are visited closely in order.
     Visit& last = visits_[table.id() % visits_.size()];
@@ -70,6 +89,8 @@ class LookAhead {
     }
   }
 
+  static constexpr std::size_t many_tables = 64;
+
   struct Visit {
     TableId table = no_table;
     Row row = 0;
@@ -79,6 +100,7 @@ class LookAhead {
   std::size_t size_ = 0;
   std::uint32_t far_count_ = 0;
   std::uint32_t last_cell_ = 0;
+  std::array<const Shape*, window> shapes_;
   std::array<Cell, window> cells_;
   std::array<Visit, 8> visits_{};
 };

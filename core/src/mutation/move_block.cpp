@@ -8,23 +8,35 @@
 namespace tock::detail {
 namespace {
 
-/// The extras of a transition that adds, overwrites or removes one sparse component and does no more outside tables.
+/// The extras of a transition that adds or removes one sparse component and does no more outside tables.
+template <Effect What>
 struct OneSparse {
-  [[nodiscard]] static bool fits(const Transition& transition) noexcept {
-    return transition.side_effects.size() == 1 && transition.side_effects[0].sparse != nullptr &&
-           transition.origin_bits.size() == 1 && transition.checks.empty() && !transition.marks;
+  struct SideEffect {
+    [[nodiscard]] static bool adds() noexcept { return What == Effect::added; }
+
+    static constexpr Effect effect = What;
+    SparseSet* sparse;
+    ChangeLog* changes = nullptr;
+  };
+
+  [[nodiscard]] static bool describes(const Transition& transition) noexcept {
+    if (transition.side_effects.size() != 1 || transition.origin_bits.size() != 1) return false;
+    const Transition::SideEffect& side = transition.side_effects[0];
+    return side.effect == What && side.sparse != nullptr && side.changes == nullptr && transition.checks.empty() &&
+           !transition.marks;
   }
 
-  explicit OneSparse(const Transition& transition) noexcept
-      : side_effects{transition.side_effects[0]}, origin_bits{transition.origin_bits[0]}, origin{transition.origin} {}
+  explicit OneSparse(const Transition& transition) noexcept : side_effects{{{transition.side_effects[0].sparse}}} {}
+
+  [[nodiscard]] bool fits_sparse(Cell cell) const noexcept {
+    return side_effects[0].sparse->has(cell) != SideEffect::adds();
+  }
 
   static constexpr bool is_plain = false;
   static constexpr bool marks = false;
-  static constexpr bool is_removal = false;
+  static constexpr bool is_removal = What == Effect::removed;
   static constexpr std::array<Transition::Guard, 0> checks{};
-  std::array<Transition::SideEffect, 1> side_effects;
-  std::array<Component*, 1> origin_bits;
-  Origin origin;
+  std::array<SideEffect, 1> side_effects;
 };
 
 /// The first commands of a batch, as far as they have been placed and not yet committed.
@@ -67,7 +79,7 @@ class MoveList {
       const Entity entity = *reinterpret_cast<const Entity*>(payload(index));
       const Command command{payload(index), directory.cell_for(entity)};
       const Record record = directory.record(command.cell);
-      if (!record.is_of(entity, table) || origin_of(table, command.cell, extras.origin_bits) != extras.origin) break;
+      if (!record.is_of(entity, table) || !extras.fits_sparse(command.cell)) break;
       if (Rejection rejection = decide(extras, command, index)) return rejection;
       place_move(directory, from, to, entity, command.cell, record.row());
       link(pipeline_, extras, command);
@@ -194,8 +206,10 @@ Rejection apply_block(Pipeline& pipeline, const Transition& transition, Batch& b
     const ScopeExit commit{[&] { moves.commit(); }};
     if (transition.from == nullptr) {
       rejection = moves.add_spawns();
-    } else if (OneSparse::fits(transition)) {
-      rejection = moves.add_moves(OneSparse{transition});
+    } else if (OneSparse<Effect::added>::describes(transition)) {
+      rejection = moves.add_moves(OneSparse<Effect::added>{transition});
+    } else if (OneSparse<Effect::removed>::describes(transition)) {
+      rejection = moves.add_moves(OneSparse<Effect::removed>{transition});
     } else {
       rejection = moves.add_moves(transition);
     }

@@ -42,7 +42,7 @@ struct Command {
 /// Makes room for what `count` entities gain outside the tables. `cell` is that of the next one.
 TOCK_DETAIL_INLINE inline void prepare(Store& store, const auto& transition, Cell cell, Row count) {
   if (transition.marks && !transition.is_removal) store.cover_marks(store.directory);
-  for (const Transition::SideEffect& side : transition.side_effects) {
+  for (const auto& side : transition.side_effects) {
     if (!side.adds()) continue;
     if (side.sparse != nullptr) {
       side.sparse->reserve(count);
@@ -69,7 +69,10 @@ TOCK_DETAIL_INLINE inline void place_move(Directory& directory, Table& from, Tab
 /// Tells sparse storage, change logs and keepers who has the components now.
 TOCK_DETAIL_INLINE inline void link(const Store& store, const auto& transition, Command command) noexcept {
   const Cell cell = command.cell;
-  for (const auto& [sparse, changes, effect, offset] : transition.side_effects) {
+  for (const auto& side : transition.side_effects) {
+    SparseSet* const sparse = side.sparse;
+    ChangeLog* const changes = side.changes;
+    const Effect effect = side.effect;
     if (effect == Effect::removed) {
       if (sparse != nullptr) sparse->drop(cell);
       if (changes != nullptr) changes->removed(command.entity());

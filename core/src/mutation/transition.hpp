@@ -59,6 +59,11 @@ struct Transition {
 
   [[nodiscard]] bool only_moves_rows() const noexcept { return !has_extras && !runs_alone; }
 
+  /// Whether a living entity of its first table has the sparse components that it starts from.
+  [[nodiscard]] bool fits_sparse(Cell cell) const noexcept {
+    return origin_of(from->id(), cell, origin_bits) == origin;
+  }
+
   // The members that every command reads come first, so that they share a cache line.
   Table* from = nullptr;  ///< Null for a spawn.
   Table* to = nullptr;

@@ -1,6 +1,7 @@
 #include <tock/core/detail/column.hpp>
 
 #include <tock/core/component.hpp>
+#include <tock/core/prefetch.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -74,6 +75,10 @@ struct LoopsFor {
 
   static void move_out(const ComponentType& type, std::byte* data, Rows rows, Row used, std::byte* to) noexcept {
     const Values values{type};
+    // The calls of a type's own functions keep the processor from reading ahead.
+    if constexpr (!Values::is_plain) {
+      for (const Row row : rows) prefetch_to_write(data + row * values.size());
+    }
     for (const Row row : rows) {
       values.relocate(std::exchange(to, to + values.size()), data + row * values.size());
       if (row != --used) values.relocate(data + row * values.size(), data + used * values.size());

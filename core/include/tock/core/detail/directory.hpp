@@ -40,6 +40,9 @@ class Record {
     return static_cast<TableId>(bits_ >> epoch_bits) & max_tables;
   }
   [[nodiscard]] constexpr Row row() const noexcept { return static_cast<Row>(bits_ >> 40U); }
+  [[nodiscard]] constexpr bool has_epoch_of(Entity entity) const noexcept {
+    return ((bits_ ^ entity.to_bits()) & epoch_mask) == 0;
+  }
   [[nodiscard]] constexpr bool is_of(Entity entity, TableId table) const noexcept {
     return (bits_ ^ Record{entity, table, 0}.bits_) << 24U == 0;
   }
@@ -80,14 +83,14 @@ class Directory {
   /// The entity's cell, or none if it is dead.
   [[nodiscard]] TOCK_DETAIL_INLINE Cell find(Entity entity) const noexcept {
     const std::uint32_t cell = likely_cell_at(place_of(entity));
-    if (records_[cell].epoch() != epoch_of(entity)) return find_scattered(entity);
+    if (!records_[cell].has_epoch_of(entity)) return find_scattered(entity);
     return epoch_of(entity) != 0 ? Cell{cell} : Cell::none;
   }
 
   /// The entity's record, or a vacant one if it is dead.
   [[nodiscard]] TOCK_DETAIL_INLINE Record locate(Entity entity) const noexcept {
     const Record likely = records_[likely_cell_at(place_of(entity))];
-    if (likely.epoch() == epoch_of(entity)) [[likely]]
+    if (likely.has_epoch_of(entity)) [[likely]]
       return likely;
     return record(find_scattered(entity));
   }
@@ -193,8 +196,8 @@ class Directory {
   using PageList = std::vector<std::uint32_t>;
 
   struct Stream {
-    PageList pages;              ///< The first cell of each page of slots.
-    std::size_t page_count = 0;  ///< The size of `pages`, which a lookup would otherwise have to work out.
+    PageList pages;                ///< The first cell of each page of slots.
+    std::uint32_t page_count = 0;  ///< The size of `pages`, which a lookup would otherwise have to work out.
     std::uint32_t mapped_pages = 0;
     std::uint32_t scattered = 0;  ///< While it has such ids, it maps no page: one of them could be in that page.
     /// So many words of 64 slots from the start are full, and never the last. Only a shortcut.
@@ -205,7 +208,9 @@ class Directory {
 
   static constexpr std::uint32_t index(Cell cell) noexcept { return static_cast<std::uint32_t>(cell); }
   static constexpr std::uint64_t bit(Cell cell) noexcept { return std::uint64_t{1} << (index(cell) % 64); }
-  static constexpr std::size_t page_in_stream(Place place) noexcept { return place % slots_per_stream / page_size; }
+  static constexpr std::uint32_t page_in_stream(Place place) noexcept {
+    return static_cast<std::uint32_t>(place % slots_per_stream / page_size);
+  }
 
   /// In `page_places_`, marks a mixed page. The other bits are where its cells' places start in `mixed_places_`.
   static constexpr Place mixed = Place{1} << 63U;
@@ -234,7 +239,7 @@ class Directory {
     if (scattered_.empty()) [[likely]]
       return Cell::none;
     const std::uint32_t cell = scattered_.find(place_of(entity));
-    return records_[cell].epoch() == epoch_of(entity) && epoch_of(entity) != 0 ? Cell{cell} : Cell::none;
+    return records_[cell].has_epoch_of(entity) && epoch_of(entity) != 0 ? Cell{cell} : Cell::none;
   }
 
   [[nodiscard]] TOCK_DETAIL_INLINE std::uint32_t cell_at(Place place) const noexcept {
