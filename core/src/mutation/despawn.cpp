@@ -32,27 +32,32 @@ Rejection Despawner::despawn(Batch& batch) {
   Directory& directory = pipeline_->directory;
   if (pipeline_->registry.keepers().size() != known_keepers_) [[unlikely]]
     note_keepers();
-  const Cell cell = directory.find(batch.entity());
+  living_before_ = directory.size();
+  Cell cell = directory.find(batch.entity());
   if (cell == Cell::none) return despawn_gathering(batch);
   const bool runs_hooks = pipeline_->has_despawn_hooks && has_hooks(cell);
   const bool is_alone = runs_hooks || batch.size() == 1;
   if (!is_alone || count_without_sources(std::array{cell}) == 0) return despawn_gathering(batch);
 
-  // There is nothing to gather, so the steps below need no list.
-  directory.doom(cell);
-  if (runs_hooks) {
-    bool has_thrown = true;
-    const ScopeExit unmark{[&] {
-      if (has_thrown) directory.unmark(cell);
-    }};
-    run_hooks(cell, Cause::command);
-    has_thrown = false;
+  // There is nothing to gather, so these steps need no list. They go on through the entities of one table, until a
+  // hook records a command.
+  const bool has_other_storage = has_storage_outside_tables(pipeline_->registry);
+  const TableId table = directory.record(cell).table();
+  const ScopeExit unmark_after_throw{[&] { directory.unmark(cell); }};
+  while (true) {
+    directory.doom(cell);
+    if (runs_hooks) run_hooks(cell, Cause::command);
+    if (!pipeline_->listeners.empty()) tell_listeners(std::array{cell});
+    batch.advance(1);
+    if (has_other_storage) forget_outside_tables(*pipeline_, std::array{cell});
+    free_one(*pipeline_, cell);
+
+    if (batch.empty() || pipeline_->hooks_recorded) return {};
+    cell = directory.cell_for(batch.entity());
+    if (!directory.record(cell).is_of(batch.entity(), table)) return {};
+    if (has_other_storage && count_without_sources(std::array{cell}) == 0) return {};
+    living_before_ = directory.size();
   }
-  if (!pipeline_->listeners.empty()) tell_listeners(std::array{cell});
-  batch.advance(1);
-  forget_outside_tables(*pipeline_, std::array{cell});
-  free_one(*pipeline_, cell);
-  return {};
 }
 
 Rejection Despawner::despawn_gathering(Batch& batch) {

@@ -21,6 +21,9 @@ class Despawner {
   /// Applies the batch's next command, and the ones after it that can be freed together with it.
   [[nodiscard]] Rejection despawn(Batch& batch);
 
+  /// How many entities there were before the last command that ran hooks.
+  [[nodiscard]] std::size_t living_before() const noexcept { return living_before_; }
+
  private:
   /// A survivor's relation to one of the doomed.
   struct Loss {
@@ -58,6 +61,7 @@ class Despawner {
   void free_doomed() noexcept;
 
   Pipeline* pipeline_;
+  std::size_t living_before_ = 0;
   std::size_t known_keepers_ = 0;
   std::uint32_t childless_in_a_row_ = 0;  ///< Only a guess at how many more will follow.
   std::vector<const Keeper*> linked_;     ///< The keepers whose sources die with their target.

@@ -50,7 +50,8 @@ struct Pipeline : Store, TickState {
       const std::size_t living = directory.size();
       if (Rejection rejection = step(batch)) [[unlikely]]
         goes_on = source.rejected(std::move(rejection));
-      if (hooks_recorded && timing == HookTiming::after_each_command) hook_commands->drain(living);
+      if (hooks_recorded && timing == HookTiming::after_each_command)
+        hook_commands->drain(batch.shape().verb == Verb::despawn ? despawner.living_before() : living);
     }
   }
 
