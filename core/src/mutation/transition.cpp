@@ -123,8 +123,12 @@ void Planner::plan_columns() const {
     if (effect == Effect::defaulted) kind = Kind::construct;
     steps.push_back({nullptr, to.column(*component), static_cast<std::uint32_t>(offset), kind, share_of(*component)});
   }
-  std::ranges::stable_sort(steps, {}, &Transition::ColumnStep::kind);
-  transition_->steps.assign(steps.begin(), steps.end());
+  transition_->steps.reserve(steps.size());
+  for (const Kind kind : {Kind::carry, Kind::drop, Kind::write, Kind::overwrite, Kind::construct}) {
+    for (const Transition::ColumnStep& step : steps) {
+      if (step.kind == kind) transition_->steps.push_back(step);
+    }
+  }
 }
 
 void Planner::plan_side_effects() const {

@@ -6,7 +6,7 @@
 
 /// Checks a precondition inside Tock, in debug and sanitizer builds. A user's mistake gets an `Error` instead.
 #if defined(NDEBUG)
-#define TOCK_ASSERT(condition) static_cast<void>(sizeof(!(condition)))
+#define TOCK_ASSERT(condition) static_cast<void>(sizeof((condition) ? 1 : 0))
 #else
 #define TOCK_ASSERT(condition) \
   ((condition) ? static_cast<void>(0) : ::tock::detail::fail_assertion(#condition, __FILE__, __LINE__))
