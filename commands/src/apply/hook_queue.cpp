@@ -55,6 +55,7 @@ void HookQueue::abandon() noexcept {
 }
 
 void HookQueue::shrink() noexcept {
+  TOCK_ASSERT(queue_.tape().size() == 0);
   for (Arena& arena : arenas_) arena.recycle();
 }
 

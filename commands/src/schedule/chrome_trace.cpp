@@ -55,7 +55,7 @@ void ChromeTrace::end(const Zone& zone, std::uint64_t begun) noexcept {
 }
 
 std::string ChromeTrace::json() const {
-  // Whole numbers only, since the C locale may write a decimal comma.
+  // Integers only, since the C locale may write a decimal comma.
   const auto microseconds = [](std::uint64_t nanoseconds) {
     return std::to_string(nanoseconds / 1000) + '.' + std::to_string(1000 + nanoseconds % 1000).substr(1);
   };

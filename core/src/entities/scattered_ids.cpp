@@ -1,5 +1,7 @@
 #include <tock/core/detail/scattered_ids.hpp>
 
+#include "../support/assert.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <utility>
@@ -24,6 +26,7 @@ void ScatteredIds::make_room() {
 }
 
 void ScatteredIds::insert(Place place, std::uint32_t cell) noexcept {
+  TOCK_ASSERT(cell != 0 && find(place) == 0);
   slots_[probe(place)] = {place, cell};
   ++size_;
 }
@@ -31,6 +34,7 @@ void ScatteredIds::insert(Place place, std::uint32_t cell) noexcept {
 void ScatteredIds::erase(Place place) noexcept {
   const std::size_t mask = slots_.size() - 1;
   std::size_t gap = probe(place);
+  TOCK_ASSERT(slots_[gap].cell != 0);
   // A later slot moves into the gap if the search for it passes there.
   for (std::size_t next = (gap + 1) & mask; slots_[next].cell != 0; next = (next + 1) & mask) {
     if (((next - home_of(slots_[next].place)) & mask) >= ((next - gap) & mask)) {

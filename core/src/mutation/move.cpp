@@ -158,6 +158,7 @@ const Transition* removal_from(Pipeline& pipeline, Cell cell, std::span<const Pa
 }
 
 void remove_without_hooks(Pipeline& pipeline, const Transition& transition, Entity& entity, Cell cell) noexcept {
+  TOCK_ASSERT(transition.is_removal);
   commit_one<false, true>(pipeline, transition, {reinterpret_cast<std::byte*>(&entity), cell}, Cause::dead_target);
 }
 

@@ -14,8 +14,8 @@ auto position_in(const Vector<Table*>& tables, std::span<Component* const> compo
       tables, [components](const Table* table) { return precedes(table->components(), components); });
 }
 
-/// The list must have room.
 void insert_in_order(Vector<Table*>& tables, Table& table) noexcept {
+  TOCK_ASSERT(tables.size() < tables.capacity());
   tables.insert(position_in(tables, table.components()), &table);
 }
 
