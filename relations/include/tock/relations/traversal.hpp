@@ -14,7 +14,7 @@ namespace tock {
 namespace detail {
 
 /// The cell after `cell`, on a walk from `start`.
-using Step = Cell (*)(const LinkTable& table, Cell cell, Cell start) noexcept;
+using WalkStep = Cell (*)(const LinkTable& table, Cell cell, Cell start) noexcept;
 
 struct Walker;
 
@@ -40,7 +40,7 @@ class Walk {
     friend class Walk;
 
     const detail::LinkTable* table_ = nullptr;
-    detail::Step step_ = nullptr;
+    detail::WalkStep step_ = nullptr;
     Cell start_ = Cell::none;
     Cell cell_ = Cell::none;
   };
@@ -52,7 +52,7 @@ class Walk {
  private:
   friend struct detail::Walker;
 
-  Walk(detail::Position start, detail::Step step) noexcept {
+  Walk(detail::Position start, detail::WalkStep step) noexcept {
     if (start.links == nullptr) return;
     first_.table_ = start.table;
     first_.step_ = step;
@@ -66,7 +66,7 @@ class Walk {
 namespace detail {
 
 struct Walker {
-  static Walk from(Position start, Step step) noexcept { return {start, step}; }
+  static Walk from(Position start, WalkStep step) noexcept { return {start, step}; }
 };
 
 Cell step_up(const LinkTable& table, Cell cell, Cell start) noexcept;
