@@ -62,7 +62,9 @@ tock_add_layer(tock_commands
   src/schedule/stage_runner.cpp
   src/schedule/system_order.cpp
   src/schedule/tick.cpp
-  src/schedule/tick_plan.cpp)
+  src/schedule/tick_plan.cpp
+  src/schedule/tick_plan_cache.cpp
+  src/schedule/waves.cpp)
 
 # Only this layer sees core's internal headers. relations/ makes do with the public headers, as a user's library would.
 target_include_directories(tock_commands PRIVATE src ${PROJECT_SOURCE_DIR}/core/internal)

@@ -25,6 +25,8 @@ add_executable(tock_tests
   commands/listener_test.cpp
   commands/local_test.cpp
   commands/lockstep_test.cpp
+  commands/many_worlds_test.cpp
+  commands/order_test.cpp
   commands/outside_test.cpp
   commands/parallel_commit_test.cpp
   commands/report_test.cpp

@@ -14,6 +14,8 @@
 
 namespace tock::detail {
 
+class TickPlanCache;
+
 /// What reaches a world from outside the game, as far as snapshots and files need it.
 class ExternalState {
  public:
@@ -69,6 +71,9 @@ class Applier final : public CommandLayer {
   std::unique_ptr<ExternalState> external;  ///< Null until something comes from outside.
   /// For loops outside a schedule's plan, so that they need not allocate. Move it out, and back when done.
   LaneCut spare_cut;
+  /// Frees the plans that schedules have for this world when the world is destroyed. Null until a schedule runs. It has
+  /// no other owner: a `shared_ptr` can destroy a type that this folder does not see.
+  std::shared_ptr<TickPlanCache> tick_plans;
 
  private:
   std::deque<Arena> lane_arenas_;

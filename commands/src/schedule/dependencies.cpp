@@ -1,13 +1,42 @@
 #include "dependencies.hpp"
 
-#include <algorithm>
-
 namespace tock::detail {
 
 namespace {
 
-/// One type can be a component, a resource and an event, and those do not conflict.
-enum class Domain : std::uint8_t { unshared, component, resource, event };
+bool conflict(const Access& a, const Access& b) noexcept {
+  if ((!a.writes && !b.writes) || domain_of(a.reach) == Domain::unshared || domain_of(b.reach) == Domain::unshared)
+    return false;
+  return a.type == nullptr || b.type == nullptr ||
+         (domain_of(a.reach) == domain_of(b.reach) && same_type(*a.type, *b.type));
+}
+
+std::optional<Dependency> conflict_between(const Step& first, const Step& second) {
+  std::optional<Dependency> found;
+  for (const Access& a : first.body->traits().accesses) {
+    for (const Access& b : second.body->traits().accesses) {
+      if (!conflict(a, b)) continue;
+      found = Dependency{is_waited_for(first) && has_to_wait(b), &a, &b};
+      if (found->waits) return found;
+    }
+  }
+  return found;
+}
+
+/// By step: whether the gate waits for it, itself or through other gates.
+std::vector<bool> steps_before(const SystemOrder& order, std::size_t last_gate) {
+  std::vector<bool> steps(order.steps.size());
+  std::vector<bool> gates(last_gate + 1);
+  gates[last_gate] = true;
+  for (std::size_t gate = gates.size(); gate-- != 0;) {
+    if (!gates[gate]) continue;
+    for (const std::size_t step : order.gates[gate].steps) steps[step] = true;
+    for (const std::size_t earlier : order.gates[gate].gates) gates[earlier] = true;
+  }
+  return steps;
+}
+
+}  // namespace
 
 Domain domain_of(Reach reach) noexcept {
   switch (reach) {
@@ -23,29 +52,17 @@ Domain domain_of(Reach reach) noexcept {
   }
 }
 
-bool conflict(const Access& a, const Access& b) noexcept {
-  if ((!a.writes && !b.writes) || domain_of(a.reach) == Domain::unshared || domain_of(b.reach) == Domain::unshared)
-    return false;
-  return a.type == nullptr || b.type == nullptr ||
-         (domain_of(a.reach) == domain_of(b.reach) && same_type(*a.type, *b.type));
-}
-
-}  // namespace
-
-std::optional<Dependency> dependency_between(std::span<const Step> steps, std::size_t earlier, std::size_t later) {
-  const Step& first = steps[earlier];
-  const Step& second = steps[later];
-  if (std::ranges::count(second.conditions, earlier) != 0) return Dependency{false};
-  if (std::ranges::binary_search(second.follows, earlier)) return Dependency{true};
-  std::optional<Dependency> found;
-  for (const Access& a : first.body->traits().accesses) {
-    for (const Access& b : second.body->traits().accesses) {
-      if (!conflict(a, b)) continue;
-      found = Dependency{first.role != Role::condition && b.reach != Reach::events_sent, &a, &b};
-      if (found->waits) return found;
-    }
+std::vector<std::optional<Dependency>> dependencies_of(const SystemOrder& order, std::size_t later) {
+  std::vector<std::optional<Dependency>> dependencies(later);
+  const Step& step = order.steps[later];
+  if (ends_stage(step)) return dependencies;
+  const std::vector<bool> follows = steps_before(order, step.gate);
+  for (std::size_t earlier = 0; earlier < later; ++earlier) {
+    if (ends_stage(order.steps[earlier])) continue;
+    dependencies[earlier] = follows[earlier] ? Dependency{true} : conflict_between(order.steps[earlier], step);
   }
-  return found;
+  for (const std::size_t condition : step.conditions) dependencies[condition] = Dependency{false};
+  return dependencies;
 }
 
 }  // namespace tock::detail

@@ -30,15 +30,16 @@ std::string node_line(const Step& step, std::size_t position) {
 
 }  // namespace
 
-std::string to_graphviz(std::span<const Step> steps) {
+std::string to_graphviz(const SystemOrder& order) {
+  const std::vector<Step>& steps = order.steps;
   std::string text = "digraph schedule {\n";
   std::vector<std::vector<bool>> waits_for(steps.size(), std::vector<bool>(steps.size()));
   for (std::size_t later = 0; later < steps.size(); ++later) {
     text += node_line(steps[later], later);
+    const std::vector<std::optional<Dependency>> dependencies = dependencies_of(order, later);
     for (std::size_t earlier = later; earlier-- != 0;) {
       const Step* const fence = ends_stage(steps[later]) ? &steps[later] : &steps[earlier];
-      const std::optional<Dependency> dependency =
-          ends_stage(*fence) ? Dependency{true} : dependency_between(steps, earlier, later);
+      const std::optional<Dependency> dependency = ends_stage(*fence) ? Dependency{true} : dependencies[earlier];
       if (!dependency || waits_for[later][earlier]) continue;
       const std::string reason =
           !ends_stage(*fence) ? reason_for(*dependency) : (fence->role == Role::barrier ? "barrier" : "exclusive");

@@ -31,8 +31,8 @@ void MisuseChecks::add_user(const BoundSystem& system, const ComponentType* type
   };
   // A system that takes both knows the difference, as with a default that some entities override.
   if (component == nullptr || std::ranges::any_of(system.traits().accesses, is_its_resource)) return;
-  const auto found = std::ranges::find(users_, component, &Users::component);
-  Users& users = found != users_.end() ? *found : users_.emplace_back(Users{component});
+  const auto [found, is_new] = positions_.try_emplace(component, users_.size());
+  Users& users = is_new ? users_.emplace_back(Users{component}) : users_[found->second];
   if (users.systems.empty() || users.systems.back() != &system) users.systems.push_back(&system);
 }
 

@@ -2,6 +2,7 @@
 
 #include "bound_system.hpp"
 
+#include <unordered_map>
 #include <vector>
 
 namespace tock::detail {
@@ -29,7 +30,8 @@ class MisuseChecks {
 
   void add_user(const BoundSystem& system, const ComponentType* type, const Engine& engine);
 
-  std::vector<Users> users_;
+  std::vector<Users> users_;  ///< In the order of first use, which is the order of the warnings.
+  std::unordered_map<const Component*, std::size_t> positions_;  ///< In `users_`.
   std::vector<GameWrite> game_writes_;  ///< They matter if the schedule is local, or a local one runs it.
 };
 

@@ -34,7 +34,7 @@ struct Extent {
 void connect(OrderGraph& graph, std::size_t first, std::size_t second, bool overtakes) {
   graph.nodes[first].later.push_back(second);
   graph.nodes[second].earlier.push_back(first);
-  if (overtakes) graph.nodes[first].overtakes.push_back(second);
+  if (overtakes) graph.nodes[second].overtaken_by.push_back(first);
 }
 
 Result<void> connect_entry(OrderGraph& graph, const Entry& entry, const std::map<std::string_view, Extent>& extents) {
@@ -63,17 +63,19 @@ Result<void> connect_entry(OrderGraph& graph, const Entry& entry, const std::map
 
 /// Where each node would like to stand: where it was added, or where the earliest one that it overtakes was.
 std::vector<std::size_t> wanted_positions(const OrderGraph& graph) {
-  std::vector<std::size_t> wanted(graph.nodes.size());
-  for (std::size_t self = 0; self < wanted.size(); ++self) {
-    wanted[self] = graph.is_bound(self) ? std::numeric_limits<std::size_t>::max() : self;
-  }
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (std::size_t self = 0; self < wanted.size(); ++self) {
-      for (const std::size_t other : graph.nodes[self].overtakes) {
-        changed = changed || wanted[other] < wanted[self];
-        wanted[self] = std::min(wanted[self], wanted[other]);
-      }
+  constexpr std::size_t anywhere = std::numeric_limits<std::size_t>::max();
+  std::vector<std::size_t> wanted(graph.nodes.size(), anywhere);
+  std::vector<std::size_t> pending;
+  // Positions are handed out in ascending order, so the first one to reach a node is final.
+  for (std::size_t position = 0; position < wanted.size(); ++position) {
+    if (!graph.is_bound(position)) pending.push_back(position);
+    while (!pending.empty()) {
+      const std::size_t node = pending.back();
+      pending.pop_back();
+      if (wanted[node] != anywhere) continue;
+      wanted[node] = position;
+      const std::vector<std::size_t>& overtakers = graph.nodes[node].overtaken_by;
+      pending.insert(pending.end(), overtakers.begin(), overtakers.end());
     }
   }
   return wanted;
@@ -85,7 +87,9 @@ Error describe_loop(const OrderGraph& graph, const std::vector<std::size_t>& wai
   std::size_t current = 0;
   while (!is_stuck(current)) ++current;
   std::vector<std::size_t> path;
-  while (std::ranges::count(path, current) == 0) {
+  std::vector<bool> is_on_path(graph.nodes.size());
+  while (!is_on_path[current]) {
+    is_on_path[current] = true;
     path.push_back(current);
     current = *std::ranges::find_if(graph.nodes[current].earlier, is_stuck);
   }

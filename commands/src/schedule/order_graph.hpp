@@ -14,7 +14,7 @@ struct OrderGraph {
     const Entry* entry = nullptr;
     std::vector<std::size_t> earlier{};
     std::vector<std::size_t> later{};
-    std::vector<std::size_t> overtakes{};  ///< Those in `later` that it would rather move ahead of than hold back.
+    std::vector<std::size_t> overtaken_by{};  ///< Those in `earlier` that move ahead of it, and do not hold it back.
     std::vector<std::size_t> sets{};
   };
 

@@ -3,6 +3,8 @@
 #include "core_support.hpp"
 #include "dependencies.hpp"
 #include "tick.hpp"
+#include "tick_plan_cache.hpp"
+#include "waves.hpp"
 
 #include <utility>
 
@@ -13,34 +15,48 @@ namespace detail {
 struct ScheduleState {
   ScheduleOptions options;
   std::vector<std::unique_ptr<Entry>> entries{};
-  std::unique_ptr<TickPlan> plan{};
+  /// Null after an edit. A plan keeps its own layout alive, since a hook may edit the schedule while it runs.
+  std::shared_ptr<const ScheduleLayout> layout{};
+  TickPlanCache plans{};
   Profiler* profiler = nullptr;
-  bool edited = false;  ///< Since the plan was made. It is not dropped at once, since a hook may be what edits.
   bool running = false;
 
   std::size_t add(Role role, std::string_view name, std::unique_ptr<SystemBody> body = nullptr) {
     entries.push_back(std::make_unique<Entry>(Entry{role, std::string{name}, std::move(body)}));
-    edited = true;
+    layout.reset();
     return entries.size() - 1;
   }
 
   Entry& edit(std::size_t entry) noexcept {
-    edited = true;
+    layout.reset();
     return *entries[entry];
   }
 
-  Result<void> prepare(Engine& engine) {
+  Result<void> lay_out() {
+    if (layout) return {};
+    Result<SystemOrder> order = put_in_order(entries);
+    if (!order) return std::move(order).error();
+    std::vector<std::size_t> waves = assign_waves(*order);
+    layout = std::make_shared<ScheduleLayout>(ScheduleLayout{std::move(order->steps), std::move(waves)});
+    return {};
+  }
+
+  /// The plan for this world, ready to start.
+  Result<TickPlan*> prepare(World& world) {
+    Engine& engine = Engine::of(world);
     if (engine.locked()) return Error{.code = ErrorCode::world_locked};
     if (running) return Error{.code = ErrorCode::invalid_schedule, .detail = "the schedule is already running"};
-    if (edited || !plan || !plan->is_for(engine)) {
-      Result<std::vector<Step>> steps = put_in_order(entries);
-      if (!steps) return std::move(steps).error();
-      Result<std::unique_ptr<TickPlan>> made = TickPlan::make(std::move(*steps), options, engine);
+    if (Result<void> laid_out = lay_out(); !laid_out) return std::move(laid_out).error();
+
+    std::shared_ptr<TickPlanCache>& of_world = Applier::of(world).tick_plans;
+    if (!of_world) of_world = std::make_shared<TickPlanCache>();
+    std::unique_ptr<TickPlan>& plan = plans.plan_shared_with(*of_world);
+    if (!plan || !plan->is_current(*layout, engine)) {
+      Result<std::unique_ptr<TickPlan>> made = TickPlan::make(layout, options, engine);
       if (!made) return std::move(made).error();
       plan = std::move(*made);
-      edited = false;
     }
-    return check_start(*plan, engine, options.counts_as_tick && !options.local);
+    return check_start(*plan, engine, options.counts_as_tick && !options.local).transform([&] { return plan.get(); });
   }
 };
 
@@ -96,9 +112,9 @@ ScheduleEntry Schedule::barrier(std::string_view name) { return {*state_, state_
 ScheduleEntry Schedule::set(std::string_view name) { return {*state_, state_->add(Role::set, name)}; }
 
 Result<std::vector<std::string>> Schedule::order() const {
-  return detail::put_in_order(state_->entries).transform([](const std::vector<detail::Step>& steps) {
+  return detail::put_in_order(state_->entries).transform([](const detail::SystemOrder& order) {
     std::vector<std::string> names;
-    for (const detail::Step& step : steps) {
+    for (const detail::Step& step : order.steps) {
       if (step.entry != nullptr && step.role != Role::condition) names.push_back(step.entry->name);
     }
     return names;
@@ -112,8 +128,8 @@ Result<std::string> Schedule::graphviz() const {
 Result<void> Schedule::declare(World& world) const {
   detail::Engine& engine = detail::Engine::of(world);
   if (engine.locked()) return Error{.code = ErrorCode::world_locked};
-  return detail::put_in_order(state_->entries).and_then([&](const std::vector<detail::Step>& steps) {
-    return detail::declare_steps(steps, state_->options, engine);
+  return detail::put_in_order(state_->entries).and_then([&](const detail::SystemOrder& order) {
+    return detail::declare_steps(order.steps, state_->options, engine);
   });
 }
 
@@ -127,13 +143,13 @@ TickReport Schedule::run(World& world) {
 TickReport Schedule::run(World& world, Executor& executor) {
   using namespace detail;
   Engine& engine = Engine::of(world);
-  if (Result<void> prepared = state_->prepare(engine); !prepared)
-    return Applier::refusal(world, std::move(prepared).error());
+  Result<TickPlan*> plan = state_->prepare(world);
+  if (!plan) return Applier::refusal(world, std::move(plan).error());
   Applier& applier = Applier::of(world);
   std::deque<Arena>& arenas = applier.lane_arenas(executor.thread_count());
   state_->running = true;
   const ScopeExit stop{[this] { state_->running = false; }};
-  return run_tick({world, engine, applier, executor, *state_->plan, state_->profiler, arenas, state_->options.local},
+  return run_tick({world, engine, applier, executor, **plan, state_->profiler, arenas, state_->options.local},
                   state_->options.counts_as_tick);
 }
 

@@ -2,8 +2,8 @@
 
 #include "order_graph.hpp"
 
-#include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 namespace tock::detail {
@@ -14,52 +14,57 @@ namespace {
 class StepWriter {
  public:
   explicit StepWriter(const OrderGraph& graph)
-      : graph_{&graph}, passed_on_(graph.nodes.size()), owners_(graph.nodes.size()) {}
+      : graph_{&graph}, places_(graph.nodes.size()), owners_(graph.nodes.size()) {}
 
   void add(std::size_t node) {
     const OrderGraph::Node& current = graph_->nodes[node];
     if (current.entry == nullptr) return end_startup();
-    std::vector<std::size_t> follows = gather(current.earlier, passed_on_);
-    std::ranges::sort(follows);
-    owners_[node] = gather(current.sets, owners_);
-    owners_[node].push_back(node);
+    const std::size_t gate = add_gate(current);
+    find_owners(node);
     if (graph_->is_bound(node)) {
-      passed_on_[node] = std::move(follows);
+      places_[node] = gate;
       return;
     }
     const Entry& entry = *current.entry;
     if (entry.role == Role::exclusive) add_barrier();
     std::vector<std::size_t> conditions;
-    if (entry.role != Role::barrier) conditions = conditions_of(node, follows);
-    passed_on_[node] = {steps.size()};
-    steps.push_back({entry.role, &entry, entry.body.get(), std::move(follows), std::move(conditions)});
+    if (entry.role != Role::barrier) conditions = conditions_of(node, gate);
+    places_[node] = order.steps.size();
+    order.steps.push_back({entry.role, &entry, entry.body.get(), gate, std::move(conditions)});
   }
 
-  std::vector<Step> steps;
+  SystemOrder order;
 
  private:
-  using Lists = std::vector<std::vector<std::size_t>>;
+  std::size_t add_gate(const OrderGraph::Node& node) {
+    Gate& gate = order.gates.emplace_back();
+    for (const std::size_t earlier : node.earlier) {
+      // Start-up ends with a barrier, so nothing needs to wait for its steps.
+      if (graph_->nodes[earlier].entry == nullptr) continue;
+      (graph_->is_bound(earlier) ? gate.gates : gate.steps).push_back(places_[earlier]);
+    }
+    return order.gates.size() - 1;
+  }
 
-  /// The lists of these nodes, one after the other and without repeats.
-  static std::vector<std::size_t> gather(const std::vector<std::size_t>& nodes, const Lists& lists) {
-    std::vector<std::size_t> all;
-    for (const std::size_t node : nodes) {
-      for (const std::size_t each : lists[node]) {
-        if (std::ranges::count(all, each) == 0) all.push_back(each);
+  void find_owners(std::size_t node) {
+    std::set<std::size_t> seen;
+    for (const std::size_t set : graph_->nodes[node].sets) {
+      for (const std::size_t owner : owners_[set]) {
+        if (seen.insert(owner).second) owners_[node].push_back(owner);
       }
     }
-    return all;
+    if (!graph_->nodes[node].entry->conditions.empty()) owners_[node].push_back(node);
   }
 
   /// A condition gets its step just before the first system that needs it.
-  std::vector<std::size_t> conditions_of(std::size_t node, const std::vector<std::size_t>& follows) {
+  std::vector<std::size_t> conditions_of(std::size_t node, std::size_t gate) {
     for (const std::size_t owner : owners_[node]) {
       const Entry& entry = *graph_->nodes[owner].entry;
       if (asked_.contains(owner)) continue;
       asked_[owner];
       for (const std::unique_ptr<SystemBody>& condition : entry.conditions) {
-        steps.push_back({Role::condition, &entry, condition.get(), follows, asked_so_far(owner)});
-        asked_[owner].push_back(steps.size() - 1);
+        order.steps.push_back({Role::condition, &entry, condition.get(), gate, asked_so_far(owner)});
+        asked_[owner].push_back(order.steps.size() - 1);
       }
     }
     return asked_so_far(node);
@@ -72,6 +77,7 @@ class StepWriter {
   }
 
   void add_barrier() {
+    std::vector<Step>& steps = order.steps;
     if (!steps.empty() && steps.back().role == Role::system) steps.push_back({Role::barrier, nullptr});
   }
 
@@ -81,19 +87,20 @@ class StepWriter {
   }
 
   const OrderGraph* graph_;
-  Lists passed_on_;  ///< By node: the steps that those after it follow.
-  Lists owners_;     ///< By node: those whose conditions hold for it, outermost first and itself last.
+  std::vector<std::size_t> places_;  ///< By node: its step, or its gate if it is a bound.
+  /// By node: those that have conditions which hold for it, outermost first and itself last.
+  std::vector<std::vector<std::size_t>> owners_;
   std::map<std::size_t, std::vector<std::size_t>> asked_;  ///< By node: the steps of its conditions.
 };
 
 }  // namespace
 
-Result<std::vector<Step>> put_in_order(Entries entries) {
+Result<SystemOrder> put_in_order(Entries entries) {
   return OrderGraph::make(entries).and_then([](const OrderGraph& graph) {
-    return graph.sorted().transform([&](const std::vector<std::size_t>& order) {
+    return graph.sorted().transform([&](const std::vector<std::size_t>& nodes) {
       StepWriter writer{graph};
-      for (const std::size_t node : order) writer.add(node);
-      return std::move(writer.steps);
+      for (const std::size_t node : nodes) writer.add(node);
+      return std::move(writer.order);
     });
   });
 }

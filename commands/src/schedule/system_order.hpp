@@ -36,13 +36,25 @@ struct Step {
   Role role;
   const Entry* entry;  ///< A condition's owner. Null for a barrier that was not asked for by name.
   SystemBody* body = nullptr;
-  std::vector<std::size_t> follows{};     ///< The steps that `before` and `after` put ahead of it.
+  std::size_t gate = 0;                   ///< What `before` and `after` put ahead of it. Unused if `entry` is null.
   std::vector<std::size_t> conditions{};  ///< Those that must have held.
+};
+
+/// The steps that must have ended before some point, such as a system's start or a set's end. Gates refer to each other
+/// so that two ordered sets need a link for each member, and not for each pair of members.
+struct Gate {
+  std::vector<std::size_t> steps;
+  std::vector<std::size_t> gates;  ///< Earlier gates, whose steps count too.
+};
+
+struct SystemOrder {
+  std::vector<Step> steps;
+  std::vector<Gate> gates;  ///< In the order in which they are passed.
 };
 
 /// The total order. A system moves only as far as its own `before` and `after` need, and takes along those that must
 /// keep to one side of it. Start-up systems come first, with a barrier after them. So does one before each exclusive
 /// system.
-[[nodiscard]] Result<std::vector<Step>> put_in_order(Entries entries);
+[[nodiscard]] Result<SystemOrder> put_in_order(Entries entries);
 
 }  // namespace tock::detail

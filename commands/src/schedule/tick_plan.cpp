@@ -8,20 +8,28 @@
 
 namespace tock::detail {
 
-Result<std::unique_ptr<TickPlan>> TickPlan::make(std::vector<Step> steps, const ScheduleOptions& options,
-                                                 Engine& engine) {
+namespace {
+
+void add_to_wave(Stage& stage, BoundSystem& system, std::size_t wave) {
+  if (wave >= stage.waves.size()) stage.waves.resize(wave + 1);
+  (system.step().role == Role::condition ? stage.waves[wave].conditions : stage.waves[wave].systems).push_back(&system);
+}
+
+}  // namespace
+
+Result<std::unique_ptr<TickPlan>> TickPlan::make(std::shared_ptr<const ScheduleLayout> layout,
+                                                 const ScheduleOptions& options, Engine& engine) {
+  const std::vector<Step>& steps = layout->steps;
   if (Result<void> declared = declare_steps(steps, options, engine); !declared) return std::move(declared).error();
   auto plan = std::make_unique<TickPlan>();
   plan->world_ = engine.owner;
-  plan->allocators_ = engine.allocators;
   plan->binding_version_ = engine.binding_version;
-  plan->steps_ = std::move(steps);
-  plan->systems_.resize(plan->steps_.size());
+  plan->layout_ = std::move(layout);
+  plan->systems_.resize(steps.size());
   plan->stages_.emplace_back();
 
-  std::vector<std::size_t> waves(plan->steps_.size());
-  for (std::size_t position = 0; position < plan->steps_.size(); ++position) {
-    const Step& step = plan->steps_[position];
+  for (std::size_t position = 0; position < steps.size(); ++position) {
+    const Step& step = steps[position];
     if (step.body != nullptr) {
       BoundSystem& system =
           *(plan->systems_[position] = std::make_unique<BoundSystem>(step, position, options, engine));
@@ -29,7 +37,7 @@ Result<std::unique_ptr<TickPlan>> TickPlan::make(std::vector<Step> steps, const 
       if (step.role == Role::exclusive) {
         stage.exclusive = &system;
       } else {
-        plan->add_to_wave(stage, system, waves);
+        add_to_wave(stage, system, plan->layout_->waves[position]);
       }
       stage.members.push_back(&system);
       stage.at_startup = system.at_startup();
@@ -39,19 +47,6 @@ Result<std::unique_ptr<TickPlan>> TickPlan::make(std::vector<Step> steps, const 
     if (ends_stage(step)) plan->stages_.emplace_back();
   }
   return plan;
-}
-
-/// Puts it in the first wave that the earlier members of its stage leave open.
-void TickPlan::add_to_wave(Stage& stage, BoundSystem& system, std::vector<std::size_t>& waves) const {
-  std::size_t& wave = waves[system.position()];
-  for (const BoundSystem* earlier : stage.members) {
-    if (const std::optional<Dependency> dependency =
-            dependency_between(steps_, earlier->position(), system.position())) {
-      wave = std::max(wave, waves[earlier->position()] + (dependency->waits ? 1 : 0));
-    }
-  }
-  if (wave >= stage.waves.size()) stage.waves.resize(wave + 1);
-  (system.step().role == Role::condition ? stage.waves[wave].conditions : stage.waves[wave].systems).push_back(&system);
 }
 
 bool Stage::is_spent() const noexcept {

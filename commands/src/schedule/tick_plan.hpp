@@ -59,19 +59,26 @@ struct Stage {
   std::optional<std::uint64_t> matched_tables_;
 };
 
+/// The part of a plan that is the same in every world.
+struct ScheduleLayout {
+  std::vector<Step> steps;
+  std::vector<std::size_t> waves;  ///< By step: its wave within its stage.
+};
+
 /// A schedule worked out for one world: its stages, which systems may overlap, and how their rows are cut into lanes.
 class TickPlan {
  public:
-  [[nodiscard]] static Result<std::unique_ptr<TickPlan>> make(std::vector<Step> steps, const ScheduleOptions& options,
-                                                              Engine& engine);
+  [[nodiscard]] static Result<std::unique_ptr<TickPlan>> make(std::shared_ptr<const ScheduleLayout> layout,
+                                                              const ScheduleOptions& options, Engine& engine);
 
-  [[nodiscard]] bool is_for(const Engine& engine) const noexcept {
-    return world_ == engine.owner && allocators_ == engine.allocators && binding_version_ == engine.binding_version;
+  /// False once the schedule has been edited, or the plan's world has moved or must be bound again.
+  [[nodiscard]] bool is_current(const ScheduleLayout& layout, const Engine& engine) const noexcept {
+    return layout_.get() == &layout && world_ == engine.owner && binding_version_ == engine.binding_version;
   }
 
   [[nodiscard]] std::span<Stage> stages() noexcept { return stages_; }
   [[nodiscard]] const MisuseChecks& misuse_checks() const noexcept { return misuse_checks_; }
-  [[nodiscard]] std::size_t step_count() const noexcept { return steps_.size(); }
+  [[nodiscard]] std::size_t step_count() const noexcept { return systems_.size(); }
 
   /// Whether the conditions of a step held in this tick.
   [[nodiscard]] bool allows(const Step& step) const noexcept {
@@ -82,12 +89,9 @@ class TickPlan {
   }
 
  private:
-  void add_to_wave(Stage& stage, BoundSystem& system, std::vector<std::size_t>& waves) const;
-
   const World* world_ = nullptr;
-  std::shared_ptr<const WorldAllocators> allocators_;
   std::uint64_t binding_version_ = 0;
-  std::vector<Step> steps_;
+  std::shared_ptr<const ScheduleLayout> layout_;
   std::vector<std::unique_ptr<BoundSystem>> systems_;  ///< By step. Null for a barrier.
   std::vector<Stage> stages_;
   MisuseChecks misuse_checks_;
