@@ -6,6 +6,7 @@ find_package(TBB QUIET)
 
 add_executable(tock_bench chart.cpp child_process.cpp floor.cpp footprint.cpp main.cpp options.cpp results.cpp
   scaling.cpp state.cpp tock.cpp workloads.cpp ../tools/battle/battle.cpp
+  game/checksums.cpp game/many_worlds.cpp game/rollback.cpp game/rts.cpp
   mixed/compare.cpp mixed/tables.cpp mixed/turns.cpp mixed/workloads/seeded_plan.cpp
   mixed/tock/changes.cpp mixed/tock/direct.cpp mixed/tock/five_kinds.cpp mixed/tock/heavy.cpp mixed/tock/hook_records.cpp
   mixed/tock/inboxes.cpp mixed/tock/rollback.cpp mixed/tock/seeded.cpp mixed/tock/seven_systems.cpp
@@ -43,10 +44,19 @@ endif()
 
 target_compile_definitions(tock_bench PRIVATE TOCK_BENCH_FLECS=$<BOOL:${flecs_FOUND}>)
 if(flecs_FOUND)
-  target_sources(tock_bench PRIVATE flecs.cpp)
+  target_sources(tock_bench PRIVATE flecs.cpp game/unoptimized.cpp)
   tock_add_peer_sources(mixed/flecs/changes.cpp mixed/flecs/commands.cpp mixed/flecs/seeded.cpp
     mixed/flecs/without_commands.cpp)
-  target_link_libraries(tock_bench PRIVATE $<IF:$<TARGET_EXISTS:flecs::flecs_static>,flecs::flecs_static,flecs::flecs>)
+  set(flecs_library $<IF:$<TARGET_EXISTS:flecs::flecs_static>,flecs::flecs_static,flecs::flecs>)
+
+  # The linker keeps the first copy of an inline function that it meets. These files are a library that comes after
+  # Tock, so that their unoptimised copies slow no other benchmark.
+  add_library(tock_bench_debug_games STATIC game/debug_game_flecs.cpp game/debug_game_tock.cpp)
+  tock_set_own_flags(tock_bench_debug_games)
+  target_compile_options(tock_bench_debug_games PRIVATE $<IF:$<BOOL:${MSVC}>,/Od,-O0>)
+  set_target_properties(tock_bench_debug_games PROPERTIES UNITY_BUILD OFF)
+  target_link_libraries(tock_bench_debug_games PRIVATE tock::tock ${flecs_library})
+  target_link_libraries(tock_bench PRIVATE tock_bench_debug_games ${flecs_library})
 else()
   message(STATUS "flecs was not found, so tock_bench leaves it out")
 endif()

@@ -1,3 +1,4 @@
+#include "game/benchmarks.hpp"
 #include "options.hpp"
 #include "results.hpp"
 
@@ -31,6 +32,7 @@ int run(const std::vector<char*>& all_arguments) {
   bench::register_state_benchmarks();
   bench::register_footprint_benchmarks();
   bench::register_scaling_benchmarks();
+  bench::game::register_benchmarks();
   bench::mixed::register_workloads();
   ProgressReporter progress;
   if (benchmark::RunSpecifiedBenchmarks(&progress) == 0) return 2;

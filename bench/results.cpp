@@ -12,12 +12,13 @@ namespace bench {
 namespace {
 
 /// The median of three runs, after one that warms the caches.
-double nanoseconds_of(const Task& task) {
-  task();
+double nanoseconds_of(const PartlyTimed& work) {
+  Stopwatch warming{0};
+  work(warming);
   Samples times;
   for (int round = 0; round < 3; ++round) {
     Stopwatch timed{round};
-    timed(task);
+    work(timed);
     times.push_back(timed.nanoseconds());
   }
   return median(times);
@@ -59,6 +60,15 @@ std::vector<PeerFailure>& peer_failures() {
 
 Result by_turns(std::string name, double items, const Task& tock, std::string baseline, const Task& other,
                 std::optional<double> goal) {
+  return rounds_by_turns(std::move(name), items, wholly_timed(tock), std::move(baseline), wholly_timed(other), goal);
+}
+
+PartlyTimed wholly_timed(Task task) {
+  return [task = std::move(task)](Stopwatch& timed) { timed(task); };
+}
+
+Result rounds_by_turns(std::string name, double items, const PartlyTimed& tock, std::string baseline,
+                       const PartlyTimed& other, std::optional<double> goal) {
   Samples own;
   Samples others;
   for (int turn = 0; turn < turns; ++turn) {

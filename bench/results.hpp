@@ -61,6 +61,16 @@ using Task = std::function<void()>;
 [[nodiscard]] Result by_turns(std::string name, double items, const Task& tock, std::string baseline, const Task& other,
                               std::optional<double> goal);
 
+class Stopwatch;
+/// One round of work, which gives the parts that count to the stopwatch.
+using PartlyTimed = std::function<void(Stopwatch&)>;
+/// Like `by_turns`, for work that has to be set up or checked in each round.
+[[nodiscard]] Result rounds_by_turns(std::string name, double items, const PartlyTimed& tock, std::string baseline,
+                                     const PartlyTimed& other, std::optional<double> goal);
+
+/// A round that is timed from start to end.
+[[nodiscard]] PartlyTimed wholly_timed(Task task);
+
 void register_workloads();
 /// The goals that follow from several workloads' results.
 void sum_up_workloads();

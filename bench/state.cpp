@@ -1,6 +1,7 @@
 // Copying, hashing and recording a whole world, hooks, and propagation when little has moved.
 #include "contender.hpp"
 #include "demo.hpp"
+#include "flipped_checksum.hpp"
 #include "results.hpp"
 #include "tock_components.hpp"
 
@@ -22,6 +23,16 @@ struct Units {
     world.snapshot(snapshot).value();
   }
 
+  /// Writes every component, so that no snapshot, restore or checksum can skip any. A second call undoes the first.
+  void flip_all() {
+    const auto flip = [](Position& position, Velocity& velocity, Health& health) {
+      position.y = 1 - position.y;
+      velocity.x = -velocity.x;
+      health.value ^= 1;
+    };
+    world.each(flip).value();
+  }
+
   void copy_bytes() {
     std::memcpy(copy.data(), bytes.data(), bytes.size());
     benchmark::ClobberMemory();
@@ -35,28 +46,43 @@ struct Units {
 
 void snapshot(const std::string& name, u32 count) {
   Units units{count};
-  results().push_back(by_turns(
-      name, count, [&] { units.world.snapshot(units.snapshot).value(); }, "memcpy", [&] { units.copy_bytes(); }, 3));
+  const auto round = [&](Stopwatch& timed) {
+    units.flip_all();
+    timed([&] { units.world.snapshot(units.snapshot).value(); });
+  };
+  results().push_back(rounds_by_turns(name, count, round, "memcpy", wholly_timed([&] { units.copy_bytes(); }), 3));
+  // One more round makes their number odd, so that the first snapshot would be wrong.
+  Stopwatch untimed{0};
+  round(untimed);
+  const u64 expected = units.world.checksum().value();
+  units.flip_all();
+  units.world.restore(units.snapshot).value();
+  check(units.world.checksum().value() == expected, "snapshot");
 }
 
 void restore(const std::string& name, u32 count) {
   Units units{count};
   const u64 expected = units.world.checksum().value();
   units.world.spawn(Health{}).value();
-  results().push_back(by_turns(
-      name, count, [&] { units.world.restore(units.snapshot).value(); }, "memcpy", [&] { units.copy_bytes(); }, 3));
+  const auto round = [&](Stopwatch& timed) {
+    units.flip_all();
+    timed([&] { units.world.restore(units.snapshot).value(); });
+  };
+  results().push_back(rounds_by_turns(name, count, round, "memcpy", wholly_timed([&] { units.copy_bytes(); }), 3));
   check(units.world.checksum().value() == expected, "restored");
 }
 
 void checksum(const std::string& name, u32 count) {
-  const Units units{count};
-  const u64 expected = units.world.checksum().value();
+  Units units{count};
+  FlippedChecksum flipped{units.world, [&] { units.flip_all(); }};
   for (const int threads : {1, 2}) {
     tock::Executor executor{threads};
-    results().push_back(by_turns(
-        name + "/threads:" + std::to_string(threads), count,
-        [&] { check(tock::parallel_checksum(units.world, executor).value() == expected, "checksum"); }, "XXH3",
-        [&] { benchmark::DoNotOptimize(tock::stable_hash(units.bytes)); }, 4));
+    const auto round = [&](Stopwatch& timed) {
+      flipped.round(timed, [&] { return tock::parallel_checksum(units.world, executor); });
+    };
+    results().push_back(rounds_by_turns(name + "/threads:" + std::to_string(threads), count, round, "XXH3",
+                                        wholly_timed([&] { benchmark::DoNotOptimize(tock::stable_hash(units.bytes)); }),
+                                        4));
   }
 }
 

@@ -1,0 +1,21 @@
+// The game folder measures what a whole game pays for: rollback, checksums, many matches, and a debug build.
+#pragma once
+
+namespace bench::game {
+
+void register_rollback_benchmarks();
+void register_checksum_benchmarks();
+void register_many_worlds_benchmark();
+/// Only in a build that has found flecs.
+void register_unoptimized_benchmarks();
+
+inline void register_benchmarks() {
+  register_rollback_benchmarks();
+  register_checksum_benchmarks();
+  register_many_worlds_benchmark();
+#if TOCK_BENCH_FLECS
+  register_unoptimized_benchmarks();
+#endif
+}
+
+}  // namespace bench::game
