@@ -9,7 +9,10 @@ tock_add_layer(tock_relations
   src/links/traversal.cpp
   src/operations/operations.cpp
   src/scenes/clone.cpp
+  src/transforms/full_pass.cpp
+  src/transforms/marked_pass.cpp
   src/transforms/reparent_in_place.cpp
+  src/transforms/sweep.cpp
   src/transforms/transform.cpp)
 
 target_include_directories(tock_relations PRIVATE src)

@@ -51,6 +51,7 @@ add_executable(tock_tests
   core/world_test.cpp
   docs/manual_test.cpp
   relations/batching_test.cpp
+  relations/churned_propagation_test.cpp
   relations/clone_test.cpp
   relations/edges_test.cpp
   relations/index_test.cpp

@@ -18,8 +18,10 @@ namespace tock::detail {
 using Float4 = float __attribute__((vector_size(16)));
 
 inline bool has_nan(Float4 values) noexcept {
+  // An array in place of this vector would go through the stack.
+  using Halves = std::uint64_t __attribute__((vector_size(16)));
   // NOLINTNEXTLINE(misc-redundant-expression): only a NaN differs from itself.
-  const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(values != values);
+  const auto halves = std::bit_cast<Halves>(values != values);
   return (halves[0] | halves[1]) != 0;
 }
 
@@ -117,17 +119,17 @@ inline Columns to_global(const Transform& local) noexcept {
 }
 
 inline Columns compose(const GlobalTransform& parent, const Transform& local) noexcept {
-  const auto [a, b, c, t] = columns_of(local);
+  const std::array<Vec3, 4> own = columns_of(local);
   const auto column = [&parent](std::size_t index) {
     Float4 values;
     std::memcpy(&values, &parent.matrix[4 * index], sizeof values);
     return values;
   };
-  const auto times = [&column](Vec3 v) {
+  const auto times = [&column](const Vec3& v) {
     return column(0) * Float4{v.x, v.x, v.x, v.x} + column(1) * Float4{v.y, v.y, v.y, v.y} +
            column(2) * Float4{v.z, v.z, v.z, v.z};
   };
-  return to_columns(times(a), times(b), times(c), times(t) + column(3));
+  return to_columns(times(own[0]), times(own[1]), times(own[2]), times(local.translation) + column(3));
 }
 
 }  // namespace tock::detail

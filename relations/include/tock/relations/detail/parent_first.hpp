@@ -32,6 +32,12 @@ struct Descender {
 /// Fills in where to start among one page of cells, and returns how many there are.
 using FindTops = std::size_t (*)(const void* context, std::size_t page, std::span<Descent, LinkTable::page_size> tops);
 
+/// The `FindTops` that calls `find(page, tops)` on a `Finder`.
+template <class Finder>
+std::size_t find_tops_with(const void* finder, std::size_t page, std::span<Descent, LinkTable::page_size> tops) {
+  return static_cast<const Finder*>(finder)->find(page, tops);
+}
+
 /// Descends in parallel from the tops in so many pages, and then from what was deferred, until nothing is left.
 void run_descents(const Descender& descender, Executor& executor, std::size_t pages, FindTops find_tops,
                   const void* context);
