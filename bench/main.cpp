@@ -30,6 +30,7 @@ int run(const std::vector<char*>& all_arguments) {
 
   bench::register_workloads();
   bench::register_state_benchmarks();
+  bench::register_churn_benchmarks();
   bench::register_footprint_benchmarks();
   bench::register_scaling_benchmarks();
   bench::game::register_benchmarks();

@@ -75,6 +75,7 @@ void register_workloads();
 /// The goals that follow from several workloads' results.
 void sum_up_workloads();
 void register_state_benchmarks();
+void register_churn_benchmarks();
 void register_footprint_benchmarks();
 void register_scaling_benchmarks();
 
