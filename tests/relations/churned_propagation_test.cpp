@@ -39,6 +39,7 @@ class ExpectedPropagation {
     return result;
   }
 
+  // NOLINTNEXTLINE(misc-no-recursion): the reference is meant to be the plainest way.
   void visit(Entity entity, tock::GlobalTransform inherited, bool is_held_back) {
     const auto* const local = world_->find<tock::Transform>(entity);
     const auto* const global = world_->find<tock::GlobalTransform>(entity);

@@ -64,6 +64,7 @@ struct Composer {
   /// Only a new value counts as a change, or what systems see would depend on which entities were visited.
   TOCK_DETAIL_INLINE void store(Cell cell, const GlobalTransform& global, const Columns& columns) const noexcept {
     const auto differ = [](const GlobalTransform& held, const GlobalTransform& value) {
+      // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits decide, also for NaNs and the two zeros.
       return std::memcmp(&held, &value, sizeof held) != 0;
     };
     // Column by column, since a `bit_cast` makes the compiler copy the matrix through the stack twice.
