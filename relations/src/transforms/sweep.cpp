@@ -45,11 +45,11 @@ class Sweeper {
   /// Tries a few rows first, and skips the rest if most of those must wait. So a deep tree in scattered rows, or a
   /// table that comes before the table of its parents, wastes little time.
   [[nodiscard]] SweepTally sweep(const ChildRows& rows) const noexcept {
-    constexpr std::size_t trial_size = 32;
-    // One child that waits among many finished rows says nothing about the rest.
-    constexpr std::size_t margin = 4;
+    constexpr std::size_t trial_size = 64;
+    // A few children that wait among rows that were finished earlier say nothing about the rest.
+    constexpr std::size_t margin = 8;
     SweepTally tally = sweep_block(rows.slice(0, trial_size));
-    if (tally.left > tally.finished + margin) return {tally.finished, rows.size() - tally.finished};
+    if (2 * tally.left > 3 * tally.finished + margin) return {tally.finished, rows.size() - tally.finished};
     for (std::size_t first = trial_size; first < rows.size(); first += block_size) {
       const SweepTally part = sweep_block(rows.slice(first, block_size));
       tally.finished += part.finished;
