@@ -2,7 +2,8 @@ tock_add_layer(tock_core
   src/changes/change_log.cpp
   src/changes/event_queue.cpp
   src/entities/directory.cpp
-  src/entities/scattered_ids.cpp
+  src/entities/directory_copy.cpp
+  src/entities/id_map.cpp
   src/entities/streams.cpp
   src/mutation/batch.cpp
   src/mutation/bulk_spawn.cpp
@@ -16,16 +17,23 @@ tock_add_layer(tock_core
   src/mutation/transition.cpp
   src/query/lane_cut.cpp
   src/query/match.cpp
+  src/query/row_selection.cpp
   src/state/capture.cpp
   src/state/checksum.cpp
   src/state/engine.cpp
   src/state/image.cpp
   src/state/install.cpp
   src/state/invariants.cpp
+  src/state/keeper_terms.cpp
+  src/state/mark_audit.cpp
   src/state/relink.cpp
+  src/state/settled_marks.cpp
   src/state/snapshot.cpp
+  src/state/value_stage.cpp
   src/storage/column.cpp
   src/storage/registry.cpp
+  src/storage/row_chunks.cpp
+  src/storage/sparse_index.cpp
   src/storage/sparse_set.cpp
   src/storage/store.cpp
   src/storage/table.cpp
@@ -33,8 +41,11 @@ tock_add_layer(tock_core
   src/storage/value_list.cpp
   src/support/error.cpp
   src/support/print.cpp
+  src/support/versions.cpp
   src/support/warnings.cpp
+  src/types/chunk_hasher.cpp
   src/types/encode.cpp
+  src/types/field_plan.cpp
   src/types/hash.cpp
   src/types/runtime_type.cpp
   src/types/sentinel.cpp

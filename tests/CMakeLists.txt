@@ -68,7 +68,8 @@ add_executable(tock_tests
   replay/log_test.cpp
   replay/save_test.cpp
   replay/snapshot_test.cpp
-  replay/verify_test.cpp)
+  replay/verify_test.cpp
+  replay/write_tracking_test.cpp)
 target_sources(tock_tests PRIVATE ../docs/examples/determinism_test.cpp)
 tock_set_own_flags(tock_tests)
 # Most of a test file's time goes on its headers.

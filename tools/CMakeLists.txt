@@ -38,6 +38,8 @@ add_library(tock_stress STATIC
   stress/row_order.cpp
   stress/shrink.cpp
   stress/trial.cpp
+  stress/quiet_world.cpp
+  stress/small_changes.cpp
   stress/twins.cpp
   stress/workload.cpp)
 # It reaches into the engine to turn batching off, and to lower the limits for threads.

@@ -2,6 +2,7 @@
 
 #include "core_apply.hpp"
 #include "core_engine.hpp"
+#include "core_state.hpp"
 
 #include <map>
 
@@ -41,12 +42,15 @@ TEST_CASE("ids of outside sources are found, and take little memory, however far
   directory.shrink();
   CHECK(memory.bytes() < 200 * living.size());
   inside::Directory copy{other_memory};
-  copy.make_room_for(directory);
-  copy.assign(directory);
+  inside::DirectoryCopy saved{other_memory};
+  saved.copy_from(directory);
+  saved.make_room_in(copy);
+  saved.restore(copy);
   CHECK(copy.audit() == nullptr);
   for (const auto& [place, entity] : living) {
     REQUIRE(copy.entity_at(copy.find(entity)) == entity);
     REQUIRE(copy.find(inside::make_entity(place + 2, 1)) == tock::Cell::none);
+    REQUIRE(saved.entity_at(saved.find(entity)) == entity);
     directory.vacate(directory.find(entity));
   }
   directory.shrink();

@@ -105,8 +105,9 @@ TEST_CASE("snapshots refuse what they cannot do") {
 
 TEST_CASE("a restore that throws leaves the world as it was") {
   Game game;
-  game.world.spawn(Brittle{}).value();
+  const Entity brittle = game.world.spawn(Brittle{}).value();
   const tock::Snapshot snapshot = game.world.snapshot().value();
+  game.world.despawn(brittle).value();
   game.tick(5);
   const Hashes before = hashes_of(game.world);
   Brittle::breaks = true;

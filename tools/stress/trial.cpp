@@ -3,6 +3,7 @@
 #include "allocation_fault.hpp"
 #include "bystanders.hpp"
 #include "components.hpp"
+#include "core_state.hpp"
 #include "describe.hpp"
 #include "finding.hpp"
 
@@ -70,9 +71,11 @@ void go_astray(Trial& trial, Game& game, Executor& executor) {
 void run_with_rollbacks(Trial& trial, Game& game) {
   Executor executor = trial.unruly_executor();
   std::vector<Game::Bookmark> ring(3);
+  detail::MarkAudit audit;
   for (std::uint32_t tick = 0; tick < trial.scenario.ticks; ++tick) {
     game.mark(ring[tick % ring.size()]);
     trial.tick_like_first(game, executor);
+    if (trial.dice.one_in(2)) audit.check(game.world).value();
     if (trial.dice.one_in(3)) go_astray(trial, game, executor);
     if (trial.dice.one_in(4)) game.world.shrink().value();
     const std::uint32_t back = std::min(tick, trial.dice.one_in(3) ? trial.dice.below(ring.size()) : 0);
@@ -174,6 +177,7 @@ Coverage put_on_trial(const Scenario& scenario, const Setting& setting) {
   trial.run("with few spare tables, shrinking and reloading", {.watched = trial.some_types(), .spare_tables = 0},
             [&](Game& game) { run_with_reloads(trial, game); });
   if (trial.dice.one_in(2)) run_disturbed_twin(trial);
+  if (trial.dice.one_in(3)) run_with_small_changes(trial);
   return trial.coverage;
 }
 

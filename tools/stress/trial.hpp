@@ -60,5 +60,6 @@ void run_with_failing_writes(Trial& trial);
 void run_with_exceptions(Trial& trial);
 void run_with_outside_threads(Trial& trial);
 void run_disturbed_twin(Trial& trial);
+void run_with_small_changes(Trial& trial);
 
 }  // namespace tock::stress

@@ -101,6 +101,9 @@ class DeterminismCheck {
     set_up_(world, schedule);
     if (Result<void> free = LogRecorder::check(Engine::of(world)); !free) return free;
     Probe probe{world};
+    MarkAudit audit;
+    // The first run is enough, since the others must equal it.
+    const auto check_marks = [&] { return reader_ ? Result<void>{} : audit.check(world); };
 
     const auto tick = [&] {
       before_tick_(world);
@@ -108,7 +111,7 @@ class DeterminismCheck {
       if (!report.ran()) return Result<void>{report.rejected().back()};
       if (!reader_) note_rejections(report);
       if (!reader_) find_nans(Engine::of(world), nans_);
-      return world.check_invariants().and_then([&] { return look(probe, FrameKind::tick); });
+      return world.check_invariants().and_then(check_marks).and_then([&] { return look(probe, FrameKind::tick); });
     };
     Snapshot snapshot;
     const auto roll_back = [&] {
@@ -118,7 +121,8 @@ class DeterminismCheck {
           .transform([](PendingFrame&) {});
     };
 
-    Result<void> outcome = schedule.declare(world).and_then([&] { return look(probe, FrameKind::start); });
+    Result<void> outcome =
+        schedule.declare(world).and_then(check_marks).and_then([&] { return look(probe, FrameKind::start); });
     if (outcome && !reader_) find_nans(Engine::of(world), nans_);
     const std::vector<const ComponentType*> declared = world.types();
     for (std::uint64_t played = 0; outcome && !report_.difference && played < options_.ticks; ++played) {

@@ -1,17 +1,19 @@
 #include <tock/commands/parallel_checksum.hpp>
 
-#include "core_state.hpp"
-
-#include <atomic>
+#include "checksum_jobs.hpp"
 
 namespace tock {
 
+std::uint64_t detail::run_checksum(const Engine& engine, const State* snapshot, Executor& executor) {
+  Checksum checksum{engine, snapshot, executor.thread_count()};
+  executor.run(checksum.job_count(), [&](std::size_t job, std::size_t thread) { checksum.run(job, thread); });
+  return checksum.total();
+}
+
 Result<std::uint64_t> parallel_checksum(const World& world, Executor& executor) {
-  return detail::ChecksumTerms::of(detail::Engine::of(world)).transform([&](const detail::ChecksumTerms& terms) {
-    std::atomic<std::uint64_t> sum{0};
-    executor.run(terms.size(), [&](std::size_t index, std::size_t /*thread*/) { sum += terms[index]; });
-    return sum.load();
-  });
+  const detail::Engine& engine = detail::Engine::of(world);
+  return detail::keeper_terms(engine).transform(
+      [&](std::uint64_t of_keepers) { return of_keepers + detail::run_checksum(engine, nullptr, executor); });
 }
 
 }  // namespace tock

@@ -1,9 +1,11 @@
-// The lockstep folder guesses other players' inputs, rolls back and compares checksums. It may use format.
+// The lockstep folder guesses other players' inputs, rolls back and compares checksums. It may use executors and
+// format.
 #include <tock/commands/lockstep.hpp>
 #include <tock/commands/save.hpp>
 #include <tock/core/hash.hpp>
 
 #include "checksum_ledger.hpp"
+#include "executors/checksum_jobs.hpp"
 #include "format/log_reader.hpp"
 #include "roster.hpp"
 
@@ -15,7 +17,8 @@ struct detail::LockstepState {
   /// A tick that has run and is not confirmed.
   struct Unconfirmed {
     std::vector<PlayerInput> inputs;
-    std::optional<std::uint64_t> checksum{};
+    /// The part of its checksum that no snapshot holds, if it is to have one. The rest waits until it is confirmed.
+    std::optional<std::uint64_t> keeper_terms{};
   };
 
   /// Where the world should stand.
@@ -49,15 +52,24 @@ struct detail::LockstepState {
     if (Result<void> ran = check_world(tick + 1); !ran) return ran.error();
 
     // Without a checksum the tick has still run.
-    const Result<std::uint64_t> checksum = has_checksum(tick + 1) ? world->checksum() : std::uint64_t{0};
-    if (checksum && has_checksum(tick + 1)) run.checksum = *checksum;
+    const Result<std::uint64_t> terms = has_checksum(tick + 1) ? keeper_terms(Engine::of(*world)) : std::uint64_t{0};
+    if (terms && has_checksum(tick + 1)) run.keeper_terms = *terms;
     unconfirmed.push_back(std::move(run));
     if (is_certain) confirm_one();
-    return checksum.transform([](std::uint64_t /*value*/) { return true; });
+    return terms.transform([](std::uint64_t /*value*/) { return true; });
   }
 
   void confirm_one() {
-    ledger.confirm(roster.confirmed() + 1, unconfirmed.front().checksum);
+    const std::uint64_t tick = roster.confirmed() + 1;
+    std::optional<std::uint64_t> checksum = unconfirmed.front().keeper_terms;
+    if (checksum) {
+      // If the world has run on, it was then as the next tick's snapshot has it.
+      const State* const snapshot = tick != head() ? &State::of(snapshot_before(tick)) : nullptr;
+      Executor this_thread{nullptr};
+      *checksum +=
+          run_checksum(Engine::of(*world), snapshot, options.executor != nullptr ? *options.executor : this_thread);
+    }
+    ledger.confirm(tick, checksum);
     roster.confirm();
     unconfirmed.pop_front();
   }
@@ -129,10 +141,10 @@ std::optional<std::uint64_t> Lockstep::due_input(PlayerId player) const noexcept
 Result<void> Lockstep::reconcile() {
   detail::LockstepState& state = *state_;
   const std::uint64_t head = state.head();
-  return state.check_world(head).and_then([&] { return state.go_back_to(state.first_wrong_guess()); }).and_then([&] {
-    while (!state.unconfirmed.empty() && state.roster.is_complete(confirmed_tick())) state.confirm_one();
-    return state.run_up_to(head);
-  });
+  if (Result<void> in_place = state.check_world(head); !in_place) return in_place;
+  const std::uint64_t wrong = state.first_wrong_guess();
+  while (confirmed_tick() < wrong && state.roster.is_complete(confirmed_tick())) state.confirm_one();
+  return state.go_back_to(wrong).and_then([&] { return state.run_up_to(head); });
 }
 
 Result<bool> Lockstep::advance() {

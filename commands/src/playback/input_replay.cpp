@@ -151,9 +151,11 @@ class InputPlayer {
         entry.entity ? component.value_of(engine_.directory, engine_.directory.find(entry.entity)) : component.resource;
     if (value == nullptr) return {};
     if (entry.entity && !keeps_linked_fields(component, value, entry.parts[0].value)) return malformed(entry);
-    if (entry.entity)
-      entry.label.empty() ? engine_.touch(component, entry.entity, engine_.clock)
-                          : engine_.touch_unseen(component, entry.entity);
+    if (entry.entity) {
+      engine_.touch(component, entry.entity, entry.label.empty() ? engine_.clock : unseen, brief_loan);
+    } else {
+      component.resource_mark.lend(brief_loan);
+    }
     return decode(entry.parts[0], value).transform([&] {
       engine_.listeners.each(
           [&](Listener& listener) { listener.note_edit(entry.entity, component.type, entry.label.empty()); });

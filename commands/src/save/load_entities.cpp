@@ -37,6 +37,7 @@ class EntityLoader {
         if (Result<void> filled = fill(*group.ids, column); !filled) return filled;
       }
     }
+    state_.directory.copy_from(directory_);
     std::ranges::sort(state_.tables, &precedes, &TableState::components);
     return {};
   }
@@ -78,9 +79,9 @@ class EntityLoader {
   Result<void> add(Entity entity, TableId table) {
     Vector<Entity>& ids = state_.tables[table - 1].ids;
     if (ids.size() == max_rows) return too_many_rows();
-    const Cell cell = state_.directory.claim(entity, entity_count_);
+    const Cell cell = directory_.claim(entity, entity_count_);
     if (cell == Cell::none) return damaged("the id " + to_string(entity) + " is not valid, or its slot is taken twice");
-    state_.directory.occupy(cell, {entity, table, static_cast<Row>(ids.size())});
+    directory_.occupy(cell, {entity, table, static_cast<Row>(ids.size())});
     ids.push_back(entity);
     return {};
   }
@@ -94,7 +95,7 @@ class EntityLoader {
       Decoder::append_blank(own.sparse_values);
       return own.sparse_values.at(own.sparse_values.size() - 1);
     }
-    const Record record = state_.directory.record(cell);
+    const Record record = directory_.record(cell);
     return state_.tables[record.table() - 1].column(component)->at(record.row());
   }
 
@@ -102,16 +103,16 @@ class EntityLoader {
     const auto& [component, decoder] = loading_.types[column.name];
     if (component == nullptr) return {};
     ComponentState& own = state_.components[component->index];
-    const std::size_t cell_count = state_.directory.cell_count();
+    const std::size_t cell_count = directory_.cell_count();
     const bool has_order = column.next_sources != nullptr && component->mirror() != nullptr;
     const bool has_stamps = column.stamps != nullptr && component->changes;
     if (has_order) own.next_source.resize(cell_count);
-    if (has_stamps) own.stamps.resize(cell_count, {state_.clock, state_.clock});
+    if (has_stamps) own.stamps.by_cell.resize(cell_count, {state_.clock, state_.clock});
     // A table cannot list an entity twice, or it would have had no slot.
     std::vector<bool> listed(column.type->sparse ? cell_count : 0);
 
     for (std::size_t row = 0; row < ids.count; ++row) {
-      const Cell cell = state_.directory.find(ids.entity(row));
+      const Cell cell = directory_.find(ids.entity(row));
       const auto index = static_cast<std::size_t>(cell);
       if (cell == Cell::none || (!listed.empty() && listed[index]))
         return damaged(std::string{column.name} + " lists an entity that is dead, or lists it twice");
@@ -121,8 +122,8 @@ class EntityLoader {
         error.entity = ids.entity(row);
         return error;
       }
-      if (has_order) own.next_source[index] = state_.directory.find(column.next_sources->entity(row));
-      if (has_stamps) own.stamps[index] = stamps_of(ByteReader{(*column.stamps)[row]});
+      if (has_order) own.next_source[index] = directory_.find(column.next_sources->entity(row));
+      if (has_stamps) own.stamps.by_cell[index] = stamps_of(ByteReader{(*column.stamps)[row]});
     }
     return {};
   }
@@ -134,6 +135,7 @@ class EntityLoader {
 
   const Loading& loading_;
   State& state_;
+  Directory directory_{*state_.allocator};
   std::size_t entity_count_ = loading_.contents.entity_count();
   std::map<std::vector<Component*>, TableId, decltype(&precedes)> table_ids_{&precedes};
   std::unordered_map<Entity, std::vector<Component*>> no_longer_sparse_;

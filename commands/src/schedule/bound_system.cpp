@@ -75,19 +75,13 @@ BoundSystem::BoundSystem(const Step& step, std::size_t position, const ScheduleO
   if (has_started()) return;
   for (const Access& access : accesses) {
     if (watches_changes(access)) watch(*engine.registry.find(*access.type), access.reach != Reach::removed);
-    channels_.push_back(Channel::make(access, engine, key_));
+    channels_.push_back(Channel::make(access, traits(), match_.leader(), engine, key_));
   }
 }
 
 void BoundSystem::watch(Component& component, bool reads_stamps) {
   engine_->track(component);
   if (reads_stamps && std::ranges::count(state_->watched, &component) == 0) state_->watched.push_back(&component);
-}
-
-void BoundSystem::cut_lanes(bool tables_are_new) {
-  if (!traits().per_entity) return cut_.cut_whole(match_);
-  if (tables_are_new) cut_.find_tables(match_);
-  cut_.cut(match_, step_->entry->grain);
 }
 
 void BoundSystem::mark_started() {
@@ -109,10 +103,12 @@ std::optional<Error> BoundSystem::missing_resource() const {
 bool BoundSystem::open() {
   bool may_match = true;
   last_run_ = state_->last_run;
+  leader_rows_ = {};
   states_.resize(lane_count() * channels_.size());
   for (std::size_t access = 0; access < channels_.size(); ++access) {
     if (!channels_[access]) continue;
-    may_match = channels_[access]->open(lane_count()) && may_match;
+    may_match = channels_[access]->open({lane_count(), cut_.row_count(), last_run_}) && may_match;
+    if (leader_rows_.has_all) leader_rows_ = channels_[access]->leader_rows();
     for (std::size_t lane = 0; lane < lane_count(); ++lane)
       states_[lane * channels_.size() + access] = channels_[access]->state(lane);
   }

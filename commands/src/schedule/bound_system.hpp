@@ -27,9 +27,12 @@ class BoundSystem {
   [[nodiscard]] const std::string& name() const noexcept { return step_->entry->name; }
   [[nodiscard]] const SystemBody::Traits& traits() const noexcept { return step_->body->traits(); }
   [[nodiscard]] std::size_t position() const noexcept { return position_; }
-  [[nodiscard]] std::size_t lane_count() const noexcept { return cut_.size(); }
+  [[nodiscard]] std::size_t lane_count() const noexcept { return traits().per_entity ? cut_.size() : 1; }
 
-  void cut_lanes(bool tables_are_new);
+  /// Brings its lanes up to date, after the structure has changed.
+  void cut_lanes() {
+    if (traits().per_entity) cut_.update(match_, step_->entry->grain, engine_->tables);
+  }
   /// Whether the number of its lanes depends on who has a local component.
   [[nodiscard]] bool has_local_lanes() const noexcept { return match_.is_led_by_local(); }
 
@@ -51,6 +54,8 @@ class BoundSystem {
   /// Without a recorder. Any thread may ask.
   [[nodiscard]] Context context(std::size_t lane) const noexcept {
     return {.now = engine_->clock + position_ + 1,
+            // A start-up system may keep a pointer for the rest of the game.
+            .loan = step_->entry->at_startup ? engine_->structure_loan() : engine_->system_loan,
             .last_run = last_run_,
             .name_hash = name_hash_,
             .accesses = traits().accesses,
@@ -58,7 +63,8 @@ class BoundSystem {
   }
 
   void run(std::size_t lane, const Context& context) const {
-    cut_.for_each_chunk(match_, lane, [&](const Chunk& chunk) { step_->body->run(chunk, context); });
+    if (!traits().per_entity) return step_->body->run(match_.chunk_of_no_table(), context);
+    cut_.for_each_chunk(match_, lane, leader_rows_, [&](const Chunk& chunk) { step_->body->run(chunk, context); });
   }
 
   bool active = false;  ///< Whether it runs in this tick. For a condition, whether it held.
@@ -77,6 +83,7 @@ class BoundSystem {
   std::vector<const Component*> resources_;
   SystemState* state_ = nullptr;
   Stamp last_run_ = 0;
+  RowBits leader_rows_;                             ///< Those that can match in this run.
   std::vector<std::unique_ptr<Channel>> channels_;  ///< By access, if it has state.
   std::vector<void*> states_;                       ///< By lane, then by access.
 };

@@ -22,7 +22,7 @@ class Reader : public Channel {
  public:
   Reader(const EventQueue& queue, EventQueue::Number& next) noexcept : queue_{&queue}, next_{&next} {}
 
-  bool open(std::size_t /*lanes*/) override {
+  bool open(const Opening& /*run*/) override {
     unread_ = queue_->from(*next_);
     end_ = queue_->end();
     return true;
@@ -41,46 +41,96 @@ class Reader : public Channel {
 
 class InboxReader final : public Reader {
  public:
-  InboxReader(const EventQueue& queue, EventQueue::Number& next, const Engine& engine) noexcept
+  InboxReader(const EventQueue& queue, EventQueue::Number& next, const SparseSet* leader, const Engine& engine) noexcept
       : Reader{queue, next},
         directory_{&engine.directory},
+        recipients_{engine, leader, engine.allocators->events},
         first_{engine.allocators->events},
-        next_{engine.allocators->events},
-        recipients_{engine.allocators->events} {}
+        next_{engine.allocators->events} {}
 
-  bool open(std::size_t lanes) override {
-    Reader::open(lanes);
-    for (const Cell cell : recipients_) first_[static_cast<std::size_t>(cell)] = 0;
-    recipients_.clear();
+  bool open(const Opening& run) override {
+    Reader::open(run);
     if (unread_.targets.empty()) return false;
-    first_.resize(std::max(first_.size(), directory_->cell_count()));
+    recipients_.select_none();
     next_.resize(unread_.targets.size());
     for (auto link = static_cast<std::uint32_t>(next_.size()); link != 0; --link) {
       const Cell cell = directory_->find(unread_.targets[link - 1]);
       if (cell == Cell::none) continue;
-      std::uint32_t& first = first_[static_cast<std::size_t>(cell)];
-      if (first == 0) recipients_.push_back(cell);
-      next_[link - 1] = std::exchange(first, link);
+      const auto [bit, is_new] = recipients_.add(cell, directory_->record(cell));
+      if (bit >= first_.size()) [[unlikely]]
+        first_.resize(recipients_.bit_count());
+      // What is left from an earlier run is masked out without a branch, which nobody could predict.
+      next_[link - 1] = std::exchange(first_[bit], link) * (is_new ? 0U : 1U);
     }
-    index_ = {unread_, first_, next_.data()};
+    index_ = {unread_, recipients_.rows(), first_.data(), next_.data()};
     return !recipients_.empty();
   }
   void* state(std::size_t /*lane*/) noexcept override { return &index_; }
+  [[nodiscard]] RowBits leader_rows() const noexcept override { return recipients_.leader_rows(); }
 
  private:
   const Directory* directory_;
+  RowSelection recipients_;
   Vector<std::uint32_t> first_;
   Vector<std::uint32_t> next_;
-  Vector<Cell> recipients_;
   InboxIndex index_;
+};
+
+/// Selects the rows that an `Added` or a `Changed` can match, where that is quicker than asking every row.
+class ChangeReader final : public Channel {
+ public:
+  ChangeReader(const Access& access, const SystemBody::Traits& traits, const SparseSet* leader, const Engine& engine)
+      : directory_{&engine.directory},
+        changes_{engine.registry.find(*access.type)->changes.get()},
+        which_{access.reach == Reach::added ? &Stamps::added : &Stamps::changed},
+        is_required_{std::ranges::any_of(
+            traits.terms, [&](const Term& term) { return term.type == access.type && term.filter == access.reach; })},
+        changes_while_running_{access.reach == Reach::changed && writes_any_entity(traits, *access.type)},
+        selection_{engine, is_required_ ? leader : nullptr, engine.allocators->side_storage},
+        cells_{engine.allocators->side_storage} {}
+
+  bool open(const Opening& run) override {
+    // Looking through one group of stamps costs about as much as asking this many rows.
+    constexpr std::size_t rows_per_group = 16;
+    const std::size_t rows = std::min(changes_->holder_count(), is_required_ ? run.rows : changes_->holder_count());
+    selection_.select_all();
+    if (changes_while_running_ || !changes_->list_since(which_, run.last_run, rows / rows_per_group, cells_))
+      return true;
+    selection_.select_none();
+    for (const Cell cell : cells_) {
+      const Record record =
+          static_cast<std::size_t>(cell) < directory_->cell_count() ? directory_->record(cell) : Record{};
+      if (record.table() != no_table) selection_.add(cell, record);
+    }
+    return !is_required_ || !selection_.empty();
+  }
+  void* state(std::size_t /*lane*/) noexcept override { return &selection_.rows(); }
+  [[nodiscard]] RowBits leader_rows() const noexcept override {
+    return is_required_ ? selection_.leader_rows() : RowBits{};
+  }
+
+ private:
+  static bool writes_any_entity(const SystemBody::Traits& traits, const ComponentType& type) noexcept {
+    return std::ranges::any_of(traits.accesses, [&](const Access& access) {
+      return access.writes && access.reach == Reach::any_entity && same_type(*access.type, type);
+    });
+  }
+
+  const Directory* directory_;
+  const ChangeLog* changes_;
+  Stamp Stamps::* which_;
+  bool is_required_;  ///< Whether each of the system's own rows must pass it, as opposed to an alternative or a query.
+  bool changes_while_running_;
+  RowSelection selection_;
+  Vector<Cell> cells_;
 };
 
 class Sender final : public Channel {
  public:
   Sender(EventQueue& queue, Allocator& allocator) noexcept : queue_{&queue}, allocator_{&allocator} {}
 
-  bool open(std::size_t lanes) override {
-    while (outboxes_.size() < lanes) outboxes_.push_back({{queue_->list.values.type(), *allocator_}});
+  bool open(const Opening& run) override {
+    while (outboxes_.size() < run.lanes) outboxes_.push_back({{queue_->list.values.type(), *allocator_}});
     // A run that threw may have left some.
     for (Outbox& outbox : outboxes_) outbox.events.clear();
     return true;
@@ -105,14 +155,15 @@ class Reduction final : public Channel {
   Reduction(Component& resource, const Access& access, Allocator& allocator) noexcept
       : resource_{&resource}, access_{&access}, allocator_{&allocator} {}
 
-  bool open(std::size_t lanes) override {
+  bool open(const Opening& run) override {
     // Each has an allocation of its own, and so a cache line.
-    while (shares_.size() < lanes) shares_.emplace_back(*access_->type, *allocator_);
-    for (std::size_t lane = 0; lane < lanes; ++lane) reset(shares_[lane]);
+    while (shares_.size() < run.lanes) shares_.emplace_back(*access_->type, *allocator_);
+    for (std::size_t lane = 0; lane < run.lanes; ++lane) reset(shares_[lane]);
     return true;
   }
   void* state(std::size_t lane) noexcept override { return shares_[lane].at(0); }
   void close(std::size_t lanes) override {
+    resource_->resource_mark.lend(brief_loan);
     reset(resource_->resource_room);
     for (std::size_t lane = 0; lane < lanes; ++lane) access_->merge(resource_->resource, shares_[lane].at(0));
   }
@@ -142,7 +193,8 @@ void* local_of(SystemState& system, const ComponentType& type, Allocator& alloca
 
 }  // namespace
 
-std::unique_ptr<Channel> Channel::make(const Access& access, Engine& engine, const std::string& system) {
+std::unique_ptr<Channel> Channel::make(const Access& access, const SystemBody::Traits& traits, const SparseSet* leader,
+                                       Engine& engine, const std::string& system) {
   WorldAllocators& accounts = *engine.allocators;
   if (access.reach == Reach::local) {
     return std::make_unique<LocalChannel>(local_of(engine.systems[system], *access.type, accounts.components));
@@ -155,8 +207,17 @@ std::unique_ptr<Channel> Channel::make(const Access& access, Engine& engine, con
     case Reach::inbox: {
       EventQueue& queue = engine.registry.events_of(*component);
       EventQueue::Number& next = queue.next_to_read.try_emplace(system, queue.last_tick).first->second;
-      if (access.reach == Reach::inbox) return std::make_unique<InboxReader>(queue, next, engine);
+      if (access.reach == Reach::inbox) return std::make_unique<InboxReader>(queue, next, leader, engine);
       return std::make_unique<Reader>(queue, next);
+    }
+    case Reach::added:
+    case Reach::changed: {
+      // Parameters find the first of equal accesses.
+      const auto is_equal = [&](const Access& other) {
+        return other.type == access.type && other.reach == access.reach;
+      };
+      if (&*std::ranges::find_if(traits.accesses, is_equal) != &access) return nullptr;
+      return std::make_unique<ChangeReader>(access, traits, leader, engine);
     }
     case Reach::removed: {
       EventQueue& queue = component->changes->removals();

@@ -23,13 +23,12 @@ class LoopCut {
 
   /// Returns the number of lanes.
   [[nodiscard]] std::size_t cut(std::size_t grain) {
-    cut_.find_tables(match_);
     cut_.cut(match_, grain);
     return cut_.size();
   }
 
   void run(std::size_t lane, const Context& context) const {
-    cut_.for_each_chunk(match_, lane, [&](const Chunk& chunk) { loop_->run(loop_->function, chunk, context); });
+    cut_.for_each_chunk(match_, lane, {}, [&](const Chunk& chunk) { loop_->run(loop_->function, chunk, context); });
   }
 
  private:
@@ -77,7 +76,7 @@ Result<void> run_parallel(World& world, Executor& executor, const ErasedLoop& lo
   if (Result<void> usable = cut.match().check_types(); !usable) return usable;
   if (loop.written != nullptr) note_write(engine, *loop.written);
   const StructureLock lock{world};
-  const Context context{.now = engine.clock};
+  const Context context{.now = engine.clock, .loan = engine.tick_loan};
   executor.run(cut.cut(default_grain), [&](std::size_t lane, std::size_t /*thread*/) { cut.run(lane, context); });
   return {};
 }

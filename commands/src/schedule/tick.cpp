@@ -129,6 +129,7 @@ class Tick {
     engine_.in_tick = false;
     if (!epoch_advanced_) engine_.epoch.advance();
     ++engine_.tick;
+    ++engine_.tick_loan;
     for (EventQueue* queue : engine_.registry.queues()) queue->end_tick();
   }
 

@@ -72,11 +72,16 @@ Result<void> Stage::deal_streams(bool to_local_lanes) {
 
 Result<void> Stage::cut_lanes(const Engine& engine) {
   cut_for_.reset();
-  const std::uint64_t tables = engine.tables.order_version();
-  const bool tables_are_new = std::exchange(matched_tables_, std::nullopt) != tables;
-  for (BoundSystem* member : members) member->cut_lanes(tables_are_new);
-  matched_tables_ = tables;
+  for (BoundSystem* member : members) member->cut_lanes();
+  if (!std::ranges::equal(members, lane_counts_, {}, &BoundSystem::lane_count)) {
+    if (Result<void> listed = list_lanes(); !listed) return listed;
+  }
+  cut_for_ = engine.structure_version;
+  return {};
+}
 
+Result<void> Stage::list_lanes() {
+  lane_counts_.clear();
   lanes.clear();
   for (BoundSystem* member : members) {
     if (member->step().role != Role::system) continue;
@@ -98,7 +103,7 @@ Result<void> Stage::cut_lanes(const Engine& engine) {
       for (Lane& lane : own) (pinned ? wave.pinned : wave.shared).push_back(&lane);
     }
   }
-  cut_for_ = engine.structure_version;
+  for (const BoundSystem* member : members) lane_counts_.push_back(member->lane_count());
   return {};
 }
 

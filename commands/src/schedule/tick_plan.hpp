@@ -53,10 +53,11 @@ struct Stage {
 
  private:
   [[nodiscard]] Result<void> cut_lanes(const Engine& engine);
+  [[nodiscard]] Result<void> list_lanes();
   [[nodiscard]] Result<void> deal_streams(bool to_local_lanes);
 
   std::optional<std::uint64_t> cut_for_;
-  std::optional<std::uint64_t> matched_tables_;
+  std::vector<std::size_t> lane_counts_;  ///< By member, as `lanes` has them. Empty if those are out of date.
 };
 
 /// The part of a plan that is the same in every world.

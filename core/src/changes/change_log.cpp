@@ -1,36 +1,148 @@
 #include "change_log.hpp"
 
-#include <tock/core/detail/shape.hpp>
-
 #include "../support/reserve.hpp"
+#include "../support/scope_exit.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace tock::detail {
+namespace {
+
+/// Calls `visit(i)` for each `i` below `Count` where `stamp(i)` is later than `since`. The comparisons take no branch,
+/// since nobody could predict it.
+template <std::size_t Count, class Get, class Visit>
+void for_each_later(Stamp since, const Get& stamp, const Visit& visit) {
+  std::uint32_t bits = 0;
+  for (std::size_t i = Count; i != 0; --i) bits = 2 * bits + (stamp(i - 1) > since ? 1 : 0);
+  for (; bits != 0; bits &= bits - 1) visit(static_cast<std::size_t>(std::countr_zero(bits)));
+}
+
+}  // namespace
 
 ChangeLog::ChangeLog(Storage& storage, Allocator& allocator) noexcept
-    : storage_{&storage}, stamps_{allocator}, removals_{no_value, allocator} {}
+    : storage_{&storage},
+      stamps_{allocator},
+      added_{allocator},
+      changed_{allocator},
+      versions_{allocator},
+      removals_{no_value, allocator} {}
+
+void ChangeLog::publish() noexcept {
+  storage_->stamps = stamps_.data();
+  storage_->changed_groups = changed_.groups.data();
+  storage_->changed_pages = changed_.pages.data();
+}
+
+void ChangeLog::resize(std::size_t pages) noexcept {
+  stamps_.resize(pages * page_size);
+  versions_.resize(pages);
+  for (Summary* summary : {&added_, &changed_}) {
+    summary->groups.resize(pages * groups_per_page);
+    summary->pages.resize(pages);
+  }
+}
 
 void ChangeLog::grow(Cell cell) {
-  const std::size_t size = align_up(index(cell) + 1, Directory::page_size);
-  reserve_for(stamps_, size);
-  stamps_.resize(size);
-  storage_->stamps = stamps_.data();
+  const std::size_t pages = index(cell) / page_size + 1;
+  const ScopeExit moved{[this] { publish(); }};
+  versions_.reserve(pages);
+  for (Summary* summary : {&added_, &changed_}) {
+    reserve_for(summary->groups, pages * groups_per_page);
+    reserve_for(summary->pages, pages);
+  }
+  // Last, since a log that failed to start must not look as if it had stamps.
+  reserve_for(stamps_, pages * page_size);
+  resize(pages);
+}
+
+bool ChangeLog::list_since(Stamp Stamps::* which, Stamp since, std::size_t most, Vector<Cell>& cells) const {
+  const Summary& summary = which == &Stamps::added ? added_ : changed_;
+  // The list first has one cell for each group, and the cells themselves follow.
+  cells.clear();
+  for (std::size_t page = 0; page < summary.pages.size(); ++page) {
+    if (summary.pages[page] <= since) continue;
+    const Stamp* const groups = &summary.groups[page * groups_per_page];
+    for_each_later<groups_per_page>(
+        since, [groups](std::size_t i) { return groups[i]; },
+        [&](std::size_t i) { cells.push_back(static_cast<Cell>(page * page_size + i * cells_per_group)); });
+    if (cells.size() > most) return false;
+  }
+  const std::size_t group_count = cells.size();
+  for (std::size_t group = 0; group < group_count; ++group) {
+    const std::size_t first = index(cells[group]);
+    for_each_later<cells_per_group>(
+        since, [which, stamps = &stamps_[first]](std::size_t i) { return stamps[i].*which; },
+        [&](std::size_t i) { cells.push_back(static_cast<Cell>(first + i)); });
+  }
+  cells.erase(cells.begin(), cells.begin() + static_cast<std::ptrdiff_t>(group_count));
+  return true;
+}
+
+void ChangeLog::mark_stamped_pages() noexcept {
+  for (std::size_t page = 0; page < versions_.size(); ++page) {
+    if (changed_.pages[page] >= settled_at_) versions_.mark(page);
+  }
+}
+
+void ChangeLog::copy_to(SavedStamps& saved, Stamp now) {
+  mark_stamped_pages();
+  versions_.settle();
+  settled_at_ = now;
+  saved.by_cell.resize(stamps_.size());
+  saved.versions.resize(versions_.size());
+  for (std::size_t page = 0; page < versions_.size(); ++page) {
+    if (versions_.is_at(page, saved.versions[page])) continue;
+    std::copy_n(&stamps_[page * page_size], page_size, &saved.by_cell[page * page_size]);
+    saved.versions[page] = versions_[page];
+  }
 }
 
 void ChangeLog::make_room_for(std::size_t cell_count) {
   if (cell_count > stamps_.size()) grow(static_cast<Cell>(cell_count - 1));
 }
 
-void ChangeLog::assign(std::span<const Stamps> stamps, std::size_t holders, Stamp now) noexcept {
-  if (stamps.empty()) std::ranges::fill(stamps_, Stamps{now, now});
-  std::ranges::copy(stamps.first(std::min(stamps.size(), stamps_.size())), stamps_.begin());
+void ChangeLog::restore(const SavedStamps& saved, std::size_t holders, Stamp now) noexcept {
+  mark_stamped_pages();
+  for (std::size_t page = 0; page < versions_.size(); ++page) {
+    const Version version = page < saved.versions.size() ? saved.versions[page] : 0;
+    if (versions_.is_at(page, version)) continue;
+    if (page * page_size < saved.by_cell.size()) {
+      std::copy_n(&saved.by_cell[page * page_size], page_size, &stamps_[page * page_size]);
+    } else {
+      std::fill_n(&stamps_[page * page_size], page_size, saved.by_cell.empty() ? Stamps{now, now} : Stamps{});
+    }
+    summarize(page);
+    versions_.adopt(page, version);
+  }
+  settled_at_ = now;
   holders_ = holders;
 }
 
+void ChangeLog::summarize(std::size_t page) noexcept {
+  Stamps of_page;
+  for (std::size_t group = page * groups_per_page; group < (page + 1) * groups_per_page; ++group) {
+    Stamps latest;
+    for (const Stamps& stamps : std::span{stamps_}.subspan(group * cells_per_group, cells_per_group))
+      latest = {std::max(latest.added, stamps.added), std::max(latest.changed, stamps.changed)};
+    added_.groups[group] = latest.added;
+    changed_.groups[group] = latest.changed;
+    of_page = {std::max(of_page.added, latest.added), std::max(of_page.changed, latest.changed)};
+  }
+  added_.pages[page] = of_page.added;
+  changed_.pages[page] = of_page.changed;
+}
+
 void ChangeLog::shrink(std::size_t cell_count) {
-  shrink_to(stamps_, cell_count);
-  storage_->stamps = stamps_.data();
+  const std::size_t pages = std::min(cell_count, stamps_.size()) / page_size;
+  const ScopeExit moved{[this] { publish(); }};
+  resize(pages);
+  shrink_to(stamps_, stamps_.size());
+  versions_.shrink(pages);
+  for (Summary* summary : {&added_, &changed_}) {
+    shrink_to(summary->groups, summary->groups.size());
+    shrink_to(summary->pages, pages);
+  }
   if (lists_removals() && holders_ != 0) return;
   removals_.shrink();
 }

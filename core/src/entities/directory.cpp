@@ -9,20 +9,21 @@
 
 namespace tock::detail {
 
-namespace {
-
-constexpr std::size_t words_per_page = Directory::page_size / 64;
-
-}  // namespace
-
 Directory::Directory(Allocator& allocator)
-    : records_(page_size, allocator),
+    : streams_{allocator},
+      used_streams_{allocator},
+      records_(page_size, allocator),
       occupied_(words_per_page, allocator),
       doomed_(words_per_page, allocator),
       page_places_(1, allocator),
+      versions_{allocator},
+      spare_pages_{allocator},
+      spare_lists_{allocator},
       scattered_{allocator},
       mixed_places_{allocator},
-      vacant_mixed_cells_{allocator} {}
+      vacant_mixed_cells_{allocator} {
+  versions_.resize(1);
+}
 
 bool Directory::is_vacant_page(std::size_t page) const noexcept {
   const std::uint64_t* const words = &occupied_[page * words_per_page];
@@ -55,6 +56,7 @@ void Directory::free_vacant_mixed_pages() {
 }
 
 void Directory::shrink() {
+  versions_.mark(layout_page);
   free_vacant_mixed_pages();
   scattered_.shrink();
   // The lowest go last, so that they are used first and the next shrink finds the end vacant.
@@ -64,42 +66,14 @@ void Directory::shrink() {
   for (; kept != spare_pages_.end() && *kept == (pages - 1) * page_size; ++kept) --pages;
   spare_pages_.erase(spare_pages_.begin(), kept);
   spare_lists_.clear();
-  page_places_.resize(pages);
-  records_.resize(pages * page_size);
+  resize_pages(pages);
+  versions_.shrink(pages);
+  shrink_capacity_to(spare_pages_, pages);
+  spare_lists_.shrink_to_fit();
   shrink_to(records_, pages * page_size);
   shrink_to(occupied_, pages * words_per_page);
   shrink_to(doomed_, pages * words_per_page);
   shrink_to(page_places_, pages);
-}
-
-void Directory::make_room_for(const Directory& other) {
-  reserve_pages(other.page_places_.size());
-  reserve_for(spare_lists_, other.streams_.size());
-  scattered_.make_room_for(other.scattered_);
-  reserve_for(mixed_places_, other.mixed_places_.size());
-  reserve_for(vacant_mixed_cells_, other.mixed_places_.size());
-  streams_.resize(std::max(streams_.size(), other.streams_.size()));
-  for (std::size_t i = 0; i < other.streams_.size(); ++i) streams_[i].pages.reserve(other.streams_[i].pages.size());
-}
-
-void Directory::assign(const Directory& other) noexcept {
-  streams_.resize(other.streams_.size());
-  std::ranges::copy(other.streams_, streams_.begin());
-  stream_count_ = streams_.size();
-  records_ = other.records_;
-  occupied_ = other.occupied_;
-  doomed_ = other.doomed_;
-  page_places_ = other.page_places_;
-  spare_pages_ = other.spare_pages_;
-  spare_lists_.clear();
-  size_ = other.size_;
-  outside_pages_ = other.outside_pages_;
-  scattered_ = other.scattered_;
-  follows_deaths_ = !scattered_.empty();
-  // Those that are remembered are not the ones that led to this state.
-  deaths_ += recent_deaths_.size() + 1;
-  mixed_places_ = other.mixed_places_;
-  vacant_mixed_cells_ = other.vacant_mixed_cells_;
 }
 
 const char* Directory::audit() const noexcept {
@@ -136,6 +110,31 @@ void Directory::reserve_pages(std::size_t pages) {
   reserve_for(doomed_, pages * words_per_page);
   reserve_for(page_places_, pages);
   reserve_for(spare_pages_, pages);
+  reserve_for(spare_lists_, std::min(pages, streams_.size()));
+  versions_.reserve(pages);
+}
+
+void Directory::resize_pages(std::size_t pages) noexcept {
+  records_.resize(pages * page_size);
+  occupied_.resize(pages * words_per_page);
+  doomed_.resize(pages * words_per_page);
+  page_places_.resize(pages);
+  versions_.resize(pages);
+}
+
+void Directory::cover_streams(std::size_t count) {
+  if (count <= streams_.size()) return;
+  used_streams_.resize((count + 63) / 64);
+  streams_.resize(count, Stream{PageList{streams_.get_allocator()}});
+  stream_count_ = count;
+}
+
+/// Passing the list on keeps a burst that wanders between streams from leaving one in each.
+void Directory::release_list(Stream& stream) noexcept {
+  PageList list = std::exchange(stream.pages, PageList{streams_.get_allocator()});
+  stream.page_count = 0;
+  list.clear();
+  if (list.capacity() != 0 && spare_lists_.size() < spare_lists_.capacity()) spare_lists_.push_back(std::move(list));
 }
 
 bool Directory::obtain_spare_page() {
@@ -144,20 +143,16 @@ bool Directory::obtain_spare_page() {
   const std::size_t pages = page_places_.size() + 1;
   reserve_pages(pages);
   spare_pages_.push_back(static_cast<std::uint32_t>(records_.size()));
-  records_.resize(pages * page_size);
-  occupied_.resize(pages * words_per_page);
-  doomed_.resize(pages * words_per_page);
-  page_places_.resize(pages);
+  resize_pages(pages);
   return true;
 }
 
 std::uint32_t Directory::add_cell(Place place, std::size_t final_size) {
   const std::size_t stream = place >> slot_bits;
-  if (stream >= streams_.size()) {
-    reserve_for(spare_lists_, stream + 1);
-    streams_.resize(stream + 1);
-  }
-  stream_count_ = streams_.size();
+  cover_streams(stream + 1);
+  reserve_pages(page_places_.size());
+  used_streams_[stream / 64] |= std::uint64_t{1} << stream % 64;
+  versions_.mark(layout_page);
   constexpr std::size_t slack = 65'536;
   const bool pages_are_thin = outside_pages_ * page_size > 2 * std::max(size_, final_size) + slack;
   if (streams_[stream].scattered != 0 || (pages_are_thin && outside_streams.contains(stream))) return scatter(place);
@@ -165,7 +160,7 @@ std::uint32_t Directory::add_cell(Place place, std::size_t final_size) {
 }
 
 std::uint32_t Directory::scatter(Place place) {
-  scattered_.make_room();
+  scattered_.reserve(scattered_.size() + 1);
   if (vacant_mixed_cells_.empty()) {
     if (!obtain_spare_page()) return 0;
     reserve_for(mixed_places_, mixed_places_.size() + page_size);
@@ -179,7 +174,7 @@ std::uint32_t Directory::scatter(Place place) {
   const std::uint32_t cell = vacant_mixed_cells_.back();
   vacant_mixed_cells_.pop_back();
   mixed_places_[static_cast<std::size_t>(page_places_[cell / page_size] - mixed) + cell % page_size] = place;
-  scattered_.insert(place, cell);
+  scattered_.set(place, cell);
   follows_deaths_ = true;
   ++streams_[place >> slot_bits].scattered;
   return cell;
@@ -189,7 +184,7 @@ std::uint32_t Directory::map_page(Place place) {
   if (!obtain_spare_page()) return 0;
   const std::size_t stream_index = place >> slot_bits;
   Stream& stream = streams_[stream_index];
-  if (stream.pages.empty() && !spare_lists_.empty()) {
+  if (stream.pages.capacity() == 0 && !spare_lists_.empty()) {
     stream.pages = std::move(spare_lists_.back());
     spare_lists_.pop_back();
   }
@@ -235,6 +230,7 @@ void Directory::note_vacancy(Cell cell) noexcept {
 void Directory::unclaim(Cell cell) noexcept {
   if (is_mixed(cell)) {
     if (record(cell).epoch() != 0) return;
+    versions_.mark(layout_page);
     --streams_[place_at(cell) >> slot_bits].scattered;
     scattered_.erase(place_at(cell));
     vacant_mixed_cells_.push_back(index(cell));
@@ -242,15 +238,13 @@ void Directory::unclaim(Cell cell) noexcept {
   }
   const std::uint32_t page = index(cell) / page_size;
   if (!is_vacant_page(page)) return;
+  versions_.mark(layout_page);
   const Place place = page_places_[page];
   Stream& stream = streams_[place >> slot_bits];
   stream.pages[page_in_stream(place)] = 0;
   spare_pages_.push_back(page * page_size);
   if (outside_streams.contains(place >> slot_bits)) --outside_pages_;
-  // The list is all zeros now. Passing it on keeps a burst that wanders between streams from leaving one in each.
-  if (--stream.mapped_pages != 0) return;
-  spare_lists_.push_back(std::exchange(stream.pages, {}));
-  stream.page_count = 0;
+  if (--stream.mapped_pages == 0) release_list(stream);
 }
 
 }  // namespace tock::detail

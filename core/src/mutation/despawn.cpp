@@ -207,9 +207,10 @@ void Despawner::list_losses(std::span<const Cell> doomed) {
 
 TOCK_DETAIL_INLINE inline bool Despawner::has_hooks(Cell cell) const noexcept {
   if (pipeline_->tables[pipeline_->directory.record(cell).table()].watched_on_despawn()) return true;
-  return std::ranges::any_of(pipeline_->registry.sparse(), [cell](const Component* component) {
-    return component->sparse->has(cell) && component->watched_on_despawn();
-  });
+  bool is_watched = false;
+  pipeline_->registry.for_each_sparse(
+      cell, [&](const Component& component) { is_watched = is_watched || component.watched_on_despawn(); });
+  return is_watched;
 }
 
 /// Applies a command whose hooks or survivors must find all earlier commands done.

@@ -12,7 +12,7 @@ namespace tock::detail {
 }
 
 /// Takes doomed entities out of keepers, change logs and sparse storage.
-TOCK_DETAIL_INLINE inline void forget_outside_tables(const Store& store, std::span<const Cell> doomed) noexcept {
+TOCK_DETAIL_INLINE inline void forget_outside_tables(Store& store, std::span<const Cell> doomed) noexcept {
   const Directory& directory = store.directory;
   for (const KeptComponent& kept : store.registry.keepers()) kept.keeper->forget(doomed);
   for (const Component* component : store.registry.tracked()) {
@@ -20,7 +20,7 @@ TOCK_DETAIL_INLINE inline void forget_outside_tables(const Store& store, std::sp
       if (component->value_of(directory, cell) != nullptr) component->changes->removed(directory.entity_at(cell));
     }
   }
-  for (const Component* component : store.registry.sparse()) component->sparse->forget(doomed);
+  if (!store.registry.sparse().empty()) store.registry.forget_sparse(doomed);
 }
 
 /// Frees an entity's id and record, and returns the row whose values are still to be erased.

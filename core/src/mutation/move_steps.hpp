@@ -41,7 +41,7 @@ struct Command {
 
 /// Makes room for what `count` entities gain outside the tables. `cell` is that of the next one.
 TOCK_DETAIL_INLINE inline void prepare(Store& store, const auto& transition, Cell cell, Row count) {
-  if (transition.marks && !transition.is_removal) store.cover_marks(store.directory);
+  if (transition.marks && !transition.is_removal) store.cover_marks();
   for (const auto& side : transition.side_effects) {
     if (!side.adds()) continue;
     if (side.sparse != nullptr) {
@@ -61,7 +61,7 @@ TOCK_DETAIL_INLINE inline void place_spawn(Directory& directory, Table& to, Enti
 TOCK_DETAIL_INLINE inline void place_move(Directory& directory, Table& from, Table& to, Entity entity, Cell cell,
                                           Row row) noexcept {
   TOCK_ASSERT(directory.record(cell).is_of(entity, from.id()));
-  if (&from == &to) return;
+  if (&from == &to) return from.chunks().note_written(row);
   from.drop_row(row, directory);
   directory.update(cell, to.add_row(entity));
 }

@@ -72,7 +72,8 @@ struct Pipeline : Store, TickState {
 
   TOCK_DETAIL_INLINE void fire(Hook event, const Component& component, Cell cell, Cause cause) {
     const Entity entity = directory.entity_at(cell);
-    const HookCall call{*owner, entity, cause, component.value_of(directory, cell), {this, &component, entity, clock}};
+    const HookCall call{
+        *owner, entity, cause, component.value_of(directory, cell), {this, &component, entity, clock, system_loan}};
     for (const std::unique_ptr<HookBody>& hook : component.hooks_on(event)) hook->call(call);
   }
 

@@ -39,6 +39,15 @@ std::span<Table* const> Match::candidates() const noexcept {
   return fewest;
 }
 
+bool Match::may_be_resized_since(std::uint64_t rows_version) const noexcept {
+  for (std::size_t i = 0; i < terms_.size(); ++i) {
+    if (terms_[i].presence != Presence::required || storages_[i] == &store_->types.absent()) continue;
+    // Every table that matches has this component.
+    if (static_cast<const Component*>(storages_[i])->rows_version <= rows_version) return false;
+  }
+  return true;
+}
+
 bool Match::accepts(const Table& table) const noexcept {
   for (std::size_t i = 0; i < terms_.size(); ++i) {
     if (!meets(table, i)) return false;
@@ -49,7 +58,7 @@ bool Match::accepts(const Table& table) const noexcept {
 }
 
 bool Match::meets(const Table& table, std::size_t term) const noexcept {
-  const auto& [type, presence, alternatives] = terms_[term];
+  const auto& [type, presence, alternatives, filter] = terms_[term];
   if (presence != Presence::required && presence != Presence::excluded) return true;
   if (type == nullptr) {
     return std::ranges::any_of(alternatives, [&](const ComponentType* alternative) {

@@ -34,13 +34,20 @@ class Match {
     }
   }
 
-  /// Calls `visit(chunk)` for those of the leader's rows from `begin` to `end` whose table matches.
+  /// Whether the table matches, sparse components aside.
+  [[nodiscard]] bool accepts(const Table& table) const noexcept;
+
+  /// Whether a table that matches may have been resized since `TableSet::count_resized` gave this.
+  [[nodiscard]] bool may_be_resized_since(std::uint64_t rows_version) const noexcept;
+
+  /// Calls `visit(chunk)` for those of the leader's rows from `begin` to `end` that are wanted, and whose table
+  /// matches.
   template <class Visit>
-  void for_each_led(std::size_t begin, std::size_t end, Visit visit) const {
+  void for_each_led(std::size_t begin, std::size_t end, RowBits wanted, Visit visit) const {
     Chunk chunk = chunk_of_no_table();
     bool accepted = false;
-    for (const Cell cell : leader_->cells().subspan(begin, end - begin)) {
-      const Record record = store_->directory.record(cell);
+    for (std::size_t row = wanted.next(begin, end); row < end; row = wanted.next(row + 1, end)) {
+      const Record record = store_->directory.record(leader_->cells()[row]);
       if (record.table() != chunk.table) {
         chunk = chunk_of(store_->tables[record.table()]);
         accepted = accepts(store_->tables[record.table()]);
@@ -62,7 +69,6 @@ class Match {
 
  private:
   [[nodiscard]] std::span<Table* const> candidates() const noexcept;
-  [[nodiscard]] bool accepts(const Table& table) const noexcept;
   [[nodiscard]] bool meets(const Table& table, std::size_t term) const noexcept;
   [[nodiscard]] bool names(const Component& component) const noexcept;
 

@@ -1,139 +1,226 @@
 #include "checksum.hpp"
 
-#include <tock/core/hash.hpp>
 #include <tock/core/world.hpp>
-
-#include "../support/refusals.hpp"
-#include "../types/encode.hpp"
-#include "../types/row_hash.hpp"
-#include "engine.hpp"
 
 #include <algorithm>
 #include <array>
 
 namespace tock {
 namespace detail {
-namespace {
 
-/// An entity's hash is that of its encoded id and values, seeded by its components' names.
-std::uint64_t hash_entity(const Directory& directory, Cell cell, std::span<Component* const> components, Bytes& bytes) {
-  std::uint64_t seed = 0;
-  bytes.clear();
-  put(bytes, directory.entity_at(cell).to_bits());
-  for (const Component* component : components) {
-    if (component->type.local) continue;
-    seed = stable_hash(component->type.name, seed);
-    encode(*component->type.value, component->value_of(directory, cell), bytes);
-  }
-  return stable_hash(bytes, seed);
+void Checksum::Term::set(std::uint64_t value) noexcept {
+  sum = value;
+  if (cache != nullptr) *cache = {version, value};
 }
 
-std::uint64_t table_share(const Directory& directory, const Table& table, Row first, Row count) {
-  std::vector<RowPiece> row{{table.entities() + first, sizeof(Entity), sizeof(Entity)}};
-  std::vector<Piece> pieces;
-  std::uint64_t seed = 0;
-  bool flat = little_endian;
-  for (const Component* component : table.components()) {
-    seed = stable_hash(component->type.name, seed);
-    pieces.clear();
-    flat = flat && append_pieces(*component->type.value, 0, pieces);
-    for (const Piece& piece : pieces)
-      row.push_back({component->column(table.id()) + first * component->type.size() + piece.offset,
-                     component->type.size(), piece.size});
-  }
-  if (flat) return sum_of_rows(row, count, seed);
-
-  std::uint64_t sum = 0;
-  Bytes bytes;
-  for (const Entity entity : std::span{table.entities() + first, count}) {
-    sum += hash_entity(directory, directory.find(entity), table.components(), bytes);
-  }
-  return sum;
+void Checksum::ChunkJob::add_sparse(const Component& component, Row row, const std::byte* value) {
+  if (sparse_components.empty() || sparse_components.back().first != &component)
+    sparse_components.emplace_back(&component, 0);
+  sparse_values.push_back({row - first, value});
+  sparse_components.back().second = sparse_values.size();
 }
 
-/// What sparse components add to the tables' sums: their entities' hashes are taken again, with them.
-std::uint64_t sparse_share(const Engine& engine) {
-  const auto counts = [](const Component* component) { return component->type.sparse && !component->type.local; };
-  std::uint64_t sum = 0;
-  std::vector<Component*> merged;
-  Bytes bytes;
-  for (const Component* component : engine.registry.sparse()) {
-    for (const Cell cell : counts(component) ? component->sparse->cells() : std::span<const Cell>{}) {
-      const std::span<Component* const> all = engine.components_of(cell, merged);
-      if (*std::ranges::find_if(all, counts) != component) continue;
-      const Table& table = engine.tables[engine.directory.record(cell).table()];
-      sum += hash_entity(engine.directory, cell, all, bytes);
-      sum -= hash_entity(engine.directory, cell, table.components(), bytes);
+Checksum::Checksum(const Engine& engine, const State* snapshot, std::size_t threads)
+    : engine_{&engine},
+      snapshot_{snapshot},
+      marks_{engine, SettledMarks::Need::optional},
+      known_{snapshot != nullptr ? clock_term(snapshot->tick, snapshot->seed) : clock_term(engine.tick, engine.seed)},
+      scratches_(threads) {
+  if (snapshot != nullptr) {
+    for (const TableState& table : snapshot->tables) add_table(table);
+  } else {
+    for (Table* table : engine.tables.in_order()) add_table(*table);
+  }
+  add_sparse_values();
+  for (const auto& component : engine.registry.components()) {
+    if (component->type.local || (snapshot != nullptr && component->index >= snapshot->components.size())) continue;
+    add_resource(*component);
+    if (paged_mirror_of(*component) != nullptr) add_mirror(*component);
+  }
+}
+
+bool Checksum::take_cached(const Term& term) noexcept {
+  if (term.cache == nullptr || term.version == 0 || term.cache->version != term.version) return false;
+  known_ += term.cache->sum;
+  return true;
+}
+
+void Checksum::add_table(Table& table) {
+  const std::size_t first_column = columns_.size();
+  for (Row chunk = 0; chunk < chunks_for(table.size()); ++chunk) {
+    const Term term = marks_ ? Term{table.chunks().cached_sum(chunk), table.chunks().latest(chunk)} : Term{nullptr, 0};
+    if (take_cached(term)) continue;
+    for (std::size_t i = columns_.size() - first_column; i < table.columns().size(); ++i)
+      columns_.push_back(table.columns()[i].data());
+    const Row first = chunk * chunk_rows;
+    add_chunk(table.id(), {term, table.components(), first_column, table.entities(), first,
+                           std::min(chunk_rows, table.size() - first)});
+  }
+}
+
+void Checksum::add_table(const TableState& table) {
+  const Table* const live = marks_ ? engine_->tables.find(table.components, table.id) : nullptr;
+  const std::size_t first_column = columns_.size();
+  const std::size_t width = 1 + table.columns.size();
+  const auto size = static_cast<Row>(table.ids.size());
+  for (Row chunk = 0; chunk < chunks_for(size); ++chunk) {
+    const Term term{live != nullptr ? live->chunks().cached_sum(chunk) : nullptr,
+                    std::ranges::max(std::span{table.versions.chunks}.subspan(chunk * width, width))};
+    if (take_cached(term)) continue;
+    for (std::size_t i = columns_.size() - first_column; i < table.columns.size(); ++i)
+      columns_.push_back(table.columns[i].at(0));
+    const Row first = chunk * chunk_rows;
+    add_chunk(table.id,
+              {term, table.components, first_column, table.ids.data(), first, std::min(chunk_rows, size - first)});
+  }
+}
+
+void Checksum::add_chunk(TableId table, ChunkJob job) {
+  const Row chunk = job.first / chunk_rows;
+  chunks_.push_back(std::move(job));
+  if (engine_->registry.sparse().empty()) return;
+  if (table >= job_of_chunk_.size()) job_of_chunk_.resize(table + 1);
+  job_of_chunk_[table].resize(chunk + 1);
+  job_of_chunk_[table][chunk] = static_cast<std::uint32_t>(chunks_.size());
+}
+
+/// Goes through all holders, unless asking for the rows that are to be hashed is quicker.
+void Checksum::add_sparse_values() {
+  std::size_t rows = 0;
+  std::size_t holders = 0;
+  for (const ChunkJob& job : chunks_) rows += job.count;
+  for (const Component* component : engine_->registry.sparse()) holders += component->sparse->size();
+  if (rows == 0) return;
+  if (snapshot_ == nullptr && 8 * rows < holders) return look_up_sparse_values();
+
+  for (const Component* component : engine_->registry.sparse()) {
+    if (component->type.local || (snapshot_ != nullptr && component->index >= snapshot_->components.size())) continue;
+    const ComponentState* const saved = snapshot_ != nullptr ? &snapshot_->components[component->index] : nullptr;
+    const std::span<const Cell> cells = saved != nullptr ? saved->sparse_cells : component->sparse->cells();
+    const std::byte* const values = saved != nullptr ? saved->sparse_values.at(0) : component->sparse_values;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      const Record record =
+          saved != nullptr ? snapshot_->directory.record(cells[i]) : engine_->directory.record(cells[i]);
+      const Row chunk = record.row() / chunk_rows;
+      if (record.table() >= job_of_chunk_.size() || chunk >= job_of_chunk_[record.table()].size()) continue;
+      if (const std::uint32_t job = job_of_chunk_[record.table()][chunk]; job != 0)
+        chunks_[job - 1].add_sparse(*component, record.row(), values + i * component->type.size());
     }
   }
-  return sum;
 }
 
-/// The values already say who each source's target is. Each source adds who comes after it.
-std::uint64_t mirror_share(const Keeper& keeper, std::span<const Entity> sources) {
-  const std::uint64_t seed = stable_hash(keeper.options().kept_name);
-  std::uint64_t sum = 0;
-  std::array<Entity, batch_rows> next;
-  for (std::size_t first = 0; first < sources.size(); first += next.size()) {
-    const std::span<const Entity> some = sources.subspan(first, std::min(next.size(), sources.size() - first));
-    keeper.next_sources(some, {next.data(), some.size()});
-    if constexpr (little_endian) {
-      const std::array<RowPiece, 2> pair{
-          {{some.data(), sizeof(Entity), sizeof(Entity)}, {next.data(), sizeof(Entity), sizeof(Entity)}}};
-      sum += sum_of_rows(pair, some.size(), seed);
-    } else {
-      for (std::size_t i = 0; i < some.size(); ++i) sum += stable_hash(std::array{some[i], next[i]}, seed);
+void Checksum::look_up_sparse_values() {
+  struct Found {
+    const Component* component;
+    Row row;
+    Cell cell;
+  };
+  std::vector<Found> found;
+  for (ChunkJob& job : chunks_) {
+    found.clear();
+    for (Row row = job.first; row < job.first + job.count; ++row) {
+      const Cell cell = engine_->directory.cell_of_living(job.ids[row]);
+      engine_->registry.for_each_sparse(cell, [&](const Component& component) {
+        if (!component.type.local) found.push_back({&component, row, cell});
+      });
     }
+    std::ranges::sort(found, NameOrder{}, &Found::component);
+    for (const auto [component, row, cell] : found)
+      job.add_sparse(*component, row, component->sparse_value(cell, component->type.size()));
   }
-  return sum;
 }
 
-std::uint64_t keeper_share(const Directory& directory, const Component& component) {
-  std::uint64_t sum = 0;
-  for (const std::unique_ptr<Keeper>& keeper : component.keepers)
-    sum += keeper_term(component.type.name, keeper->save());
-  const Keeper* const mirror = component.mirror();
-  return mirror != nullptr && component.sparse ? sum + mirror_share(*mirror, component.sparse->entities(directory))
-                                               : sum;
+void Checksum::add_resource(Component& component) {
+  const auto* value = static_cast<const std::byte*>(component.resource);
+  Term term = marks_ ? Term{&component.resource_sum, component.resource_mark.version} : Term{nullptr, 0};
+  if (snapshot_ != nullptr) {
+    const ComponentState& saved = snapshot_->components[component.index];
+    value = saved.resource.size() != 0 ? saved.resource.at(0) : nullptr;
+    term.version = saved.resource_version;
+  }
+  if (value != nullptr && !take_cached(term)) resources_.push_back({term, &component, value});
 }
 
-std::uint64_t share_outside_tables(const Engine& engine) {
-  std::uint64_t sum = clock_term(engine.tick, engine.seed) + sparse_share(engine);
-  for (const auto& component : engine.registry.components()) {
-    const ComponentType& type = component->type;
-    if (type.local) continue;
-    if (component->resource != nullptr) sum += resource_term(type.name, stable_bytes(*type.value, component->resource));
-    sum += keeper_share(engine.directory, *component);
+void Checksum::add_mirror(Component& component) {
+  constexpr std::size_t pages_per_job = 16;
+  if (snapshot_ == nullptr && !marks_) {
+    known_ += whole_mirror_terms(engine_->directory, component);
+    return;
   }
-  return sum;
+  const Keeper* const keeper = component.mirror();
+  const Keeper::RawCopy* copy = nullptr;
+  if (snapshot_ != nullptr) {
+    const auto own = std::ranges::find(component.keepers, keeper, &std::unique_ptr<Keeper>::get);
+    copy =
+        &snapshot_->components[component.index].keepers[static_cast<std::size_t>(own - component.keepers.begin())].raw;
+  }
+  std::vector<PagedMirror::Page> pages;
+  keeper->paged_mirror()->list_pages(copy, pages);
+  if (marks_ && !pages.empty() && pages.back().number >= component.mirror_sums.size())
+    component.mirror_sums.resize(pages.back().number + 1);
+  for (const PagedMirror::Page& page : pages) {
+    const Term term{marks_ ? &component.mirror_sums[page.number] : nullptr, page.version};
+    if (take_cached(term)) continue;
+    if (mirrors_.empty() || mirrors_.back().keeper != keeper || mirrors_.back().pages.size() == pages_per_job)
+      mirrors_.push_back({keeper});
+    mirrors_.back().pages.emplace_back(page, term);
+  }
 }
 
-}  // namespace
-
-Result<ChecksumTerms> ChecksumTerms::of(const Engine& engine) {
-  constexpr Row slice_rows = 8192;
-  if (engine.phase == Phase::applying)
-    return Error{.code = ErrorCode::world_locked, .detail = "a hook may not take a checksum"};
-  for (const auto& component : engine.registry.components()) {
-    const ComponentType& type = component->type;
-    if (!type.local && type.value == nullptr && (component->resource != nullptr || component->holder_count() != 0))
-      return undescribed(type);
-  }
-  ChecksumTerms terms{engine};
-  for (const Table* table : engine.tables.in_order()) {
-    for (Row first = 0; first < table->size(); first += slice_rows)
-      terms.slices_.push_back({table, first, std::min(slice_rows, table->size() - first)});
-  }
-  return terms;
+void Checksum::run(std::size_t job, std::size_t thread) {
+  Scratch& scratch = scratches_[thread];
+  if (job < chunks_.size()) return run_chunk(chunks_[job], scratch);
+  job -= chunks_.size();
+  if (job < mirrors_.size()) return run_mirror(mirrors_[job]);
+  auto& [term, component, value] = resources_[job - mirrors_.size()];
+  scratch.bytes.clear();
+  component->fields()->append(value, scratch.bytes);
+  term.set(resource_term(component->type.name, {scratch.bytes.data(), scratch.bytes.size()}));
 }
 
-std::uint64_t ChecksumTerms::operator[](std::size_t index) const {
-  if (index == 0) return share_outside_tables(*engine_);
-  const auto [table, first, count] = slices_[index - 1];
-  std::uint64_t sum = table_share(engine_->directory, *table, first, count);
-  for (const Component* component : table->components()) {
-    if (const Keeper* const mirror = component->mirror())
-      sum += mirror_share(*mirror, {table->entities() + first, count});
+void Checksum::run_chunk(ChunkJob& job, Scratch& scratch) const {
+  std::vector<HashedColumn>& columns = scratch.columns;
+  columns.clear();
+  for (std::size_t i = 0; i < job.components.size(); ++i) {
+    const ComponentType& type = job.components[i]->type;
+    columns.push_back({type.name, job.components[i]->fields(), columns_[job.first_column + i] + job.first * type.size(),
+                       type.size()});
+  }
+  std::size_t start = 0;
+  for (const auto& [component, end] : job.sparse_components) {
+    const std::string_view name = component->type.name;
+    columns.insert(std::ranges::upper_bound(columns, name, {}, &HashedColumn::name),
+                   {.name = name,
+                    .fields = component->fields(),
+                    .holders = std::span{job.sparse_values}.subspan(start, end - start)});
+    start = end;
+  }
+  job.term.set(scratch.hasher.sum({job.ids + job.first, job.count}, columns));
+}
+
+void Checksum::run_mirror(MirrorJob& job) const {
+  const auto entity_at = [this](Cell cell) {
+    return snapshot_ != nullptr ? snapshot_->directory.entity_at(cell) : engine_->directory.entity_at(cell);
+  };
+  PagedMirror::Order order;
+  std::array<Entity, Cells::page_size> sources;
+  std::array<Entity, Cells::page_size> next;
+  for (auto& [page, term] : job.pages) {
+    job.keeper->paged_mirror()->read_page(page, order);
+    for (std::size_t i = 0; i < order.count; ++i) {
+      sources[i] = entity_at(order.sources[i]);
+      next[i] = entity_at(order.next[i]);
+    }
+    term.set(mirror_terms(*job.keeper, {sources.data(), order.count}, next));
+  }
+}
+
+std::uint64_t Checksum::total() const noexcept {
+  std::uint64_t sum = known_;
+  for (const ChunkJob& job : chunks_) sum += job.term.sum;
+  for (const ResourceJob& job : resources_) sum += job.term.sum;
+  for (const MirrorJob& job : mirrors_) {
+    for (const auto& [page, term] : job.pages) sum += term.sum;
   }
   return sum;
 }
@@ -141,10 +228,10 @@ std::uint64_t ChecksumTerms::operator[](std::size_t index) const {
 }  // namespace detail
 
 Result<std::uint64_t> World::checksum() const {
-  return detail::ChecksumTerms::of(*engine_).transform([](const detail::ChecksumTerms& terms) {
-    std::uint64_t sum = 0;
-    for (std::size_t index = 0; index < terms.size(); ++index) sum += terms[index];
-    return sum;
+  return detail::keeper_terms(*engine_).transform([this](std::uint64_t of_keepers) {
+    detail::Checksum checksum{*engine_, nullptr, 1};
+    for (std::size_t job = 0; job < checksum.job_count(); ++job) checksum.run(job, 0);
+    return of_keepers + checksum.total();
   });
 }
 

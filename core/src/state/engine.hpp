@@ -8,6 +8,7 @@
 #include "../support/bytes.hpp"
 #include "system_state.hpp"
 
+#include <atomic>
 #include <memory>
 #include <string>
 #include <vector>
@@ -71,6 +72,8 @@ struct Engine : Pipeline {
   /// Changes with each load, and goes back with a restore. Between two lineages, equal ids mean nothing.
   std::uint64_t lineage = 0;
   std::uint64_t loads = 0;
+  mutable std::atomic<bool> marks_are_held{false};  ///< See `SettledMarks`.
+  bool snapshots_write_marks = false;
   bool is_logged = false;  ///< Whether it is being recorded or verified.
   std::unique_ptr<CommandLayer> command_layer;
 };

@@ -1,10 +1,11 @@
 #include "../support/scope_exit.hpp"
 #include "relink.hpp"
+#include "settled_marks.hpp"
 #include "state.hpp"
+#include "value_stage.hpp"
 
 #include <algorithm>
 #include <optional>
-#include <unordered_map>
 #include <utility>
 
 namespace tock::detail {
@@ -15,11 +16,12 @@ namespace {
 class Installer {
  public:
   Installer(Engine& engine, State& state, bool is_snapshot) noexcept
-      : engine_{&engine}, state_{&state}, is_snapshot_{is_snapshot} {}
+      : engine_{&engine}, state_{&state}, is_snapshot_{is_snapshot}, values_{is_snapshot, scratch()} {}
 
   Result<void> run() {
     // Destructors and copy constructors that call back find the world locked.
     const PhaseScope scope{*engine_, Phase::applying};
+    const SettledMarks marks{*engine_, SettledMarks::Need::required};
     if (engine_->command_layer && !engine_->command_layer->stage_buffers(state_->buffers)) {
       return Error{.code = ErrorCode::damaged_file, .detail = "the ids of buffers make no sense"};
     }
@@ -59,7 +61,8 @@ class Installer {
     // Storage may move, whatever comes of it.
     ++engine.structure_version;
     state_->cover(engine);
-    if (!engine.write_marks.empty()) engine.cover_marks(state_->directory);
+    if (!engine.write_marks.empty() || state_->marked_cells)
+      engine.write_marks.resize(std::max(engine.write_marks.size(), state_->directory.cell_count()));
     prepare_tables();
     for (const auto& component : engine.registry.components()) {
       component->type.local ? prepare_local(*component)
@@ -77,30 +80,15 @@ class Installer {
       TableSet::Owned made = found == nullptr ? engine_->tables.make(rows.components) : nullptr;
       Table& table = found != nullptr ? *found : *made;
       table_changes_.push_back({&rows, &table, std::move(made)});
+      if (table.chunks().is_at(rows.versions)) continue;
       if (rows.ids.size() > table.size())
         static_cast<void>(table.reserve(static_cast<Row>(rows.ids.size()) - table.size()));
-      for (const ValueList& column : rows.columns) stage(column);
+      for (std::size_t i = 0; i < rows.columns.size(); ++i) values_.prepare(rows.columns[i], rows.versions, {table, i});
     }
   }
 
-  /// Copies values that own something now, since that can throw.
-  void stage(const ValueList& values) {
-    if (!is_snapshot_ || values.size() == 0 || values.type().lifetime.relocate == nullptr) return;
-    copies_.try_emplace(&values, values.type(), scratch()).first->second.assign(values.at(0), values.size());
-  }
-
-  /// Gives up values that were staged, for the caller to relocate.
-  std::byte* hand_over(ValueList& values) noexcept {
-    if (values.size() == 0 || values.type().lifetime.relocate == nullptr) return values.at(0);
-    ValueList& owner = is_snapshot_ ? copies_.find(&values)->second : values;
-    owner.release();
-    return owner.at(0);
-  }
-
-  void move(ValueList& from, ValueList& to) noexcept {
-    const Row count = from.size();
-    to.clear();
-    to.append(hand_over(from), count);
+  [[nodiscard]] bool has_resource_of(const Component& component, const ComponentState& saved) const noexcept {
+    return is_snapshot_ && component.resource_mark.version == saved.resource_version;
   }
 
   [[nodiscard]] std::size_t holders_of(const Component& component) const noexcept {
@@ -111,10 +99,12 @@ class Installer {
 
   void prepare_component(Component& component, ComponentState& saved) {
     const std::size_t cell_count = state_->directory.cell_count();
-    stage(saved.resource);
+    if (!has_resource_of(component, saved)) values_.prepare(saved.resource);
     if (saved.resource.size() != 0 && component.resource == nullptr) component.resource_room.make_room(1);
-    stage(saved.sparse_values);
-    if (component.sparse) component.sparse->make_room_for(saved.sparse_values.size(), cell_count);
+    if (component.sparse && !component.sparse->chunks().is_at(saved.sparse_versions)) {
+      component.sparse->make_room_for(saved.sparse_values.size(), cell_count);
+      values_.prepare(saved.sparse_values, saved.sparse_versions, LiveColumn{component});
+    }
     if (component.events) prepare_queue(*component.events, saved.events, 0);
     if (component.changes) {
       component.changes->make_room_for(cell_count);
@@ -131,7 +121,7 @@ class Installer {
   }
 
   void prepare_queue(EventQueue& queue, QueueState& saved, std::size_t room_to_spare) {
-    stage(saved.list.values);
+    values_.prepare(saved.list.values);
     QueueChange& change = queues_.emplace_back(QueueChange{&queue, &saved, saved.next_to_read});
     for (const auto& [reader, next] : queue.next_to_read) {
       if (engine_->is_local_system(reader)) change.cursors[reader] = saved.list.targets.size();
@@ -174,7 +164,7 @@ class Installer {
 
   void prepare_systems() {
     for (const auto& [name, saved] : state_->systems) {
-      for (const ValueList& local : saved.locals) stage(local);
+      for (const ValueList& local : saved.locals) values_.prepare(local);
     }
     if (systems_keep_shape()) return;
     new_systems_.emplace();
@@ -190,13 +180,13 @@ class Installer {
   /// Keepers that are linked anew may refuse, and they find entities through the engine's own directory.
   Result<void> swap_in_entities() {
     if (relinks_.empty()) {
-      engine_->directory.make_room_for(state_->directory);
-      engine_->directory.assign(state_->directory);
+      state_->directory.make_room_in(engine_->directory);
+      state_->directory.restore(engine_->directory);
       return {};
     }
     Directory other{engine_->allocators->entities};
-    other.make_room_for(state_->directory);
-    other.assign(state_->directory);
+    state_->directory.make_room_in(other);
+    state_->directory.restore(other);
     std::swap(engine_->directory, other);
     std::size_t touched = 0;
     bool accepted = false;
@@ -221,7 +211,7 @@ class Installer {
     engine.clock = state_->clock;
     engine.epoch = state_->epoch;
     engine.lineage = is_snapshot_ ? state_->lineage : ++engine.loads;
-    std::ranges::fill(engine.write_marks, WriteMark::written);
+    commit_write_marks();
     if (engine.command_layer) engine.command_layer->restore_buffers();
 
     commit_tables();
@@ -233,9 +223,18 @@ class Installer {
     commit_systems();
   }
 
+  void commit_write_marks() noexcept {
+    const std::span<WriteMark> marks = engine_->write_marks;
+    std::ranges::fill(marks, state_->marked_cells ? WriteMark::clean : WriteMark::written);
+    if (!state_->marked_cells) return;
+    for (const Cell cell : *state_->marked_cells) {
+      if (static_cast<std::size_t>(cell) < marks.size()) marks[static_cast<std::size_t>(cell)] = WriteMark::written;
+    }
+  }
+
   void commit_tables() noexcept {
     TableSet& tables = engine_->tables;
-    for (Table* table : tables.in_order()) table->assign_ids({});
+    clear_other_tables();
     // Those that exist are filled first, so that they are not recycled to make room for the others.
     for (const TableChange& change : table_changes_) {
       if (!change.made) fill(*change.table, *change.rows);
@@ -247,19 +246,43 @@ class Installer {
     }
   }
 
+  /// Empties the tables that the state has no rows for. Both lists are in iteration order.
+  void clear_other_tables() noexcept {
+    auto change = table_changes_.begin();
+    for (Table* table : engine_->tables.in_order()) {
+      if (table->size() == 0) continue;
+      while (change != table_changes_.end() && change->table->size() == 0) ++change;
+      if (change != table_changes_.end() && change->table == table) {
+        ++change;
+      } else {
+        table->clear();
+      }
+    }
+  }
+
   void fill(Table& table, TableState& rows) noexcept {
-    table.assign_ids(rows.ids);
-    for (std::size_t i = 0; i < rows.columns.size(); ++i)
-      table.columns()[i].take(0, table.size(), {hand_over(rows.columns[i]), rows.columns[i].type().size()});
+    if (!table.chunks().is_at(rows.versions)) {
+      for (std::size_t i = 0; i < rows.columns.size(); ++i) values_.commit(rows.columns[i], rows.versions, {table, i});
+      table.restore_ids(rows.ids, rows.versions);
+    }
     if (table.id() != rows.id) table.rewrite_records(engine_->directory);
   }
 
-  void commit_component(Component& component, ComponentState& saved) noexcept {
+  void commit_resource(Component& component, ComponentState& saved) noexcept {
     component.resource = nullptr;
-    move(saved.resource, component.resource_room);
+    values_.commit(saved.resource, component.resource_room);
     if (component.resource_room.size() != 0) component.resource = component.resource_room.at(0);
-    if (component.sparse) component.sparse->assign(saved.sparse_cells, hand_over(saved.sparse_values));
-    if (component.changes) component.changes->assign(saved.stamps, holders_of(component), engine_->clock);
+    component.resource_mark.version = saved.resource_version;
+    if (!is_snapshot_) component.resource_mark.lend(brief_loan);
+  }
+
+  void commit_component(Component& component, ComponentState& saved) noexcept {
+    if (!has_resource_of(component, saved)) commit_resource(component, saved);
+    if (component.sparse && !component.sparse->chunks().is_at(saved.sparse_versions)) {
+      values_.commit(saved.sparse_values, saved.sparse_versions, LiveColumn{component});
+      component.sparse->restore_cells(saved.sparse_cells, saved.sparse_versions);
+    }
+    if (component.changes) component.changes->restore(saved.stamps, holders_of(component), engine_->clock);
     for (std::size_t i = 0; i < component.keepers.size(); ++i) {
       if (saved.keepers[i].is_raw) component.keepers[i]->copy_from(saved.keepers[i].raw);
     }
@@ -267,7 +290,7 @@ class Installer {
 
   void commit_queue(QueueChange& change) noexcept {
     EventQueue& queue = *change.queue;
-    move(change.state->list.values, queue.list.values);
+    values_.commit(change.state->list.values, queue.list.values);
     queue.list.targets = change.state->list.targets;
     queue.first = 0;
     queue.last_tick = change.state->last_tick;
@@ -295,7 +318,8 @@ class Installer {
     component.sparse->release();
     survivors.values.release();
     component.sparse->assign(survivors.new_cells, survivors.values.at(0));
-    if (component.changes) component.changes->assign({}, survivors.new_cells.size(), engine_->clock);
+    if (component.changes)
+      component.changes->restore(SavedStamps{scratch()}, survivors.new_cells.size(), engine_->clock);
   }
 
   void commit_systems() noexcept {
@@ -313,7 +337,7 @@ class Installer {
       SystemState& saved = state_->systems.find(name)->second;
       system.last_run = saved.last_run;
       for (std::size_t i = 0; i < saved.locals.size(); ++i) {
-        if (saved.locals[i].size() != 0) move(saved.locals[i], system.locals[i]);
+        if (saved.locals[i].size() != 0) values_.commit(saved.locals[i], system.locals[i]);
       }
     }
   }
@@ -321,7 +345,7 @@ class Installer {
   Engine* engine_;
   State* state_;
   bool is_snapshot_;
-  std::unordered_map<const ValueList*, ValueList> copies_;
+  ValueStage values_;
   std::vector<TableChange> table_changes_;
   std::vector<QueueChange> queues_;
   std::vector<Survivors> survivors_;

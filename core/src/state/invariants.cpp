@@ -44,11 +44,10 @@ Result<void> audit_sparse(const Directory& directory, const Component& component
     const auto cell = static_cast<std::size_t>(cells[row]);
     if (cell >= directory.cell_count() || directory.record(cells[row]).table() == no_table)
       return broken("sparse storage lists a dead entity", {}, &component);
-    if (cell >= component.sparse_rows.size() || component.sparse_rows[cell] != row + 1)
+    if (component.sparse_row(cells[row]) != row + 1)
       return broken("sparse storage and its index disagree", directory.entity_at(cells[row]), &component);
   }
-  const auto unlisted = static_cast<std::size_t>(std::ranges::count(component.sparse_rows, Row{0}));
-  if (unlisted + cells.size() == component.sparse_rows.size()) return {};
+  if (component.sparse->index().count_entries() == cells.size()) return {};
   return broken("the index of sparse storage has an entry too many", {}, &component);
 }
 

@@ -1,7 +1,9 @@
 #include <tock/core/snapshot.hpp>
 
 #include "../support/refusals.hpp"
+#include "live_column.hpp"
 #include "relink.hpp"
+#include "settled_marks.hpp"
 #include "state.hpp"
 
 #include <algorithm>
@@ -11,7 +13,7 @@ namespace tock {
 namespace detail {
 
 TableState::TableState(std::span<Component* const> of, TableId number, Allocator& allocator)
-    : components{of.begin(), of.end(), allocator}, id{number}, ids{allocator}, columns{allocator} {
+    : components{of.begin(), of.end(), allocator}, id{number}, ids{allocator}, columns{allocator}, versions{allocator} {
   columns.reserve(components.size());
   for (const Component* component : components) columns.emplace_back(component->type, allocator);
 }
@@ -25,18 +27,33 @@ ComponentState::ComponentState(const ComponentType& type, Allocator& allocator) 
     : resource{type, allocator},
       sparse_cells{allocator},
       sparse_values{type, allocator},
+      sparse_versions{allocator},
       stamps{allocator},
       events{type, allocator},
       removals{ChangeLog::no_value, allocator},
+      keepers{allocator},
       next_source{allocator} {}
 
-State::State(const Engine& engine, Allocator& account)
-    : allocators{engine.allocators}, allocator{&account}, directory{account}, tables{account}, old_tables{account} {}
+State::State(const Engine& engine, Allocator& account) noexcept
+    : allocators{engine.allocators},
+      allocator{&account},
+      directory{account},
+      tables{account},
+      old_tables{account},
+      components{account} {}
+
+void DeleteState::operator()(State* state) const noexcept {
+  // The state may be the last to keep its allocator alive.
+  const std::shared_ptr<WorldAllocators> allocators = state->allocators;
+  std::destroy_at(state);
+  StdAllocator<State>{allocators->snapshots}.deallocate(state, 1);
+}
 
 void State::cover(const Engine& engine) {
+  components.reserve(engine.registry.components().size());
   for (const auto& component : engine.registry.components()) {
     if (component->index == components.size()) components.emplace_back(component->type, *allocator);
-    std::vector<KeeperState>& keepers = components[component->index].keepers;
+    Vector<KeeperState>& keepers = components[component->index].keepers;
     while (keepers.size() < component->keepers.size()) keepers.emplace_back(*allocator);
   }
 }
@@ -51,7 +68,7 @@ EventQueue::Number oldest_for_game(const Engine& engine, const EventQueue& queue
 
 namespace {
 
-/// Copies an engine into a state that may hold an earlier copy.
+/// Copies an engine, whose marks are settled, into a state. If that holds an earlier copy, it copies only what differs.
 class Copier {
  public:
   Copier(const Engine& engine, State& state) noexcept : engine_{&engine}, state_{&state} {}
@@ -60,8 +77,7 @@ class Copier {
     const Engine& engine = *engine_;
     State& state = *state_;
     state.cover(engine);
-    state.directory.make_room_for(engine.directory);
-    state.directory.assign(engine.directory);
+    state.directory.copy_from(engine.directory);
     state.epoch = engine.epoch;
     state.tick = engine.tick;
     state.seed = engine.seed;
@@ -79,21 +95,52 @@ class Copier {
       if (!component->type.local) copy_component(*component, state.components[component->index]);
     }
     copy_systems();
+    if (engine.snapshots_write_marks) copy_write_marks();
     if (refused_ != nullptr) return uncopyable(*refused_);
     return {};
   }
 
  private:
-  void copy(ValueList& to, const void* values, std::size_t count) {
-    if (count != 0 && to.type().lifetime.copy == nullptr) {
-      if (refused_ == nullptr) refused_ = &to.type();
-    } else {
-      to.assign(static_cast<const std::byte*>(values), static_cast<Row>(count));
-    }
+  [[nodiscard]] bool can_copy(const ValueList& to, std::size_t count) noexcept {
+    const bool is_refused = count != 0 && to.type().lifetime.copy == nullptr;
+    if (is_refused && refused_ == nullptr) refused_ = &to.type();
+    return !is_refused;
   }
 
-  /// Reuses the memory of the tables that the earlier copy had too. Both lists are in iteration order.
+  void copy(ValueList& to, const void* values, std::size_t count, const FieldPlan* fields = nullptr) {
+    if (!can_copy(to, count)) return;
+    const auto* const first = static_cast<const std::byte*>(values);
+    if (fields == nullptr || count == 0) return to.assign(first, static_cast<Row>(count));
+    to.truncate(static_cast<Row>(count));
+    to.copy_rows(first, 0, static_cast<Row>(count), fields);
+  }
+
+  /// For the ids of a table, or the cells of a sparse set.
+  template <class Id>
+  static void copy_ids(Vector<Id>& to, std::span<const Id> ids, const RowChunks& chunks, const SavedVersions& saved) {
+    to.resize(ids.size());
+    chunks.for_each_difference(saved, 0, static_cast<Row>(ids.size()),
+                               [&](Row first, Row count) { std::copy_n(&ids[first], count, &to[first]); });
+  }
+
+  void copy_column(ValueList& to, const LiveColumn& column, const SavedVersions& saved) {
+    if (!can_copy(to, column.size)) return;
+    to.truncate(column.size);
+    to.make_room(column.size - to.size());
+    column.for_each_difference(saved, column.size, [&](Row first, Row count) {
+      to.copy_rows(column.values.data(), first, count, column.fields);
+    });
+  }
+
   void copy_tables() {
+    const std::span<Table* const> tables = engine_->tables.in_order();
+    if (state_->order_version != engine_->tables.order_version()) match_tables();
+    for (std::size_t i = 0; i < tables.size(); ++i) copy_table(*tables[i], state_->tables[i]);
+  }
+
+  /// Gives the state one table for each of the world's, and keeps those that the earlier copy had too. Both lists are
+  /// in iteration order.
+  void match_tables() {
     Vector<TableState>& copies = state_->tables;
     Vector<TableState>& earlier = state_->old_tables;
     copies.swap(earlier);
@@ -102,31 +149,37 @@ class Copier {
     for (const Table* table : engine_->tables.in_order()) {
       while (next != earlier.end() && precedes(next->components, table->components())) ++next;
       if (next != earlier.end() && std::ranges::equal(next->components, table->components())) {
-        copy_table(*table, copies.emplace_back(std::move(*next++)));
-      } else if (table->size() != 0) {
-        copy_table(*table, copies.emplace_back(table->components(), table->id(), *state_->allocator));
+        copies.push_back(std::move(*next++));
+      } else {
+        copies.emplace_back(table->components(), table->id(), *state_->allocator);
       }
     }
     earlier.clear();
     earlier.reserve(copies.capacity());
+    state_->order_version = engine_->tables.order_version();
   }
 
-  void copy_table(const Table& table, TableState& to) {
+  void copy_table(Table& table, TableState& to) {
     to.id = table.id();
-    to.ids.assign(table.entities(), table.entities() + table.size());
-    for (std::size_t i = 0; i < to.columns.size(); ++i)
-      copy(to.columns[i], table.components()[i]->column(table.id()), table.size());
+    if (table.chunks().is_at(to.versions)) return;
+    copy_ids(to.ids, {table.entities(), table.size()}, table.chunks(), to.versions);
+    for (std::size_t i = 0; i < to.columns.size(); ++i) copy_column(to.columns[i], {table, i}, to.versions);
+    table.chunks().save(to.versions);
   }
 
   void copy_component(const Component& component, ComponentState& to) {
-    copy(to.resource, component.resource, component.resource != nullptr ? 1 : 0);
-    if (component.sparse) {
-      to.sparse_cells.assign(component.sparse->cells().begin(), component.sparse->cells().end());
-      copy(to.sparse_values, component.sparse_values, to.sparse_cells.size());
+    if (to.resource_version != component.resource_mark.version) {
+      copy(to.resource, component.resource, component.resource != nullptr ? 1 : 0, component.fields());
+      to.resource_version = component.resource_mark.version;
+    }
+    if (SparseSet* const set = component.sparse.get(); set != nullptr && !set->chunks().is_at(to.sparse_versions)) {
+      copy_ids(to.sparse_cells, set->cells(), set->chunks(), to.sparse_versions);
+      copy_column(to.sparse_values, LiveColumn{component}, to.sparse_versions);
+      set->chunks().save(to.sparse_versions);
     }
     if (component.events) copy_queue(*component.events, to.events);
     if (component.changes) {
-      to.stamps.assign(component.changes->stamps().begin(), component.changes->stamps().end());
+      component.changes->copy_to(to.stamps, engine_->clock);
       copy_queue(component.changes->removals(), to.removals);
     }
     for (std::size_t i = 0; i < component.keepers.size(); ++i) {
@@ -149,6 +202,16 @@ class Copier {
     to.next_to_read = queue.next_to_read;
     std::erase_if(to.next_to_read, [&](const auto& cursor) { return engine_->is_local_system(cursor.first); });
     for (auto& [reader, next] : to.next_to_read) next -= oldest;
+  }
+
+  void copy_write_marks() {
+    if (!state_->marked_cells) state_->marked_cells.emplace(*state_->allocator);
+    state_->marked_cells->clear();
+    const std::string_view marks{reinterpret_cast<const char*>(engine_->write_marks.data()),
+                                 engine_->write_marks.size()};
+    constexpr auto written = static_cast<char>(WriteMark::written);
+    for (std::size_t cell = marks.find(written); cell != std::string_view::npos; cell = marks.find(written, cell + 1))
+      state_->marked_cells->push_back(static_cast<Cell>(cell));
   }
 
   void copy_systems() {
@@ -190,11 +253,13 @@ std::uint64_t Snapshot::tick() const noexcept { return state_ ? state_->tick : 0
 Result<void> World::snapshot(Snapshot& into) const {
   if (!engine_->between_ticks()) return detail::not_between_ticks();
   // Half a copy must never be restored.
-  std::unique_ptr<detail::State> state = std::move(into.state_);
+  auto state = std::move(into.state_);
   if (!state || state->allocators != engine_->allocators) {
-    state = std::make_unique<detail::State>(*engine_, engine_->allocators->snapshots);
+    Allocator& account = engine_->allocators->snapshots;
+    state.reset(std::construct_at(StdAllocator<detail::State>{account}.allocate(1), *engine_, account));
   }
   const StructureLock lock{*this};
+  const detail::SettledMarks marks{*engine_, detail::SettledMarks::Need::required};
   Result<void> copied = detail::Copier{*engine_, *state}.run();
   if (copied) into.state_ = std::move(state);
   return copied;

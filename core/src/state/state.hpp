@@ -1,5 +1,8 @@
 #pragma once
 
+#include <tock/core/snapshot.hpp>
+
+#include "../entities/directory_copy.hpp"
 #include "engine.hpp"
 
 #include <memory>
@@ -19,6 +22,7 @@ struct TableState {
 
   Vector<Entity> ids;
   Vector<ValueList> columns;
+  SavedVersions versions;
 };
 
 /// The events that the game can still read, numbered from zero.
@@ -43,35 +47,42 @@ struct ComponentState {
   ComponentState(const ComponentType& type, Allocator& allocator) noexcept;
 
   ValueList resource;
+  Version resource_version = 0;
   Vector<Cell> sparse_cells;
   ValueList sparse_values;
-  Vector<Stamps> stamps;  ///< By cell. Empty if they were not kept.
+  SavedVersions sparse_versions;
+  SavedStamps stamps;
   QueueState events;
   QueueState removals;
-  std::vector<KeeperState> keepers;
+  Vector<KeeperState> keepers;
   Vector<Cell> next_source;  ///< By cell, for a mirror that is to be linked anew. Otherwise empty.
 };
 
 /// Local components and local systems are left out.
 struct State {
   /// `account` is one of the engine's.
-  State(const Engine& engine, Allocator& account);
+  State(const Engine& engine, Allocator& account) noexcept;
+
+  /// The snapshot must not be empty.
+  [[nodiscard]] static const State& of(const Snapshot& snapshot) noexcept { return *snapshot.state_; }
 
   /// Adds empty room for the components that are new in the engine.
   void cover(const Engine& engine);
 
   std::shared_ptr<WorldAllocators> allocators;
   Allocator* allocator;
-  Directory directory;
+  DirectoryCopy directory;
   Epoch epoch;
   std::uint64_t tick = 0;
   std::uint64_t seed = 0;
   float time_step = 0;
   Stamp clock = 0;
-  std::uint64_t lineage = 0;               ///< Of a snapshot.
-  Vector<TableState> tables;               ///< In iteration order. Some may be empty.
-  Vector<TableState> old_tables;           ///< Only room, for taking the next snapshot without allocating.
-  std::vector<ComponentState> components;  ///< By their index in the registry.
+  std::uint64_t lineage = 0;                   ///< Of a snapshot.
+  Vector<TableState> tables;                   ///< In iteration order. Some may be empty.
+  std::optional<std::uint64_t> order_version;  ///< Of the world's tables, when `tables` was matched with them.
+  Vector<TableState> old_tables;               ///< Only room, for taking the next snapshot without allocating.
+  Vector<ComponentState> components;           ///< By their index in the registry.
+  std::optional<Vector<Cell>> marked_cells;    ///< Those with a write mark. Null if all are to get one.
   SystemStates systems;
   Bytes buffers;
   std::vector<PendingPromise> promises;  ///< Those that the state has left out.

@@ -26,7 +26,7 @@ class Account final : public Allocator {
   std::atomic<std::size_t> bytes_{0};
 };
 
-/// What buffers and schedules need even if their world goes first. Unlike the world's address, no later world can have
+/// What buffers and snapshots need even if their world goes first. Unlike the world's address, no later world can have
 /// the same, so it also tells which world they belong to.
 struct WorldAllocators {
   explicit WorldAllocators(Allocator* source) noexcept

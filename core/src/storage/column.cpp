@@ -157,9 +157,9 @@ void Column::drop_front(Row count, Row used) noexcept {
   take(0, used - count, {at(count), size_});
 }
 
-void Column::destroy_all(Row used) noexcept {
+void Column::destroy_rows(Row first, Row end) noexcept {
   if (type_->lifetime.destroy == nullptr) return;
-  for (Row row = 0; row < used; ++row) type_->lifetime.destroy(*type_, at(row));
+  for (Row row = first; row < end; ++row) type_->lifetime.destroy(*type_, at(row));
 }
 
 void Column::construct(Row first, Row count) noexcept {

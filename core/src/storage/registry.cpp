@@ -25,7 +25,13 @@ Error name_clash(std::string_view name, const ComponentType& first, const Compon
 }  // namespace
 
 Component::Component(const ComponentType& descriptor, Allocator& allocator)
-    : type{descriptor}, column_index{allocator}, tables{allocator}, resource_room{descriptor, allocator} {
+    : type{descriptor},
+      column_index{allocator},
+      mark_index{allocator},
+      mirror_sums{allocator},
+      tables{allocator},
+      resource_room{descriptor, allocator} {
+  if (type.value != nullptr) field_plan.emplace(*type.value);
   if (type.sparse) sparse = std::make_unique<SparseSet>(type, *this, allocator);
 }
 
@@ -51,6 +57,8 @@ Keeper* Component::mirror() const noexcept {
 
 void Component::make_room_for_table(std::size_t id_count) {
   reserve_for(tables, table_count + 1);
+  if (mark_index.size() < id_count) mark_index.resize(id_count);
+  marks = mark_index;
   if (column_index.size() < id_count) column_index.resize(id_count);
   columns = column_index;
 }
@@ -60,6 +68,9 @@ void Component::shrink(std::size_t cell_count) {
   while (id_count != 0 && column_index[id_count - 1] == nullptr) --id_count;
   shrink_to(column_index, id_count);
   columns = column_index;
+  shrink_to(mark_index, id_count);
+  marks = mark_index;
+  shrink_to(mirror_sums, cell_count / Directory::page_size);
   shrink_capacity_to(tables, table_count);
   if (sparse) sparse->shrink(cell_count);
   if (changes) changes->shrink(cell_count);
@@ -69,11 +80,13 @@ void Component::shrink(std::size_t cell_count) {
 
 void Component::clear_resource() noexcept {
   resource = nullptr;
+  resource_mark.lend(brief_loan);
   resource_room.clear();
 }
 
 void* Component::make_resource_room() {
   resource_room.make_room(1);
+  resource_mark.lend(brief_loan);
   return resource = resource_room.append();
 }
 
@@ -132,17 +145,53 @@ Component& Registry::add(const ComponentType& type, std::unique_ptr<Keeper> keep
   auto made = std::make_unique<Component>(type, allocators_->components);
   Names names = names_for(type, keeper.get());
   if (keeper) make_room_for_keeper(*made);
-  reserve_for(sparse_, sparse_.size() + 1);
+  if (type.sparse) make_room_for_sparse();
   reserve_for(components_, components_.size() + 1);
   view_->types.add(type, *made);
 
   // Nothing below throws, or a type could be half known.
   Component& component = *components_.emplace_back(std::move(made));
   component.index = components_.size() - 1;
-  if (type.sparse) sparse_.insert(std::ranges::upper_bound(sparse_, &component, NameOrder{}), &component);
+  if (type.sparse) add_sparse(component);
   stable_names_.merge(names);
   if (keeper) attach(component, std::move(keeper));
   return component;
+}
+
+void Registry::make_room_for_sparse() {
+  reserve_for(sparse_, sparse_.size() + 1);
+  reserve_for(sparse_as_met_, sparse_.size() + 1);
+  if (sparse_.size() != few_sparse_types) return;
+  for (const Component* component : sparse_)
+    sparse_filter_.resize(std::max(sparse_filter_.size(), component->sparse->index().cell_count()));
+}
+
+void Registry::add_sparse(Component& component) noexcept {
+  const std::size_t joined = has_sparse_filter() ? sparse_.size() : 0;
+  sparse_.insert(std::ranges::upper_bound(sparse_, &component, NameOrder{}), &component);
+  sparse_as_met_.push_back(&component);
+  if (!has_sparse_filter()) return;
+  for (std::size_t at = joined; at < sparse_as_met_.size(); ++at) {
+    SparseSet& set = *sparse_as_met_[at]->sparse;
+    set.index().join(sparse_filter_, std::uint64_t{1} << at % 64, set.cells());
+  }
+}
+
+void Registry::forget_sparse(std::span<const Cell> doomed) noexcept {
+  if (!has_sparse_filter()) {
+    for (const Component* component : sparse_) component->sparse->forget(doomed);
+    return;
+  }
+  for (const Cell cell : doomed) {
+    if (static_cast<std::size_t>(cell) >= sparse_filter_.size()) continue;
+    for_each_sparse(cell, [cell](const Component& component) { component.sparse->forget({&cell, 1}); });
+    sparse_filter_[static_cast<std::size_t>(cell)] = 0;
+  }
+}
+
+void Registry::shrink(std::size_t cell_count) {
+  for (const auto& component : components_) component->shrink(cell_count);
+  shrink_to(sparse_filter_, cell_count);
 }
 
 Registry::Names Registry::names_for(const ComponentType& type, const Keeper* keeper) {

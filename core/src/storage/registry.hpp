@@ -8,13 +8,16 @@
 #include <tock/core/detail/column.hpp>
 #include "../changes/change_log.hpp"
 #include "../changes/event_queue.hpp"
+#include "../types/field_plan.hpp"
 #include "allocators.hpp"
 #include "sparse_set.hpp"
 
 #include <array>
+#include <bit>
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -40,6 +43,9 @@ struct Component : Storage {
 
   [[nodiscard]] std::size_t holder_count() const noexcept;
 
+  /// Null if the type has no field list.
+  [[nodiscard]] const FieldPlan* fields() const noexcept { return field_plan ? &*field_plan : nullptr; }
+
   /// The keeper of its mirror, or null.
   [[nodiscard]] Keeper* mirror() const noexcept;
 
@@ -63,6 +69,11 @@ struct Component : Storage {
   const ComponentType& type;
   std::size_t index = 0;            ///< Among the registry's components.
   Vector<std::byte*> column_index;  ///< What `columns` shows.
+  Vector<ChunkMark*> mark_index;    ///< What `marks` shows.
+  std::uint64_t rows_version = 0;   ///< What `TableSet::count_resized` gave when one of its tables was last resized.
+  std::optional<FieldPlan> field_plan;
+  CachedSum resource_sum;
+  Vector<CachedSum> mirror_sums;    ///< By page of cells.
   Vector<Table*> tables;            ///< Those in `TableSet::in_order` that have it.
   std::size_t table_count = 0;      ///< All that have it, for which `tables` has room.
   bool lists_spare_tables = false;  ///< Only while `TableSet` takes those out.
@@ -93,7 +104,8 @@ struct KeptComponent {
 /// The component types of one world. It learns of a C++ type when that is first written, watched or scheduled.
 class Registry {
  public:
-  Registry(WorldView& view, WorldAllocators& allocators) : view_{&view}, allocators_{&allocators} {}
+  Registry(WorldView& view, WorldAllocators& allocators)
+      : view_{&view}, allocators_{&allocators}, sparse_filter_{allocators.components} {}
 
   /// Null if the world has not met the type.
   [[nodiscard]] Component* find(const ComponentType& type) const noexcept;
@@ -119,6 +131,26 @@ class Registry {
   /// In name order.
   [[nodiscard]] std::span<Component* const> sparse() const noexcept { return sparse_; }
 
+  /// Calls `visit(component)` for each sparse component that the entity has, in no fixed order.
+  template <class Visit>
+  TOCK_DETAIL_INLINE void for_each_sparse(Cell cell, const Visit& visit) const {
+    if (!has_sparse_filter()) {
+      for (Component* component : sparse_) {
+        if (component->sparse->has(cell)) visit(*component);
+      }
+      return;
+    }
+    const auto index = static_cast<std::size_t>(cell);
+    for (std::uint64_t bits = index < sparse_filter_.size() ? sparse_filter_[index] : 0; bits != 0; bits &= bits - 1) {
+      for (auto at = static_cast<std::size_t>(std::countr_zero(bits)); at < sparse_as_met_.size(); at += 64) {
+        if (sparse_as_met_[at]->sparse->has(cell)) visit(*sparse_as_met_[at]);
+      }
+    }
+  }
+  /// Takes despawned entities out of all sparse storage.
+  void forget_sparse(std::span<const Cell> doomed) noexcept;
+  void shrink(std::size_t cell_count);
+
   /// Those that have a change log.
   [[nodiscard]] std::span<Component* const> tracked() const noexcept { return tracked_; }
   /// Starts the component's change log, in which all that have it count as just added. Plans must be cleared.
@@ -131,6 +163,12 @@ class Registry {
  private:
   using Names = std::map<std::string_view, const ComponentType*>;
 
+  /// Up to this many sparse types, asking each of them is as quick as a filter.
+  static constexpr std::size_t few_sparse_types = 8;
+
+  [[nodiscard]] bool has_sparse_filter() const noexcept { return sparse_.size() > few_sparse_types; }
+  void make_room_for_sparse();
+  void add_sparse(Component& component) noexcept;
   [[nodiscard]] Result<void> check_name(std::string_view name, const ComponentType& type) const;
   Component& add(const ComponentType& type, std::unique_ptr<Keeper> keeper);
   [[nodiscard]] static Names names_for(const ComponentType& type, const Keeper* keeper);
@@ -139,10 +177,12 @@ class Registry {
 
   WorldView* view_;
   WorldAllocators* allocators_;
+  SparseFilter sparse_filter_;
   std::vector<std::unique_ptr<Component>> components_;
   Names stable_names_;  ///< A mirror's is under its relation.
   std::vector<KeptComponent> keepers_;
   std::vector<Component*> sparse_;
+  std::vector<Component*> sparse_as_met_;  ///< The position picks the bit in the filter.
   std::vector<Component*> tracked_;
   std::vector<EventQueue*> queues_;
 };

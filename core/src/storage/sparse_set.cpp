@@ -9,17 +9,19 @@
 namespace tock::detail {
 
 void SparseSet::reallocate(Row capacity) {
+  // If a step fails, every part still has at least this much.
+  capacity_ = std::min(capacity_, capacity);
   cells_.reserve(capacity);
+  index_.reserve(0, capacity, cells_);
+  chunks_.reallocate(capacity);
+  storage_->sparse_marks = chunks_.marks(1);
   values_.reallocate(size(), capacity);
-  capacity_ = capacity;
   storage_->sparse_values = values_.data();
+  capacity_ = capacity;
 }
 
 void SparseSet::grow_index(Cell cell) {
-  const std::size_t size = align_up(index(cell) + 1, Directory::page_size);
-  reserve_for(rows_, size);
-  rows_.resize(size);
-  storage_->sparse_rows = rows_;
+  index_.reserve(align_up(static_cast<std::size_t>(cell) + 1, Directory::page_size), capacity_, cells_);
 }
 
 std::vector<Entity> SparseSet::entities(const Directory& directory) const {
@@ -39,6 +41,17 @@ void SparseSet::assign(std::span<const Cell> cells, std::byte* values) noexcept 
   take_values(size(), {values, values_.type().size()});
 }
 
+void SparseSet::restore_cells(std::span<const Cell> cells, const SavedVersions& versions) noexcept {
+  chunks_.for_each_difference(versions, 0, size(), [&](Row first, Row count) {
+    for (Row row = first; row < first + count; ++row) index_.erase(cells_[row]);
+  });
+  cells_.resize(cells.size());
+  chunks_.for_each_difference(versions, 0, size(), [&](Row first, Row count) {
+    for (Row row = first; row < first + count; ++row) index_.add(cells_[row] = cells[row], row);
+  });
+  chunks_.adopt(versions, size());
+}
+
 void SparseSet::forget(std::span<const Cell> doomed) noexcept {
   if (cells_.empty()) return;
   for (const Cell cell : doomed) {
@@ -54,15 +67,15 @@ void SparseSet::clear() noexcept {
 }
 
 void SparseSet::release() noexcept {
-  for (const Cell cell : cells_) rows_[index(cell)] = 0;
+  for (const Cell cell : cells_) index_.erase(cell);
   cells_.clear();
+  chunks_.note_cleared();
 }
 
 void SparseSet::shrink(std::size_t cell_count) {
   reallocate(size());
   shrink_to(cells_, size());
-  shrink_to(rows_, cells_.empty() ? 0 : cell_count);
-  storage_->sparse_rows = rows_;
+  index_.shrink(cell_count, cells_);
 }
 
 }  // namespace tock::detail

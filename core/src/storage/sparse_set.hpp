@@ -5,6 +5,8 @@
 
 #include "../support/assert.hpp"
 #include "move_values.hpp"
+#include "row_chunks.hpp"
+#include "sparse_index.hpp"
 
 #include <algorithm>
 #include <array>
@@ -23,14 +25,23 @@ inline constexpr Row batch_rows = 256;
 class SparseSet {
  public:
   SparseSet(const ComponentType& type, Storage& storage, Allocator& allocator) noexcept
-      : storage_{&storage}, rows_{allocator}, cells_{allocator}, values_{type, allocator} {}
+      : storage_{&storage},
+        index_{storage, allocator},
+        cells_{allocator},
+        values_{type, allocator},
+        chunks_{1, allocator} {}
   SparseSet(const SparseSet&) = delete;
   SparseSet& operator=(const SparseSet&) = delete;
   ~SparseSet() { clear(); }
 
   /// In iteration order.
   [[nodiscard]] std::span<const Cell> cells() const noexcept { return cells_; }
-  [[nodiscard]] bool has(Cell cell) const noexcept { return index(cell) < rows_.size() && rows_[index(cell)] != 0; }
+  [[nodiscard]] bool has(Cell cell) const noexcept { return index_.find(cell) != 0; }
+  [[nodiscard]] Row size() const noexcept { return static_cast<Row>(cells_.size()); }
+  [[nodiscard]] Column& values() noexcept { return values_; }
+  [[nodiscard]] RowChunks& chunks() noexcept { return chunks_; }
+  [[nodiscard]] SparseIndex& index() noexcept { return index_; }
+  [[nodiscard]] const SparseIndex& index() const noexcept { return index_; }
 
   [[nodiscard]] std::vector<Entity> entities(const Directory& directory) const;
 
@@ -39,33 +50,37 @@ class SparseSet {
   /// Replaces all that it has, and relocates the values.
   void assign(std::span<const Cell> cells, std::byte* values) noexcept;
 
+  /// Takes the holders and versions of a state, once the column has its values. There must be room.
+  void restore_cells(std::span<const Cell> cells, const SavedVersions& versions) noexcept;
+
   /// Makes room for `count` more values.
   void reserve(Row count) {
     if (count > capacity_ - size()) reallocate(std::max(2 * capacity_, size() + count));
   }
   /// Makes room in the index.
   void cover(Cell cell) {
-    if (index(cell) >= rows_.size()) grow_index(cell);
+    if (!index_.covers(cell)) grow_index(cell);
   }
 
   TOCK_DETAIL_INLINE void add(Cell cell) noexcept {
-    TOCK_ASSERT(index(cell) < rows_.size() && rows_[index(cell)] == 0 && size() < capacity_);
+    TOCK_ASSERT(index_.covers(cell) && !has(cell) && size() < capacity_);
+    index_.add(cell, size());
     cells_.push_back(cell);
-    rows_[index(cell)] = size();
   }
   void take_values(Row count, Strided values) noexcept { detail::take_values(values_, size() - count, count, values); }
   void construct_values(Row count) noexcept { values_.construct(size() - count, count); }
 
-  void overwrite(Cell cell) noexcept { pending_[pending_count_++] = rows_[index(cell)] - 1; }
+  void overwrite(Cell cell) noexcept { chunks_.note_written(pending_[pending_count_++] = index_.find(cell) - 1); }
   void overwrite_values(Strided values) noexcept { detail::overwrite_values(values_, take_pending(), values); }
 
   void drop(Cell cell) noexcept {
     TOCK_ASSERT(has(cell) && pending_count_ < batch_rows);
-    const Row row = pending_[pending_count_++] = rows_[index(cell)] - 1;
+    const Row row = pending_[pending_count_++] = index_.find(cell) - 1;
     cells_[row] = cells_.back();
-    rows_[index(cells_.back())] = row + 1;
-    rows_[index(cell)] = 0;
+    index_.move(cells_.back(), row);
+    index_.erase(cell);
     cells_.pop_back();
+    chunks_.note_dropped(row, size());
   }
   void erase_values() noexcept {
     const Row used = size() + pending_count_;
@@ -80,16 +95,15 @@ class SparseSet {
   void shrink(std::size_t cell_count);
 
  private:
-  static std::size_t index(Cell cell) noexcept { return static_cast<std::size_t>(cell); }
-  [[nodiscard]] Row size() const noexcept { return static_cast<Row>(cells_.size()); }
   std::span<const Row> take_pending() noexcept { return {pending_.data(), std::exchange(pending_count_, 0)}; }
   void reallocate(Row capacity);
   void grow_index(Cell cell);
 
   Storage* storage_;
-  Vector<Row> rows_;
+  SparseIndex index_;
   Vector<Cell> cells_;
   Column values_;
+  RowChunks chunks_;
   Row capacity_ = 0;
   Row pending_count_ = 0;
   std::array<Row, batch_rows> pending_{};

@@ -9,6 +9,17 @@ WorldView::WorldView(Allocator& for_entities, Allocator& for_side_storage)
       cells{Internals::make<Cells>(directory, for_side_storage)},
       write_marks{for_side_storage} {}
 
+void* WorldView::find_value(const Storage& storage, Entity entity, std::size_t size) const noexcept {
+  if (storage.sparse_values != nullptr) return storage.sparse_value(directory.find(entity), size);
+  const Record record = directory.locate(entity);
+  std::byte* const column = storage.column(record.table());
+  return column != nullptr ? column + record.row() * size : nullptr;
+}
+
+void WorldView::touch_value(const Storage& storage, Entity entity, Stamp now, Loan loan) const noexcept {
+  touch_cell(storage, cell_of_living(entity), now, loan);
+}
+
 Store::Store(Allocator* source)
     : AllocatorOwner{std::make_shared<WorldAllocators>(source)},
       WorldView{allocators->entities, allocators->side_storage} {}
@@ -16,11 +27,10 @@ Store::Store(Allocator* source)
 std::span<Component* const> Store::components_of(Cell cell, std::vector<Component*>& merged) const {
   const std::span<Component* const> in_table = tables[directory.record(cell).table()].components();
   merged.clear();
-  for (Component* component : registry.sparse()) {
-    if (!component->sparse->has(cell)) continue;
+  registry.for_each_sparse(cell, [&](Component& component) {
     if (merged.empty()) merged.assign(in_table.begin(), in_table.end());
-    merged.insert(std::ranges::upper_bound(merged, component, NameOrder{}), component);
-  }
+    merged.insert(std::ranges::upper_bound(merged, &component, NameOrder{}), &component);
+  });
   return merged.empty() ? in_table : merged;
 }
 

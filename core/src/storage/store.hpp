@@ -29,15 +29,14 @@ struct Store : AllocatorOwner, WorldView {
   /// Why an entity has no value of a type.
   [[nodiscard]] Error why_absent(Entity entity, const ComponentType& type) const;
 
-  /// Makes sure that every cell of a directory has a write mark.
-  void cover_marks(const Directory& all) {
-    if (write_marks.size() < all.cell_count()) write_marks.resize(all.cell_count());
+  /// Makes sure that every cell has a write mark.
+  void cover_marks() {
+    if (write_marks.size() < directory.cell_count()) write_marks.resize(directory.cell_count());
   }
 
   World* owner = nullptr;
   Registry registry{*this, *allocators};
   TableSet tables{allocators->components};
-  std::uint64_t structure_version = 0;  ///< Changes whenever a table's size or place in memory may have.
 };
 
 }  // namespace tock::detail

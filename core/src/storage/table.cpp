@@ -1,5 +1,6 @@
 #include "table.hpp"
 
+#include "../support/scope_exit.hpp"
 #include "table_set.hpp"
 
 #include <algorithm>
@@ -18,7 +19,8 @@ bool precedes(std::span<Component* const> left, std::span<Component* const> righ
 }
 
 Table::Table(TableSet& set, std::span<Component* const> components, Allocator& allocator)
-    : ids_{id_type, allocator},
+    : chunks_{components.size(), allocator},
+      ids_{id_type, allocator},
       columns_{allocator},
       components_{components.begin(), components.end(), allocator},
       set_{&set} {
@@ -34,34 +36,48 @@ Table::~Table() {
 
 void Table::destroy_values() noexcept {
   publish_columns(false);
-  for (Column& column : columns_) column.destroy_all(size_);
+  clear();
+}
+
+void Table::clear() noexcept {
+  for (Column& column : columns_) column.destroy_all(rows_.size);
+  chunks_.note_cleared();
   set_size(0);
 }
 
-void Table::assign_ids(std::span<const Entity> entities) noexcept {
-  for (Column& column : columns_) column.destroy_all(size_);
+void Table::restore_ids(std::span<const Entity> entities, const SavedVersions& versions) noexcept {
   set_size(static_cast<Row>(entities.size()));
-  std::ranges::copy(entities, ids());
+  chunks_.for_each_difference(versions, 0, rows_.size,
+                              [&](Row first, Row count) { std::copy_n(&entities[first], count, ids() + first); });
+  chunks_.adopt(versions, rows_.size);
 }
 
 void Table::rewrite_records(Directory& directory) const noexcept {
-  for (Row row = 0; row < size_; ++row) directory.move(ids()[row], id_, row);
+  for (Row row = 0; row < rows_.size; ++row) directory.move(ids()[row], rows_.table, row);
 }
 
 void Table::set_size(Row size) noexcept {
   TOCK_ASSERT(size <= capacity_);
-  if (size_ == 0 && size != 0) note_filled();
-  if (size_ != 0 && size == 0) note_emptied();
-  size_ = size;
+  if (rows_.size == 0 && size != 0) note_filled();
+  if (rows_.size != 0 && size == 0) note_emptied();
+  if (size != rows_.size) note_resized();
+  rows_.size = size;
+}
+
+void Table::join_resized_list() noexcept {
+  is_in_resized_list_ = true;
+  set_->resized_.push_back(this);
 }
 
 void Table::note_filled() noexcept { set_->note_filled(*this); }
 void Table::note_emptied() noexcept { set_->note_emptied(); }
 
 void Table::publish_columns(bool present) noexcept {
-  if (id_ == no_table) return;
-  for (std::size_t i = 0; i < columns_.size(); ++i)
-    components_[i]->column_index[id_] = present ? columns_[i].data() : nullptr;
+  if (rows_.table == no_table) return;
+  for (std::size_t i = 0; i < columns_.size(); ++i) {
+    components_[i]->column_index[rows_.table] = present ? columns_[i].data() : nullptr;
+    components_[i]->mark_index[rows_.table] = present ? chunks_.marks(1 + i) : nullptr;
+  }
 }
 
 Column* Table::column(const Component& component) noexcept {
@@ -79,20 +95,22 @@ void Table::note_hooks() noexcept {
 }
 
 Row Table::grow(Row wanted) {
-  const Row granted = std::min(wanted, max_rows - size_);
-  if (granted <= capacity_ - size_) return granted;
-  reallocate(std::clamp(2 * capacity_, size_ + granted, max_rows));
+  const Row granted = std::min(wanted, max_rows - rows_.size);
+  if (granted <= capacity_ - rows_.size) return granted;
+  reallocate(std::clamp(2 * capacity_, rows_.size + granted, max_rows));
   return granted;
 }
 
 void Table::reallocate(Row capacity) {
   // If a column fails to move, every column still has at least this much.
   capacity_ = std::min(capacity_, capacity);
-  ids_.reallocate(size_, capacity);
-  for (std::size_t i = 0; i < columns_.size(); ++i) {
-    columns_[i].reallocate(size_, capacity);
-    if (id_ != no_table) components_[i]->column_index[id_] = columns_[i].data();
-  }
+  const ScopeExit publish{[this] {
+    rows_.entities = ids();
+    publish_columns(true);
+  }};
+  chunks_.reallocate(capacity);
+  ids_.reallocate(rows_.size, capacity);
+  for (Column& column : columns_) column.reallocate(rows_.size, capacity);
   capacity_ = capacity;
 }
 

@@ -5,6 +5,7 @@
 
 #include "../support/assert.hpp"
 #include "registry.hpp"
+#include "row_chunks.hpp"
 
 #include <span>
 #include <utility>
@@ -27,14 +28,17 @@ class Table {
   /// For the end of the world, which must call it.
   void destroy_values() noexcept;
 
-  [[nodiscard]] TableId id() const noexcept { return id_; }
-  [[nodiscard]] Row size() const noexcept { return size_; }
+  [[nodiscard]] TableId id() const noexcept { return rows_.table; }
+  [[nodiscard]] Row size() const noexcept { return rows_.size; }
   /// How many more rows fit without moving any.
-  [[nodiscard]] Row room() const noexcept { return capacity_ - size_; }
+  [[nodiscard]] Row room() const noexcept { return capacity_ - rows_.size; }
   [[nodiscard]] const Entity* entities() const noexcept { return ids(); }
   [[nodiscard]] std::span<Component* const> components() const noexcept { return components_; }
   [[nodiscard]] std::span<Column> columns() noexcept { return columns_; }
-  [[nodiscard]] bool has(const Component& component) const noexcept { return component.column(id_) != nullptr; }
+  [[nodiscard]] const TableRows& rows() const noexcept { return rows_; }
+  /// They are no part of the state, so even a checksum may settle them.
+  [[nodiscard]] RowChunks& chunks() const noexcept { return chunks_; }
+  [[nodiscard]] bool has(const Component& component) const noexcept { return component.column(rows_.table) != nullptr; }
 
   /// Null if the table lacks the component.
   [[nodiscard]] Column* column(const Component& component) noexcept;
@@ -50,33 +54,37 @@ class Table {
   /// Makes room for `wanted` more rows, and returns for how many there is room: fewer only at the limit.
   [[nodiscard]] Row reserve(Row wanted) { return wanted <= room() ? wanted : grow(wanted); }
 
-  void shrink() { reallocate(size_); }
+  void shrink() { reallocate(rows_.size); }
 
-  /// Replaces the ids, and destroys the values. There must be room, and the caller then fills the columns.
-  void assign_ids(std::span<const Entity> entities) noexcept;
+  /// Destroys all values, and leaves the records as they are.
+  void clear() noexcept;
+  /// Takes the ids and versions of a state, once the columns have its values. There must be room.
+  void restore_ids(std::span<const Entity> entities, const SavedVersions& versions) noexcept;
 
   /// Points the records of its entities at this table, after the table got another id than they name.
   void rewrite_records(Directory& directory) const noexcept;
 
   /// Appends a reserved row, and returns the entity's new record.
   [[nodiscard]] TOCK_DETAIL_INLINE Record add_row(Entity entity) noexcept {
-    TOCK_ASSERT(size_ < capacity_);
-    if (size_ == 0) [[unlikely]]
+    TOCK_ASSERT(rows_.size < capacity_);
+    if (rows_.size == 0) [[unlikely]]
       note_filled();
-    ids()[size_] = entity;
-    return Record{entity, id_, size_++};
+    note_resized();
+    ids()[rows_.size] = entity;
+    return Record{entity, rows_.table, rows_.size++};
   }
 
   /// Writes ids into reserved rows, which count only once they are kept.
   class Appender {
    public:
-    explicit Appender(Table& table) noexcept : table_{&table}, ids_{table.ids()}, id_{table.id_}, next_{table.size_} {}
+    explicit Appender(Table& table) noexcept
+        : table_{&table}, ids_{table.ids()}, id_{table.id()}, next_{table.size()} {}
 
     [[nodiscard]] Record stage(Entity entity) noexcept {
       ids_[next_] = entity;
       return Record{entity, id_, next_++};
     }
-    void keep(Row count) const noexcept { table_->set_size(table_->size_ + count); }
+    void keep(Row count) const noexcept { table_->set_size(table_->size() + count); }
 
    private:
     Table* table_;
@@ -87,11 +95,13 @@ class Table {
 
   /// Fills the row from the last one. The caller then rewrites the record of the entity that left.
   TOCK_DETAIL_INLINE void drop_row(Row row, Directory& directory) noexcept {
-    TOCK_ASSERT(row < size_);
-    const Row last = --size_;
+    TOCK_ASSERT(row < rows_.size);
+    const Row last = --rows_.size;
+    chunks_.note_dropped(row, last);
+    note_resized();
     if (row != last) {
       const Entity moved = ids()[row] = ids()[last];
-      directory.move(moved, id_, row);
+      directory.move(moved, rows_.table, row);
     } else if (last == 0) {
       note_emptied();
     }
@@ -103,6 +113,11 @@ class Table {
 
   [[nodiscard]] Entity* ids() const noexcept { return reinterpret_cast<Entity*>(ids_.data()); }
   void set_size(Row size) noexcept;
+  TOCK_DETAIL_INLINE void note_resized() noexcept {
+    if (!is_in_resized_list_) [[unlikely]]
+      join_resized_list();
+  }
+  void join_resized_list() noexcept;
   void note_filled() noexcept;
   void note_emptied() noexcept;
   /// Tells its components where their columns are, or that there are none.
@@ -110,9 +125,11 @@ class Table {
   Row grow(Row wanted);
   void reallocate(Row capacity);
 
-  TableId id_ = no_table;
-  Row size_ = 0;
+  TableRows rows_;
   Row capacity_ = 0;
+  bool is_in_resized_list_ = false;
+  mutable RowChunks chunks_;
+  Row counted_size_ = 0;  ///< When its set last counted the resized tables.
   std::uint32_t first_watched_ = 0;
   std::uint32_t watched_count_ = 0;
   bool is_listed_ = false;

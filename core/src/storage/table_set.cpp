@@ -29,7 +29,12 @@ void TableSet::Delete::operator()(Table* table) const noexcept {
 }
 
 TableSet::TableSet(Allocator& allocator)
-    : allocator_{&allocator}, by_id_{allocator}, all_{allocator}, listed_{allocator}, newly_filled_{allocator} {}
+    : allocator_{&allocator},
+      by_id_{allocator},
+      all_{allocator},
+      listed_{allocator},
+      newly_filled_{allocator},
+      resized_{allocator} {}
 
 Table* TableSet::find(std::span<Component* const> components, TableId likely) const noexcept {
   const auto matches = [components](const Table* table) {
@@ -45,7 +50,7 @@ TableSet::Owned TableSet::make(std::span<Component* const> components) {
   const std::size_t count = made_ + 1;
   const std::size_t id_count = std::min<std::size_t>(count, max_tables) + 1;
   if (by_id_.size() < id_count) by_id_.resize(id_count);
-  for (Vector<Table*>* list : {&all_, &listed_, &newly_filled_}) reserve_for(*list, count);
+  for (Vector<Table*>* list : {&all_, &listed_, &newly_filled_, &resized_}) reserve_for(*list, count);
   for (Component* component : components) component->make_room_for_table(id_count);
 
   StdAllocator<Table> memory{*allocator_};
@@ -62,7 +67,7 @@ Table& TableSet::add(Owned table) noexcept {
   TOCK_ASSERT(!is_full() && table->size() == 0 && find(table->components()) == nullptr);
   while (by_id_[lowest_free_id_] != nullptr) ++lowest_free_id_;
   Table& added = *(by_id_[lowest_free_id_] = std::move(table));
-  added.id_ = lowest_free_id_;
+  added.rows_.table = lowest_free_id_;
   added.publish_columns(true);
   insert_in_order(all_, added);
   return added;
@@ -73,7 +78,19 @@ bool TableSet::needs_recycling() const noexcept {
   return is_full() ? spares != 0 : spares > std::max(limits.spares, in_use_);
 }
 
+std::uint64_t TableSet::count_resized() noexcept {
+  for (Table* table : resized_) {
+    table->is_in_resized_list_ = false;
+    if (std::exchange(table->counted_size_, table->size()) == table->size()) continue;
+    ++rows_version_;
+    for (Component* component : table->components()) component->rows_version = rows_version_;
+  }
+  resized_.clear();
+  return rows_version_;
+}
+
 void TableSet::recycle() noexcept {
+  static_cast<void>(count_resized());
   unlist_spares();
   const auto goes = [](const Table* table) { return is_recyclable(*table); };
   std::erase_if(newly_filled_, goes);
@@ -105,6 +122,8 @@ void TableSet::relist() noexcept {
 
 void TableSet::list(Table& table) noexcept {
   ++order_version_;
+  if (recently_listed_count_ == recently_listed_.size()) recently_listed_count_ = 0;
+  recently_listed_[recently_listed_count_++] = &table;
   table.is_listed_ = true;
   insert_in_order(listed_, table);
   for (Component* component : table.components()) insert_in_order(component->tables, table);
@@ -112,6 +131,7 @@ void TableSet::list(Table& table) noexcept {
 
 void TableSet::unlist_spares() noexcept {
   ++order_version_;
+  recently_listed_count_ = 0;
   const auto is_spare = [](const Table* table) { return table->size() == 0; };
   // Two passes, so that each component's list is gone through once.
   for (const Table* table : listed_) {
@@ -133,9 +153,9 @@ void TableSet::shrink(Directory& directory) {
   TableId next = no_table + 1;
   for (Owned& table : by_id_) {
     if (table == nullptr) continue;
-    if (table->id_ != next) {
+    if (table->rows_.table != next) {
       table->publish_columns(false);
-      table->id_ = next;
+      table->rows_.table = next;
       table->publish_columns(true);
       table->rewrite_records(directory);
       by_id_[next] = std::move(table);
@@ -144,7 +164,7 @@ void TableSet::shrink(Directory& directory) {
   }
   by_id_.resize(next);
   by_id_.shrink_to_fit();
-  for (Vector<Table*>* list : {&all_, &listed_, &newly_filled_}) shrink_capacity_to(*list, all_.size());
+  for (Vector<Table*>* list : {&all_, &listed_, &newly_filled_, &resized_}) shrink_capacity_to(*list, all_.size());
   for (Table* table : all_) table->shrink();
 }
 

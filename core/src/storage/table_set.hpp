@@ -2,7 +2,9 @@
 
 #include "table.hpp"
 
+#include <array>
 #include <memory>
+#include <optional>
 #include <span>
 
 namespace tock::detail {
@@ -32,6 +34,15 @@ class TableSet {
   [[nodiscard]] std::span<Table* const> in_order() const noexcept { return listed_; }
   /// Changes whenever `in_order` does.
   [[nodiscard]] std::uint64_t order_version() const noexcept { return order_version_; }
+  /// The tables that have joined `in_order` since it had that version. Null if any have left, or it is too long ago.
+  [[nodiscard]] std::optional<std::span<Table* const>> listed_since(std::uint64_t version) const noexcept {
+    if (order_version_ - version > recently_listed_count_) return std::nullopt;
+    return std::span{recently_listed_}
+        .first(recently_listed_count_)
+        .last(static_cast<std::size_t>(order_version_ - version));
+  }
+  /// A number that changes whenever the size of a table has. It also brings each component's `rows_version` up to date.
+  [[nodiscard]] std::uint64_t count_resized() noexcept;
   /// In iteration order, with all the spare ones.
   [[nodiscard]] std::span<Table* const> all() const noexcept { return all_; }
   [[nodiscard]] std::size_t in_use() const noexcept { return in_use_; }
@@ -48,7 +59,9 @@ class TableSet {
   /// Whether spare tables should go before another table is added.
   [[nodiscard]] bool needs_recycling() const noexcept;
   /// Whether `recycle` would destroy it.
-  [[nodiscard]] static bool is_recyclable(const Table& table) noexcept { return table.size_ == 0 && table.pins_ == 0; }
+  [[nodiscard]] static bool is_recyclable(const Table& table) noexcept {
+    return table.rows_.size == 0 && table.pins_ == 0;
+  }
   /// Destroys the spare tables that are not pinned. Plans must have forgotten them.
   void recycle() noexcept;
 
@@ -84,6 +97,10 @@ class TableSet {
   Vector<Table*> all_;
   Vector<Table*> listed_;
   Vector<Table*> newly_filled_;  ///< Those that have been filled since `update_order`, and are not listed.
+  Vector<Table*> resized_;       ///< Those that have gained or lost rows since `count_resized`.
+  std::uint64_t rows_version_ = 0;
+  std::array<Table*, 64> recently_listed_{};
+  std::size_t recently_listed_count_ = 0;
   std::size_t in_use_ = 0;
   TableId lowest_free_id_ = no_table + 1;  ///< No id below it is free.
   std::uint64_t order_version_ = 0;

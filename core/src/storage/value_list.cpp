@@ -1,6 +1,9 @@
 #include <tock/core/detail/value_list.hpp>
 #include <tock/core/result.hpp>
 
+#include "../support/assert.hpp"
+#include "../types/field_plan.hpp"
+
 #include <algorithm>
 #include <string>
 
@@ -12,6 +15,27 @@ void ValueList::assign(const std::byte* values, Row count) {
   // Relocating a plain value leaves the original as it is.
   if (type().lifetime.relocate == nullptr) return append(const_cast<std::byte*>(values), count);
   for (; size_ < count; ++size_) type().lifetime.copy(type(), at(size_), values + size_ * type().size());
+}
+
+void ValueList::copy_rows(const std::byte* all, Row first, Row count, const FieldPlan* fields) {
+  TOCK_ASSERT(first <= size_);
+  const Lifetime& lifetime = type().lifetime;
+  const Row end = first + count;
+  if (end > size_) make_room(end - size_);
+  if (lifetime.relocate == nullptr) {
+    values_.take(first, count, {const_cast<std::byte*>(all) + first * lifetime.size, lifetime.size});
+    size_ = std::max(size_, end);
+    return;
+  }
+  for (Row row = first; row < std::min(end, size_); ++row) {
+    const std::byte* const value = all + row * lifetime.size;
+    if (fields != nullptr && fields->are_same(at(row), value)) continue;
+    // The copy is made past the end, so that a throw leaves no gap.
+    make_room(1);
+    lifetime.copy(type(), at(size_), value);
+    values_.overwrite({&row, 1}, {at(size_), 0});
+  }
+  for (; size_ < end; ++size_) lifetime.copy(type(), at(size_), all + size_ * lifetime.size);
 }
 
 void ValueList::grow(std::size_t count) {

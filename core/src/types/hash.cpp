@@ -1,14 +1,13 @@
 #include <tock/core/hash.hpp>
 
 #include "encode.hpp"
+#include "fixed_copy.hpp"
 #include "row_hash.hpp"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include <algorithm>
-#include <array>
-#include <cstring>
 
 static_assert(XXH_VERSION_NUMBER >= 800, "Tock needs xxHash 0.8 or later, since XXH3 gave other hashes before");
 
@@ -37,30 +36,6 @@ std::string stable_bytes(const ValueType& type, const void* value) {
 namespace detail {
 
 namespace {
-
-using Gather = void (*)(const RowPiece& piece, const char* from, std::size_t count, char* to,
-                        std::size_t row_size) noexcept;
-
-/// Copies in so many steps of a fixed size, which are a few moves each. The last may overlap the one before it. With
-/// zero `Steps`, it takes as many as are needed.
-template <std::size_t Step, std::size_t Steps>
-void gather(const RowPiece& piece, const char* from, std::size_t count, char* to, std::size_t row_size) noexcept {
-  const std::size_t last = piece.size - Step;
-  const std::size_t stride = piece.stride;
-  for (std::size_t i = 0; i < count; ++i, from += stride, to += row_size) {
-    for (std::size_t at = 0; Steps == 0 ? at < last : at < (Steps - 1) * Step; at += Step)
-      std::memcpy(to + at, from + at, Step);
-    std::memcpy(to + last, from + last, Step);
-  }
-}
-
-Gather gather_for(std::size_t size) noexcept {
-  if (size > 64) return &gather<16, 0>;
-  if (size >= 16) return std::array{&gather<16, 1>, &gather<16, 2>, &gather<16, 3>, &gather<16, 4>}[(size - 1) / 16];
-  if (size >= 8) return size == 8 ? &gather<8, 1> : &gather<8, 2>;
-  if (size >= 4) return size == 4 ? &gather<4, 1> : &gather<4, 2>;
-  return &gather<1, 0>;
-}
 
 /// XXH3 picks its way by the length. Here the compiler knows its range, so it picks once and hoists what the seed adds.
 template <std::size_t Least, std::size_t Most>
@@ -96,12 +71,23 @@ std::uint64_t sum_of_rows(std::span<const RowPiece> pieces, std::size_t count, s
     const std::size_t rows = std::min(block_rows, count - first);
     char* to = block.data();
     for (const RowPiece& piece : pieces) {
-      if (piece.size == 0) continue;
-      gather_for(piece.size)(piece, static_cast<const char*>(piece.first) + first * piece.stride, rows, to, row_size);
+      with_fixed_copy(piece.size, [to, rows, row_size, stride = piece.stride,
+                                   from = static_cast<const char*>(piece.first) + first * piece.stride](auto copy) {
+        for (std::size_t row = 0; row < rows; ++row) copy(to + row * row_size, from + row * stride);
+      });
       to += piece.size;
     }
     sum += sum_of_block(block.data(), row_size, rows, seed);
   }
+  return sum;
+}
+
+std::uint64_t sum_of_uneven_rows(const char* bytes, std::span<const std::size_t> ends,
+                                 std::span<const std::uint32_t> kinds, std::span<const std::uint64_t> seeds) noexcept {
+  std::uint64_t sum = 0;
+  std::size_t start = 0;
+  for (std::size_t row = 0; row < ends.size(); start = ends[row++])
+    sum += XXH3_64bits_withSeed(bytes + start, ends[row] - start, seeds[kinds[row]]);
   return sum;
 }
 

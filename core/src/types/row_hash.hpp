@@ -20,6 +20,11 @@ struct RowPiece {
 /// The sum of the hashes of `count` rows, each made of these pieces.
 [[nodiscard]] std::uint64_t sum_of_rows(std::span<const RowPiece> pieces, std::size_t count, std::uint64_t seed);
 
+/// The same for rows that lie one after the other. Each row's kind picks its seed.
+[[nodiscard]] std::uint64_t sum_of_uneven_rows(const char* bytes, std::span<const std::size_t> ends,
+                                               std::span<const std::uint32_t> kinds,
+                                               std::span<const std::uint64_t> seeds) noexcept;
+
 [[nodiscard]] std::uint64_t clock_term(std::uint64_t tick, std::uint64_t seed);
 [[nodiscard]] std::uint64_t resource_term(std::string_view name, std::string_view value) noexcept;
 /// Zero if the keeper saved nothing.

@@ -100,7 +100,7 @@ RuntimeType::RuntimeType(ComponentSpec spec) : spec_{std::move(spec)} {
     }
   }
   lifetime.size = align_up(lifetime.size, lifetime.alignment);
-  value_ = {.kind = Kind::record, .size = lifetime.size, .fields = fields_, .name = spec_.name};
+  value_ = {.kind = Kind::record, .size = lifetime.size, .fields = fields_, .name = spec_.name, .lists_all = true};
   type_ = {.name = spec_.name,
            .value = &value_,
            .sparse = spec_.sparse,

@@ -65,6 +65,8 @@ Result<void> mark_writes(World& world, const ComponentType& type) {
   });
 }
 
+void detail::snapshot_write_marks(World& world) noexcept { Engine::of(world).snapshots_write_marks = true; }
+
 bool marks_writes(const World& world, const ComponentType& type) noexcept {
   return Engine::of(world).types.find(type).marks_writes;
 }

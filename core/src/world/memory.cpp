@@ -52,7 +52,7 @@ Result<void> World::shrink() {
   detail::shrink_to(engine.write_marks, engine.directory.cell_count());
   engine.plans.shrink();
   engine.tables.shrink(engine.directory);
-  for (const auto& component : engine.registry.components()) component->shrink(engine.directory.cell_count());
+  engine.registry.shrink(engine.directory.cell_count());
   engine.despawner = detail::Despawner{engine};
   if (engine.command_layer) engine.command_layer->shrink();
   return {};

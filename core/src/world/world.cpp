@@ -187,7 +187,7 @@ Result<void*> World::edit(Entity entity, const ComponentType& type, const Permit
   }
   const void* const value = find(entity, type);
   if (value == nullptr) return why_absent(entity, type);
-  engine_->touch(engine_->types.find(type), entity, engine_->clock);
+  engine_->touch(engine_->types.find(type), entity, engine_->clock, engine_->structure_loan());
   note_edit(entity, type);
   return const_cast<void*>(value);
 }

@@ -6,8 +6,6 @@
 #include <array>
 #include <utility>
 
-#include <utility>
-
 namespace tock::detail {
 namespace {
 
@@ -126,6 +124,7 @@ std::size_t RelationKeeper::link_spawns(const Writes& writes) noexcept {
     append(cell, *source, *target);
 
     // Siblings tend to be spawned together, and are then chained to each other before the target hears of them.
+    // They are in the page that `append` has marked.
     const std::size_t eldest = done;
     while (++done < cells.size() && target_in(value += stride) == named) {
       const Cell previous = std::exchange(cell, source->next = cells[done]);
@@ -171,13 +170,15 @@ inline void RelationKeeper::fetch_neighbours(const Links& source) const noexcept
 }
 
 inline void RelationKeeper::append(Cell cell, Links& source, Links& target) noexcept {
+  links_.mark(cell);
+  links_.mark(source.target);
   source.next = Cell::none;
   if (target.first_source == Cell::none) {
     target.first_source = source.previous = cell;
   } else {
-    Links& first = links_[target.first_source];
+    Links& first = links_.edit(target.first_source);
     source.previous = first.previous;
-    links_[first.previous].next = cell;
+    links_.edit(first.previous).next = cell;
     first.previous = cell;
   }
   ++target.source_count;
@@ -193,8 +194,8 @@ bool RelationKeeper::move_before(Cell cell, Cell sibling) noexcept {
   source.target = target_cell;
   if (sibling == Cell::none) return append(cell, source, target), true;
 
-  Links& next = links_[sibling];
-  (target.first_source == sibling ? target.first_source : links_[next.previous].next) = cell;
+  Links& next = links_.edit(sibling);
+  (target.first_source == sibling ? target.first_source : links_.edit(next.previous).next) = cell;
   source.previous = std::exchange(next.previous, cell);
   source.next = sibling;
   ++target.source_count;
@@ -202,9 +203,10 @@ bool RelationKeeper::move_before(Cell cell, Cell sibling) noexcept {
 }
 
 inline void RelationKeeper::detach(Cell cell, Links& links) noexcept {
-  Links& target = links_[links.target];
-  links_[links.next != Cell::none ? links.next : target.first_source].previous = links.previous;
-  (target.first_source == cell ? target.first_source : links_[links.previous].next) = links.next;
+  links_.mark(cell);
+  Links& target = links_.edit(links.target);
+  links_.edit(links.next != Cell::none ? links.next : target.first_source).previous = links.previous;
+  (target.first_source == cell ? target.first_source : links_.edit(links.previous).next) = links.next;
   --target.source_count;
   links.target = Cell::none;
 }
@@ -221,6 +223,7 @@ void RelationKeeper::forget(std::span<const Cell> doomed) noexcept {
     for (; !doomed.empty() && count < leaving.size(); doomed = doomed.subspan(1)) {
       Links* const links = links_.find(doomed.front());
       if (links == nullptr) continue;
+      links_.mark(doomed.front());
       links->first_source = Cell::none;
       links->source_count = 0;
       // A list whose target dies too is dropped whole.

@@ -38,6 +38,7 @@ Result<void> use_transforms(World& world) {
   Result<void> done =
       world.require<Transform, GlobalTransform>().and_then([&] { return world.require<ChildOf, Transform>(); });
   for (const ComponentType* type : marked_types) done = done.and_then([&] { return mark_writes(world, *type); });
+  if (done) detail::snapshot_write_marks(world);
   return done.and_then(
       [&] { return after_apply(world, "tock.transforms", &propagate_transforms, &type_of<GlobalTransform>); });
 }

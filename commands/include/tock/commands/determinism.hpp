@@ -57,7 +57,8 @@ Result<DeterminismReport> check_determinism(const Callback<World&, Schedule&>& s
 /// the systems throw passes through.
 ///
 /// The error is that of a schedule that cannot run, or of a type that a log or a snapshot cannot hold. It is
-/// `broken_invariant` if `World::check_invariants` fails after a tick, or a `Sentinel` outlives its run.
+/// `broken_invariant` if `World::check_invariants` fails after a tick, a value changes without write access, or a
+/// `Sentinel` outlives its run.
 template <std::invocable<World&, Schedule&> SetUp, std::invocable<World&> BeforeTick>
 [[nodiscard]] Result<DeterminismReport> check_determinism(SetUp set_up, BeforeTick before_tick,
                                                           const DeterminismOptions& options = {}) {

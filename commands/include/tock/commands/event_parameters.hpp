@@ -2,6 +2,7 @@
 
 #include <tock/core/detail/internals.hpp>
 #include <tock/core/detail/parameter.hpp>
+#include <tock/core/detail/row_set.hpp>
 #include <tock/core/detail/shape.hpp>
 #include <tock/core/detail/value_list.hpp>
 #include <tock/core/events.hpp>
@@ -48,7 +49,8 @@ namespace detail {
 /// list.
 struct InboxIndex {
   EventSpan events;
-  std::span<const std::uint32_t> first_by_cell;
+  RowSet recipients;
+  const std::uint32_t* first = nullptr;  ///< By the bit of a recipient's row.
   const std::uint32_t* next = nullptr;
 };
 
@@ -124,22 +126,23 @@ struct SystemParam<Inbox<E>> : ParameterBase {
   static constexpr bool per_entity = true;
   static constexpr bool per_row = true;
   static constexpr bool systems_only = true;
+  static constexpr bool filters_rows = true;
   using Uses = TypeList<Use<const E, Reach::inbox>>;
 
   explicit SystemParam(const Site& site) noexcept
       : index{&site.context.state<InboxIndex>(type_of<E>, Reach::inbox)},
-        world{site.chunk.view},
-        entities{site.chunk.entities} {}
+        recipients{index->recipients.of(site.chunk.table)},
+        first{index->first + 64 * index->recipients.first_word(site.chunk.table)} {}
 
-  [[nodiscard]] std::uint32_t first(std::size_t row) const noexcept {
-    return index->first_by_cell[static_cast<std::size_t>(world->cell_of_living(entities[row]))];
+  [[nodiscard]] bool matches(std::size_t row) const noexcept {
+    return recipients.words != nullptr && (recipients.words[row / 64] >> row % 64 & 1U) != 0;
   }
-  [[nodiscard]] bool matches(std::size_t row) const noexcept { return first(row) != 0; }
-  [[nodiscard]] Inbox<E> get(std::size_t row) const noexcept { return Internals::make<Inbox<E>>(*index, first(row)); }
+  [[nodiscard]] std::size_t skip(std::size_t row, std::size_t end) const noexcept { return recipients.next(row, end); }
+  [[nodiscard]] Inbox<E> get(std::size_t row) const noexcept { return Internals::make<Inbox<E>>(*index, first[row]); }
 
   const InboxIndex* index;
-  const WorldView* world;
-  const Entity* entities;
+  RowBits recipients;
+  const std::uint32_t* first;
 };
 
 }  // namespace detail

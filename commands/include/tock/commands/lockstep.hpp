@@ -15,6 +15,8 @@
 
 namespace tock {
 
+class Executor;
+
 /// The game's own number for a player, or for a peer that only watches.
 using PlayerId = std::uint32_t;
 
@@ -50,6 +52,8 @@ struct LockstepOptions {
   bool repeats_inputs = true;
   /// The ticks that are multiples of this get a checksum, or none if it is zero.
   std::uint32_t checksum_interval = 1;
+  /// The threads that work out checksums, or null for the calling one. It must outlive the `Lockstep`.
+  Executor* executor = nullptr;
 };
 
 namespace detail {

@@ -8,8 +8,7 @@ namespace tock {
 
 /// Where a world gets the memory that grows with the game. Implement it to put Tock on an engine's own heap.
 ///
-/// It is called from several threads at once, and must outlive the world, its buffers and snapshots, and the schedules
-/// that have run it.
+/// It is called from several threads at once, and must outlive the world, its buffers and its snapshots.
 class Allocator {
  public:
   Allocator() = default;

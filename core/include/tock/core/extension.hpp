@@ -14,7 +14,11 @@ namespace tock {
 
 namespace detail {
 [[nodiscard]] Keeper* unlocked_keeper(World& world, const ComponentType& type, std::string_view kind) noexcept;
-}
+
+/// Makes a restore put the write marks back as they were at the snapshot. That suits a library whose derived values are
+/// all components, and so are restored too.
+void snapshot_write_marks(World& world) noexcept;
+}  // namespace detail
 
 /// Gives a component a keeper, after any that it has, and shows it the values that exist. `invalid_argument` if
 /// anyone may change the component in place, or another requires it.
@@ -48,7 +52,8 @@ class StructureLock {
 /// or unseen. So derived values can be brought up to date without a look at the rest. At first and after a restore
 /// all are marked, so nothing that can be seen may depend on the marks.
 ///
-/// A world has one set of marks, so only one library can use them. With `use_transforms` that is Tock's own.
+/// A world has one set of marks, so only one library can use them. With `use_transforms` that is Tock's own, and a
+/// restore then marks only what was marked at the snapshot.
 [[nodiscard]] Result<void> mark_writes(World& world, const ComponentType& type);
 
 /// Whether `mark_writes` was called for this component.
@@ -72,7 +77,10 @@ class DerivedValues {
   /// Overwrites `held`, which is the entity's. Change detection sees that only if `differ(held, value)`.
   template <std::predicate<const T&, const T&> Differ>
   void store(EntityOrCell auto entity, const T& held, const T& value, Differ differ) const {
-    if (is_watched_ && differ(held, value)) values_.world_->stamp(*values_.storage_, entity, *values_.now_);
+    const detail::WorldView& world = *values_.world_;
+    if (is_watched_ && differ(held, value)) values_.storage_->stamp(world.cell_of_living(entity), *values_.now_);
+    if (world.system_loan != detail::no_loan)
+      world.lend(*values_.storage_, world.cell_of_living(entity), world.system_loan);
     const_cast<T&>(held) = value;
   }
 

@@ -14,6 +14,10 @@
 
 namespace tock {
 
+namespace detail {
+class PagedMirror;
+}
+
 /// Keeps side storage in step with one component: the mirror of a relation, or an index. Unlike a hook it can reject a
 /// command, and it acts inside the command. The world decides when each function is called.
 ///
@@ -128,7 +132,7 @@ class Keeper {
   // load that fails. Without it, that needs `check_write` to accept the old values again, even when memory has run out.
 
   using RawCopy = std::vector<std::byte, StdAllocator<std::byte>>;
-  /// False if the keeper has no such way.
+  /// False if the keeper has no such way. `copy` is empty or as this keeper left it, so what is the same may stay.
   [[nodiscard]] virtual bool copy_to(RawCopy& /*copy*/) const { return false; }
   /// Reserves what `copy_from` will need, and changes nothing that can be seen. `clear` must not give that back.
   virtual void make_room_for(const RawCopy& /*copy*/) {}
@@ -139,6 +143,11 @@ class Keeper {
 
   /// Compares its side storage with all the entities that have the component, for `World::check_invariants`.
   [[nodiscard]] virtual Flaw audit(std::span<const Write> /*holders*/) const { return {}; }
+
+  /// @cond
+  // The engine's own, and no part of the interface.
+  [[nodiscard]] virtual const detail::PagedMirror* paged_mirror() const noexcept { return nullptr; }
+  /// @endcond
 
  private:
   Options options_;

@@ -79,7 +79,7 @@ class Lookup : private detail::LookupFilter<Filters>... {
     static_assert(!std::is_const_v<T>, "tock: a Lookup<const T> only reads");
     static_assert(detail::check_mutate<Component, Tokens...>());
     Component* const value = locate(entity);
-    if (value != nullptr) world_->touch(*storage_, entity, *now_);
+    if (value != nullptr) world_->touch(*storage_, entity, *now_, loan_);
     return value;
   }
 
@@ -89,23 +89,24 @@ class Lookup : private detail::LookupFilter<Filters>... {
     static_assert(!std::is_const_v<T>, "tock: a Lookup<const T> only reads");
     static_assert(detail::check_unseen<Component, Tokens...>());
     Component* const value = locate(entity);
-    if (value != nullptr) world_->touch_unseen(*storage_, entity);
+    if (value != nullptr) world_->touch(*storage_, entity, detail::unseen, loan_);
     return value;
   }
 
  private:
   friend struct detail::Internals;
 
-  Lookup(const detail::WorldView& world, const detail::Stamp& now) noexcept
+  Lookup(const detail::WorldView& world, const detail::Stamp& now, detail::Loan loan) noexcept
       : detail::LookupFilter<Filters>{typename detail::LookupFilter<Filters>::PresenceTest{world}}...,
         world_{&world},
         storage_{&world.types.holder_of(type_of<Component>)},
-        now_{&now} {}
+        now_{&now},
+        loan_{loan} {}
 
   template <class>
   friend class DerivedValues;
 
-  [[nodiscard]] Component* locate(EntityOrCell auto entity) const noexcept {
+  [[nodiscard]] TOCK_DETAIL_THIN Component* locate(EntityOrCell auto entity) const noexcept {
     if (!(detail::LookupFilter<Filters>::passes(*world_, entity) && ...)) return nullptr;
     return world_->find<Component>(*storage_, entity);
   }
@@ -113,6 +114,7 @@ class Lookup : private detail::LookupFilter<Filters>... {
   const detail::WorldView* world_;
   const detail::Storage* storage_;
   const detail::Stamp* now_;
+  detail::Loan loan_;
 };
 
 }  // namespace tock

@@ -8,14 +8,15 @@ namespace tock {
 
 namespace detail {
 
-/// A write that change detection is to be told of, if it happens.
+/// A write that the world is to be told of, if it happens.
 struct Touch {
   const WorldView* world;
   const Storage* storage;
   Entity entity;
   Stamp now;
+  Loan loan;
 
-  void operator()() const noexcept { world->touch(*storage, entity, now); }
+  TOCK_DETAIL_THIN void operator()() const noexcept { world->touch(*storage, entity, now, loan); }
 };
 
 }  // namespace detail
@@ -29,8 +30,8 @@ class Mut {
   static_assert(!Immutable<T>, "tock: this is immutable, so it cannot be changed in place. Take it as const");
 
  public:
-  const T& operator*() const noexcept { return *value_; }
-  const T* operator->() const noexcept { return value_; }
+  TOCK_DETAIL_THIN const T& operator*() const noexcept { return *value_; }
+  TOCK_DETAIL_THIN const T* operator->() const noexcept { return value_; }
 
   template <IsToken... Tokens>
   [[nodiscard]] T& edit(Tokens... /*tokens*/) const noexcept {
@@ -43,7 +44,7 @@ class Mut {
   template <IsToken... Tokens>
   [[nodiscard]] T& edit_unseen(Tokens... /*tokens*/) const noexcept {
     static_assert(detail::check_unseen<T, Tokens...>());
-    touch_.world->touch_unseen(*touch_.storage, touch_.entity);
+    touch_.world->touch(*touch_.storage, touch_.entity, detail::unseen, touch_.loan);
     return *value_;
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tock/core/detail/inline.hpp>
 #include <tock/core/detail/internals.hpp>
 #include <tock/core/rights.hpp>
 
@@ -18,8 +19,8 @@ class Resource {
 
  public:
   /// Const if `T` is, or if it has a `mutate_token`.
-  Open& operator*() const noexcept { return *value_; }
-  Open* operator->() const noexcept { return value_; }
+  TOCK_DETAIL_THIN Open& operator*() const noexcept { return *value_; }
+  TOCK_DETAIL_THIN Open* operator->() const noexcept { return value_; }
 
   template <IsToken... Tokens>
   [[nodiscard]] T& edit(Tokens... /*tokens*/) const noexcept {

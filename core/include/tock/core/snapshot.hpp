@@ -7,7 +7,12 @@ namespace tock {
 
 namespace detail {
 struct State;
-}
+
+/// Gives a snapshot's state back to its world's allocator.
+struct DeleteState {
+  void operator()(State* state) const noexcept;
+};
+}  // namespace detail
 
 /// All that shapes one world's future, in memory. `World::snapshot` fills it, and `World::restore` goes back to it any
 /// number of times. It may outlive its world, and works in no other. One thread uses it at a time.
@@ -25,8 +30,9 @@ class Snapshot {
 
  private:
   friend class World;
+  friend struct detail::State;
 
-  std::unique_ptr<detail::State> state_;
+  std::unique_ptr<detail::State, detail::DeleteState> state_;
 };
 
 }  // namespace tock

@@ -22,7 +22,11 @@ class Structure {
 
   template <class T>
   [[nodiscard]] bool has(Entity entity) const noexcept {
-    return world_->find<T>(world_->types.holder_of(type_of<T>), entity) != nullptr;
+    if constexpr (TOCK_DETAIL_UNOPTIMIZED) {
+      return has(entity, type_of<T>);
+    } else {
+      return world_->find<T>(world_->types.holder_of(type_of<T>), entity) != nullptr;
+    }
   }
 
   /// The same for a type known only at run time.

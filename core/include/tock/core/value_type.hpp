@@ -69,6 +69,7 @@ struct ValueType {
   /// Sets the padding of such a record to zero. Null if the compiler cannot tell where that is.
   void (*clear_padding)(void* record) noexcept = {};
   bool has_default = true;  ///< Of a list: whether `refill` can make elements.
+  bool lists_all = false;   ///< Of a record: whether its fields are known to be all that it holds.
   /// @endcond
 };
 

@@ -49,7 +49,8 @@ struct WorldOptions {
 ///
 /// One thread at a time drives a world. Any number may call its const members, as long as nothing changes what they
 /// read. The calls that change its structure or its rules answer `world_locked` during iteration, a system or a hook.
-/// Pointers and references to components hold until the structure changes.
+/// Pointers and references to components hold until the structure changes. Checksums and snapshots see a later write
+/// through one within the limits in `docs/saving.md`.
 class World : public Structure {
  public:
   World() : World{WorldOptions{}} {}
@@ -127,7 +128,11 @@ class World : public Structure {
   /// Null if the entity is dead or lacks `T`.
   template <class T>
   [[nodiscard]] const T* find(Entity entity) const noexcept {
-    return lookup<const T>().find(entity);
+    if constexpr (TOCK_DETAIL_UNOPTIMIZED) {
+      return static_cast<const T*>(find(entity, type_of<std::remove_const_t<T>>));
+    } else {
+      return lookup<const T>().find(entity);
+    }
   }
 
   /// Like `find`, and tells `stale_entity` from `missing_component`.
@@ -157,12 +162,12 @@ class World : public Structure {
     if constexpr (!std::is_const_v<T>) {
       if (internals().in_local_schedule) detail::note_write(internals(), type_of<T>);
     }
-    return detail::Internals::make<Lookup<T, Filters...>>(internals(), internals().clock);
+    return detail::Internals::make<Lookup<T, Filters...>>(internals(), internals().clock, internals().structure_loan());
   }
   template <class T, class... Filters>
   [[nodiscard]] Lookup<T, Filters...> lookup() const noexcept {
     static_assert(std::is_const_v<T>, "tock: a const World gives only Lookup<const T>");
-    return detail::Internals::make<Lookup<T, Filters...>>(internals(), internals().clock);
+    return detail::Internals::make<Lookup<T, Filters...>>(internals(), internals().clock, detail::no_loan);
   }
 
   /// Calls `function` on this thread for each entity that matches its parameters, in iteration order. It takes any of
@@ -209,9 +214,12 @@ class World : public Structure {
   template <class T, IsToken... Tokens>
   [[nodiscard]] Result<T&> edit_resource(Tokens... /*tokens*/) {
     static_assert(detail::check_mutate<T, Tokens...>());
-    if (void* value = internals().types.find(type_of<T>).resource)
-      return note_edit({}, type_of<T>), *static_cast<T*>(value);
-    return missing_resource(type_of<T>);
+    const detail::Storage& storage = internals().types.find(type_of<T>);
+    if (storage.resource == nullptr) return missing_resource(type_of<T>);
+    // A resource never moves, so the reference may be kept for good.
+    storage.resource_mark.lend(detail::endless_loan);
+    note_edit({}, type_of<T>);
+    return *static_cast<T*>(storage.resource);
   }
 
   // Events. Systems use `EventWriter`, `EventReader` and `Inbox`.
@@ -251,7 +259,7 @@ class World : public Structure {
 
   // Going back in time. All but `declare` answer `world_locked` unless the world is between ticks.
 
-  /// Fills a snapshot, and reuses its memory. `uncopyable_component` leaves it empty.
+  /// Fills a snapshot, and copies only what differs from it. `uncopyable_component` leaves it empty.
   [[nodiscard]] Result<void> snapshot(Snapshot& into) const;
   [[nodiscard]] Result<Snapshot> snapshot() const;
 

@@ -59,7 +59,8 @@ class Column {
   [[nodiscard]] std::byte* at(Row row) const noexcept { return data_ + row * size_; }
 
   void reallocate(Row used, Row capacity);
-  void destroy_all(Row used) noexcept;
+  void destroy_rows(Row first, Row end) noexcept;
+  void destroy_all(Row used) noexcept { destroy_rows(0, used); }
   /// Destroys the first `count` values, and moves the others up.
   void drop_front(Row count, Row used) noexcept;
 

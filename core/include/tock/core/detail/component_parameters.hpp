@@ -18,6 +18,7 @@ class ComponentCursor : public ParameterBase {
  public:
   static constexpr Term term{&type_of<Bare>, Kept<Bare> ? Presence::any : P};
   static constexpr bool per_entity = true;
+  static constexpr bool filters_rows = OutsideTables<Bare> && P != Presence::any;
   using Has = std::conditional_t<P == Presence::required, Bare, void>;
   using Lacks = std::conditional_t<P == Presence::excluded, Bare, void>;
 
@@ -26,13 +27,15 @@ class ComponentCursor : public ParameterBase {
         entities_{site.chunk.entities},
         world_{site.chunk.view},
         storage_{Kept<Bare> ? &world_->types.holder_of(type_of<Bare>) : &site.storage},
-        now_{site.context.now} {}
+        now_{site.context.now},
+        loan_{site.context.loan},
+        table_{site.chunk.table} {}
 
-  [[nodiscard]] bool matches(std::size_t row) const noexcept {
-    return !OutsideTables<Bare> || P == Presence::any || (find(row) != nullptr) == (P == Presence::required);
+  [[nodiscard]] TOCK_DETAIL_THIN bool matches(std::size_t row) const noexcept {
+    return !filters_rows || (find(row) != nullptr) == (P == Presence::required);
   }
 
-  [[nodiscard]] T* find(std::size_t row) const noexcept {
+  [[nodiscard]] TOCK_DETAIL_THIN T* find(std::size_t row) const noexcept {
     if constexpr (OutsideTables<Bare>) {
       return world_->find<Bare>(*storage_, entities_[row]);
     } else {
@@ -42,7 +45,24 @@ class ComponentCursor : public ParameterBase {
   }
 
  protected:
-  [[nodiscard]] Touch touch_of(std::size_t row) const noexcept { return {world_, storage_, entities_[row], now_}; }
+  [[nodiscard]] TOCK_DETAIL_THIN Touch touch_of(std::size_t row) const noexcept {
+    return {world_, storage_, entities_[row], now_, loan_};
+  }
+  /// For a row whose chunk `mark_chunks` marks.
+  TOCK_DETAIL_THIN void note_write(std::size_t row) const noexcept {
+    world_->touch(*storage_, entities_[row], now_, no_loan);
+  }
+
+  TOCK_DETAIL_THIN void mark_chunks(std::size_t begin, std::size_t end) const noexcept {
+    if (loan_ == no_loan) return;
+    if constexpr (OutsideTables<Bare>) {
+      for (std::size_t row = begin; row < end; ++row)
+        world_->lend(*storage_, world_->cell_of_living(entities_[row]), loan_);
+    } else if (ChunkMark* const marks = storage_->marks_of(table_)) {
+      for (std::size_t chunk = begin / chunk_rows; chunk * chunk_rows < end; ++chunk) marks[chunk].lend(loan_);
+    }
+  }
+
   [[nodiscard]] bool notes_writes() const noexcept { return storage_->stamps != nullptr || storage_->marks_writes; }
   [[nodiscard]] const Stamps& stamps_of(std::size_t row) const noexcept {
     return storage_->stamps[static_cast<std::size_t>(world_->cell_of_living(entities_[row]))];
@@ -54,6 +74,8 @@ class ComponentCursor : public ParameterBase {
   const WorldView* world_;
   const Storage* storage_;
   Stamp now_;
+  Loan loan_;
+  TableId table_;
 };
 
 template <class T>
@@ -74,11 +96,16 @@ struct ComponentParameter : ComponentCursor<T, P> {
   using ComponentCursor<T, P>::ComponentCursor;
 
   [[nodiscard]] bool is_watched() const noexcept { return !std::is_const_v<T> && this->notes_writes(); }
-  void touch(std::size_t row) const noexcept {
-    if (!std::is_const_v<T> && this->find(row) != nullptr) this->touch_of(row)();
+  TOCK_DETAIL_THIN void lend([[maybe_unused]] std::size_t begin, [[maybe_unused]] std::size_t end) const noexcept {
+    if constexpr (!std::is_const_v<T>) this->mark_chunks(begin, end);
+  }
+  TOCK_DETAIL_THIN void touch([[maybe_unused]] std::size_t row) const noexcept {
+    if constexpr (!std::is_const_v<T>) {
+      if (this->find(row) != nullptr) this->note_write(row);
+    }
   }
 
-  [[nodiscard]] decltype(auto) get(std::size_t row) const noexcept {
+  [[nodiscard]] TOCK_DETAIL_THIN decltype(auto) get(std::size_t row) const noexcept {
     if constexpr (P == Presence::required) {
       return *this->find(row);
     } else {
@@ -112,7 +139,7 @@ struct SystemParam<Entity> : ParameterBase {
   static constexpr bool per_entity = true;
   static constexpr bool per_row = true;
   explicit SystemParam(const Site& site) noexcept : entities{site.chunk.entities} {}
-  [[nodiscard]] Entity get(std::size_t row) const noexcept { return entities[row]; }
+  [[nodiscard]] TOCK_DETAIL_THIN Entity get(std::size_t row) const noexcept { return entities[row]; }
   const Entity* entities;
 };
 

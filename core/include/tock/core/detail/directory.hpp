@@ -3,19 +3,14 @@
 #include <tock/core/allocator.hpp>
 #include <tock/core/cell.hpp>
 #include <tock/core/detail/id.hpp>
-#include <tock/core/detail/scattered_ids.hpp>
+#include <tock/core/detail/id_map.hpp>
+#include <tock/core/detail/inline.hpp>
+#include <tock/core/detail/versions.hpp>
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
-
-// For the way from an id to its record, which compilers stop inlining in a large file.
-#if defined(__GNUC__) && defined(__OPTIMIZE__)
-#define TOCK_DETAIL_INLINE __attribute__((always_inline))
-#else
-#define TOCK_DETAIL_INLINE
-#endif
 
 namespace tock::detail {
 
@@ -51,6 +46,8 @@ class Record {
   std::uint64_t bits_ = 0;
 };
 
+class DirectoryCopy;
+
 /// Finds an entity's record. Ids are sparse, so each stream maps its pages of slots to pages of one dense array of
 /// cells. Cell zero stays vacant and stands in for every place that has no cell.
 ///
@@ -72,10 +69,8 @@ class Directory {
   /// Frees the spare pages at the end.
   void shrink();
 
-  /// Reserves what `assign` will need, and changes nothing that can be seen.
-  void make_room_for(const Directory& other);
-  /// Becomes a copy, with the same cells.
-  void assign(const Directory& other) noexcept;
+  /// Gives the pages that have changed new versions.
+  void settle() const noexcept { versions_.settle(); }
 
   /// What is wrong with its own bookkeeping, or null.
   [[nodiscard]] const char* audit() const noexcept;
@@ -156,7 +151,10 @@ class Directory {
     if (occupancy_around(cell) == all_bits) note_full(cell);
   }
 
-  void update(Cell cell, Record record) noexcept { records_[index(cell)] = record; }
+  TOCK_DETAIL_INLINE void update(Cell cell, Record record) noexcept {
+    records_[index(cell)] = record;
+    versions_.mark(index(cell) / page_size);
+  }
 
   /// Notes that a living entity has a new row.
   TOCK_DETAIL_INLINE void move(Entity entity, TableId table, Row row) noexcept {
@@ -164,7 +162,7 @@ class Directory {
   }
 
   void vacate(Cell cell) noexcept {
-    records_[index(cell)] = Record{};
+    update(cell, Record{});
     unmark(cell);
     --size_;
     const std::uint64_t before = occupied_[index(cell) / 64];
@@ -193,7 +191,12 @@ class Directory {
   void unmark(Cell cell) noexcept { doomed_[index(cell) / 64] &= ~bit(cell); }
 
  private:
-  using PageList = std::vector<std::uint32_t>;
+  friend class DirectoryCopy;
+
+  using PageList = Vector<std::uint32_t>;
+
+  /// The first page never changes, so its version stands for the layout: which page or cell each place has.
+  static constexpr std::size_t layout_page = 0;
 
   struct Stream {
     PageList pages;                ///< The first cell of each page of slots.
@@ -204,6 +207,7 @@ class Directory {
     std::uint32_t full_words = 0;
   };
 
+  static constexpr std::size_t words_per_page = page_size / 64;
   static constexpr std::uint64_t all_bits = ~std::uint64_t{0};
 
   static constexpr std::uint32_t index(Cell cell) noexcept { return static_cast<std::uint32_t>(cell); }
@@ -267,22 +271,28 @@ class Directory {
   [[nodiscard]] bool obtain_spare_page();
   void free_vacant_mixed_pages();
   void reserve_pages(std::size_t pages);
+  void resize_pages(std::size_t pages) noexcept;
+  void cover_streams(std::size_t count);
+  /// Takes the list of a stream that maps no page any more.
+  void release_list(Stream& stream) noexcept;
   void note_full(Cell cell) noexcept;
   void note_vacancy(Cell cell) noexcept;
   void finish_vacating(Cell cell, std::uint64_t occupancy_before) noexcept;
 
-  std::vector<Stream> streams_;
-  std::size_t stream_count_ = 0;  ///< Any after these are empty.
+  Vector<Stream> streams_;
+  Vector<std::uint64_t> used_streams_;  ///< A bit for each stream, set at least where an id has a cell.
+  std::size_t stream_count_ = 0;        ///< The size of `streams_`, which a lookup would otherwise have to work out.
   Vector<Record> records_;
   Vector<std::uint64_t> occupied_;
   Vector<std::uint64_t> doomed_;
   Vector<Place> page_places_;
-  std::vector<std::uint32_t> spare_pages_;
-  std::vector<PageList> spare_lists_;
+  mutable PageVersions versions_;
+  Vector<std::uint32_t> spare_pages_;
+  Vector<PageList> spare_lists_;
   std::size_t size_ = 0;
   std::size_t outside_pages_ = 0;  ///< Those that the streams of outside sources have mapped.
 
-  ScatteredIds scattered_;
+  IdMap scattered_;  ///< From places to cells.
   Vector<Place> mixed_places_;
   Vector<std::uint32_t> vacant_mixed_cells_;  ///< It has room for all cells of mixed pages.
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tock/core/detail/component_parameters.hpp>
+#include <tock/core/detail/row_set.hpp>
 #include <tock/core/filters.hpp>
 
 #include <array>
@@ -14,6 +15,7 @@ template <class Filter, class T, Presence P>
 struct PresenceFilter : ComponentCursor<const T, Presence::any> {
   using Watched = T;
   static constexpr Term term = ComponentCursor<const T, P>::term;
+  static constexpr bool filters_rows = OutsideTables<T>;
   using Has = typename ComponentCursor<const T, P>::Has;
   using Lacks = typename ComponentCursor<const T, P>::Lacks;
   using ComponentCursor<const T, Presence::any>::ComponentCursor;
@@ -21,8 +23,10 @@ struct PresenceFilter : ComponentCursor<const T, Presence::any> {
   [[nodiscard]] bool holds(std::size_t row) const noexcept {
     return (this->find(row) != nullptr) == (P == Presence::required);
   }
-  [[nodiscard]] bool matches(std::size_t row) const noexcept { return !OutsideTables<T> || holds(row); }
-  static Filter get(std::size_t /*row*/) noexcept { return {}; }
+  [[nodiscard]] TOCK_DETAIL_THIN bool matches(std::size_t row) const noexcept {
+    return !OutsideTables<T> || holds(row);
+  }
+  TOCK_DETAIL_THIN static Filter get(std::size_t /*row*/) noexcept { return {}; }
 };
 
 template <class T>
@@ -38,19 +42,27 @@ struct SystemParam<Without<T>> : PresenceFilter<Without<T>, T, Presence::exclude
 template <class Filter, class T, Reach R>
 struct ChangeFilter : PresenceFilter<Filter, T, Presence::required> {
   static_assert(!Kept<T>, "tock: a mirror has no change detection. Watch the relation instead");
+  static constexpr Term term{&type_of<T>, Presence::required, {}, R};
   static constexpr bool systems_only = true;
+  static constexpr bool filters_rows = true;
   using Uses = TypeList<Use<const T, R>>;
 
   explicit ChangeFilter(const Site& site) noexcept
-      : PresenceFilter<Filter, T, Presence::required>{site}, last_run{site.context.last_run} {}
+      : PresenceFilter<Filter, T, Presence::required>{site},
+        last_run{site.context.last_run},
+        candidates{site.context.state<RowSet>(type_of<T>, R).of(site.chunk.table)} {}
 
   [[nodiscard]] bool holds(std::size_t row) const noexcept {
     if (this->find(row) == nullptr) return false;
     return (R == Reach::added ? this->stamps_of(row).added : this->stamps_of(row).changed) > last_run;
   }
   [[nodiscard]] bool matches(std::size_t row) const noexcept { return holds(row); }
+  [[nodiscard]] TOCK_DETAIL_THIN std::size_t skip(std::size_t row, std::size_t end) const noexcept {
+    return candidates.next(row, end);
+  }
 
   Stamp last_run;
+  RowBits candidates;
 };
 
 template <class T>
@@ -81,6 +93,12 @@ template <class... Ts>
 struct Alternatives : Alternative<Ts>... {
   explicit Alternatives(const Site& site) noexcept : Alternative<Ts>{site}... {}
   [[nodiscard]] bool any_holds(std::size_t row) const noexcept { return (Alternative<Ts>::holds(row) || ...); }
+  [[nodiscard]] std::size_t skip_all(std::size_t row, std::size_t end) const noexcept {
+    // Each alternative need only look as far as the best so far.
+    const auto narrow = [&end](std::size_t next) { end = next < end ? next : end; };
+    (narrow(Alternative<Ts>::skip(row, end)), ...);
+    return end;
+  }
 };
 
 template <class... Ts>
@@ -90,11 +108,15 @@ struct SystemParam<AnyOf<Ts...>> : ParameterBase {
   static constexpr Term term{nullptr, (Alternative<Ts>::needs_column && ...) ? Presence::required : Presence::any,
                              types};
   static constexpr bool per_entity = true;
+  static constexpr bool filters_rows = true;
   static constexpr bool systems_only = (Alternative<Ts>::systems_only || ...);
   using Uses = Concat<typename Alternative<Ts>::Uses...>;
 
   explicit SystemParam(const Site& site) noexcept : alternatives{site} {}
   [[nodiscard]] bool matches(std::size_t row) const noexcept { return alternatives.any_holds(row); }
+  [[nodiscard]] std::size_t skip(std::size_t row, std::size_t end) const noexcept {
+    return alternatives.skip_all(row, end);
+  }
   static AnyOf<Ts...> get(std::size_t /*row*/) noexcept { return {}; }
 
   Alternatives<Ts...> alternatives;

@@ -20,13 +20,6 @@ namespace tock::detail {
 
 enum class Presence : std::uint8_t { any, required, excluded, hidden_too };
 
-/// What one parameter asks of an entity's set of components. The type is null if it asks for no one component.
-struct Term {
-  const ComponentType* type = nullptr;
-  Presence presence = Presence::any;  ///< Without a type, `required` asks for one of the alternatives.
-  std::span<const ComponentType* const> alternatives{};
-};
-
 /// What of a type a parameter touches.
 enum class Reach : std::uint8_t {
   own_row,
@@ -40,6 +33,14 @@ enum class Reach : std::uint8_t {
   events_read,
   inbox,
   events_sent,
+};
+
+/// What one parameter asks of an entity's set of components. The type is null if it asks for no one component.
+struct Term {
+  const ComponentType* type = nullptr;
+  Presence presence = Presence::any;  ///< Without a type, `required` asks for one of the alternatives.
+  std::span<const ComponentType* const> alternatives{};
+  Reach filter = Reach::own_row;  ///< `added` or `changed`, if it asks for that too.
 };
 
 /// Stands for every component, resource and event, in a `Use`.
@@ -65,6 +66,7 @@ struct Access {
 /// What one lane knows beyond its rows. Core does not know the types behind the untyped pointers.
 struct Context {
   Stamp now = 0;
+  Loan loan = no_loan;  ///< For the write access that it hands out.
   Stamp last_run = 0;
   std::uint64_t name_hash = 0;
   void* recorder = nullptr;
@@ -82,8 +84,19 @@ struct Context {
   }
 };
 
-/// Consecutive rows of one table.
+/// Consecutive rows of one table, and the tables to go on with after those.
 struct Chunk {
+  /// Goes on to the next table. False if there is none.
+  [[nodiscard]] TOCK_DETAIL_THIN bool advance() noexcept {
+    if (further == further_end) return false;
+    const TableRows& rows = **further++;
+    entities = rows.entities;
+    table = rows.table;
+    begin = 0;
+    end = further != further_end ? rows.size : last_end;
+    return true;
+  }
+
   const World* world = nullptr;
   const WorldView* view = nullptr;
   const Storage* const* storages = nullptr;  ///< One for each term.
@@ -91,6 +104,9 @@ struct Chunk {
   TableId table = no_table;
   std::size_t begin = 0;
   std::size_t end = 0;
+  const TableRows* const* further = nullptr;
+  const TableRows* const* further_end = nullptr;
+  std::size_t last_end = 0;  ///< Where to stop in the last of the further tables.
 };
 
 /// What a parameter is made from, once for each chunk.
@@ -106,6 +122,7 @@ struct ParameterBase {
   static constexpr bool per_entity = false;  ///< Whether it makes sense only with rows.
   static constexpr bool per_row = false;     ///< Whether its value differs from row to row.
   static constexpr bool is_span = false;
+  static constexpr bool filters_rows = false;  ///< Whether `matches` can be false.
   static constexpr bool records = false;
   static constexpr bool has_lanes = false;
   static constexpr bool systems_only = false;
@@ -114,18 +131,22 @@ struct ParameterBase {
   using Lacks = void;  ///< One that none has.
   using Scratched = void;
 
-  static constexpr bool matches(std::size_t /*row*/) noexcept { return true; }
+  TOCK_DETAIL_THIN static constexpr bool matches(std::size_t /*row*/) noexcept { return true; }
+  /// The first row from this one on that may match, or one that is not before `end`.
+  TOCK_DETAIL_THIN static constexpr std::size_t skip(std::size_t row, std::size_t /*end*/) noexcept { return row; }
 
+  /// Marks the chunks of rows that are about to be handed out.
+  TOCK_DETAIL_THIN static constexpr void lend(std::size_t /*begin*/, std::size_t /*end*/) noexcept {}
   /// Whether `touch` must be called for each match, since the function could write without saying so.
-  static constexpr bool is_watched() noexcept { return false; }
-  static constexpr void touch(std::size_t /*row*/) noexcept {}
+  TOCK_DETAIL_THIN static constexpr bool is_watched() noexcept { return false; }
+  TOCK_DETAIL_THIN static constexpr void touch(std::size_t /*row*/) noexcept {}
 };
 
 /// A parameter that is the same for a whole chunk.
 template <class Value>
 struct FixedParameter : ParameterBase {
   explicit FixedParameter(Value given) noexcept : value{given} {}
-  [[nodiscard]] Value& get(std::size_t /*row*/) noexcept { return value; }
+  [[nodiscard]] TOCK_DETAIL_THIN Value& get(std::size_t /*row*/) noexcept { return value; }
   Value value;
 };
 

@@ -17,8 +17,13 @@ struct SystemParam<Resource<T>> : FixedParameter<Resource<T>> {
   static constexpr bool systems_only = true;
   using Uses = TypeList<Use<T, Reach::resource>>;
   explicit SystemParam(const Site& site) noexcept
-      : SystemParam::FixedParameter{Internals::make<Resource<T>>(
-            *static_cast<T*>(site.chunk.view->types.find(type_of<std::remove_const_t<T>>).resource))} {}
+      : SystemParam{site.chunk.view->types.find(type_of<std::remove_const_t<T>>), site.context.loan} {}
+
+ private:
+  SystemParam(const Storage& storage, [[maybe_unused]] Loan loan) noexcept
+      : SystemParam::FixedParameter{Internals::make<Resource<T>>(*static_cast<T*>(storage.resource))} {
+    if constexpr (!std::is_const_v<T>) storage.resource_mark.lend(loan);
+  }
 };
 
 template <>
@@ -30,7 +35,8 @@ template <class T, class... Filters>
 struct SystemParam<Lookup<T, Filters...>> : FixedParameter<Lookup<T, Filters...>> {
   using Uses = TypeList<Use<T, Reach::any_entity, Filters...>>;
   explicit SystemParam(const Site& site) noexcept
-      : SystemParam::FixedParameter{Internals::make<Lookup<T, Filters...>>(*site.chunk.view, site.context.now)} {}
+      : SystemParam::FixedParameter{
+            Internals::make<Lookup<T, Filters...>>(*site.chunk.view, site.context.now, site.context.loan)} {}
 };
 
 template <>

@@ -130,6 +130,7 @@ template <class T>
 constexpr ValueType reflect_record() {
   ValueType type{Kind::record, sizeof(T), description_of<T>.fields, description_of<T>.name};
   type.spelling = type_name<T>();
+  type.lists_all = std::is_aggregate_v<T> && !std::is_union_v<T> && description_of<T>.mark == Mark::none;
   // TOCK_COMPONENT checks an aggregate, and a virtual function's pointer would look like a field.
   if constexpr ((!std::is_aggregate_v<T> || std::is_union_v<T>) && !std::is_polymorphic_v<T>) {
     type.alignment = alignof(T);

@@ -76,52 +76,77 @@ struct RowLoop<TypeList<P...>, TypeList<F...>> {
   static constexpr std::array<Term, sizeof...(P) + sizeof...(F)> terms{Parameter<P>::term..., Parameter<F>::term...};
 
   template <class Function>
-  static void run(Function& function, const Chunk& chunk, const Context& context) {
-    open(function, chunk, context, std::index_sequence_for<P...>{}, std::index_sequence_for<F...>{});
+  static void run(Function& function, const Chunk& first, const Context& context) {
+    Chunk chunk = first;
+    do {
+      if (chunk.begin != chunk.end)
+        open(function, chunk, context, std::index_sequence_for<P...>{}, std::index_sequence_for<F...>{});
+    } while (chunk.advance());
   }
 
  private:
+  static constexpr bool filters_rows = (Parameter<P>::filters_rows || ...) || (Parameter<F>::filters_rows || ...);
+
   template <class Function, std::size_t... I, std::size_t... J>
   static void open(Function& function, const Chunk& chunk, [[maybe_unused]] const Context& context,
                    std::index_sequence<I...> /*parameters*/, std::index_sequence<J...> /*filters*/) {
-    loop(function, chunk.begin, chunk.end, Parameter<P>{Site{chunk, context, *chunk.storages[I]}}...,
-         Parameter<F>{Site{chunk, context, *chunk.storages[sizeof...(P) + J]}}...);
+    if constexpr (filters_rows) {
+      visit_matches(function, chunk.begin, chunk.end, Parameter<P>{Site{chunk, context, *chunk.storages[I]}}...,
+                    Parameter<F>{Site{chunk, context, *chunk.storages[sizeof...(P) + J]}}...);
+    } else {
+      visit_all(function, chunk.begin, chunk.end, Parameter<P>{Site{chunk, context, *chunk.storages[I]}}...);
+    }
   }
 
   template <class Function>
-  static void loop(Function& function, std::size_t begin, std::size_t end, Parameter<P>... parameters,
-                   Parameter<F>... filters) {
+  static void visit_all(Function& function, std::size_t begin, std::size_t end, Parameter<P>... parameters) {
+    (parameters.lend(begin, end), ...);
+    // Stamping has a loop of its own, so that the one below is the same whether or not anybody watches.
+    if ((parameters.is_watched() || ...)) [[unlikely]] {
+      for (std::size_t row = begin; row < end; ++row) (parameters.touch(row), ...);
+    }
+    if constexpr (by_spans) {
+      function(span_or_value(parameters, begin, end - begin)...);
+    } else {
+      for (std::size_t row = begin; row < end; ++row) function(parameters.get(row)...);
+    }
+  }
+
+  template <class Function>
+  static void visit_matches(Function& function, std::size_t begin, std::size_t end, Parameter<P>... parameters,
+                            Parameter<F>... filters) {
     // Stamps are read last: another system may be writing those of the rows that a filter keeps this one from.
-    const auto matches = [&]([[maybe_unused]] std::size_t row) {
+    const auto matches = [&](std::size_t row) TOCK_DETAIL_THIN {
       return ((reads_stamps<P> || parameters.matches(row)) && ...) &&
              ((reads_stamps<F> || filters.matches(row)) && ...) &&
              ((!reads_stamps<P> || parameters.matches(row)) && ...) &&
              ((!reads_stamps<F> || filters.matches(row)) && ...);
     };
-    // The function can make a later row match a change filter, so such rows are stamped in their turn. The others get
-    // a loop of their own, so that the one below is the same whether or not anybody watches.
-    constexpr bool stamps_in_turn = (reads_stamps<P> || ...) || (reads_stamps<F> || ...);
-    if constexpr (any_writes(Uses{}) && !stamps_in_turn) {
-      if ((parameters.is_watched() || ...)) [[unlikely]] {
-        for (std::size_t row = begin; row < end; ++row) {
-          if (matches(row)) (parameters.touch(row), ...);
-        }
+    const auto skip = [&](std::size_t row) TOCK_DETAIL_THIN {
+      ((row = parameters.skip(row, end)), ...);
+      ((row = filters.skip(row, end)), ...);
+      return row;
+    };
+    // The function can make a later row match a change filter, so each row is stamped in its turn.
+    const bool is_watched = (parameters.is_watched() || ...);
+    for (std::size_t row = skip(begin); row < end;) {
+      if (!matches(row)) {
+        row = skip(row + 1);
+        continue;
       }
-    }
-    for (std::size_t row = begin; row < end; ++row) {
-      if (!matches(row)) continue;
+      const std::size_t first = row;
+      do {
+        if (is_watched) (parameters.touch(row), ...);
+        ++row;
+      } while (by_spans && row < end && matches(row));
+      (parameters.lend(first, row), ...);
       if constexpr (by_spans) {
-        const std::size_t first = row;
-        for (; row < end && matches(row); ++row) {
-          if constexpr (stamps_in_turn) (parameters.touch(row), ...);
-        }
         function(span_or_value(parameters, first, row - first)...);
-        // The row that ended the span may match by now.
-        if constexpr (stamps_in_turn) --row;
       } else {
-        if constexpr (stamps_in_turn) (parameters.touch(row), ...);
-        function(parameters.get(row)...);
+        function(parameters.get(first)...);
       }
+      // The row that ended a span may match by now.
+      row = skip(row);
     }
   }
 

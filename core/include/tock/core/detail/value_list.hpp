@@ -7,6 +7,8 @@
 
 namespace tock::detail {
 
+class FieldPlan;
+
 /// A vector whose element type is known only at run time.
 class ValueList {
  public:
@@ -29,6 +31,20 @@ class ValueList {
 
   /// Replaces its values with copies of these. The type must be copyable, unless there are none.
   void assign(const std::byte* values, Row count);
+
+  /// Makes `count` of its values, from `first` on, copies of those in the same rows of `all`, and grows as far as
+  /// needed. `first` is at most its size. With `fields`, it leaves a value alone that is the same already.
+  void copy_rows(const std::byte* all, Row first, Row count, const FieldPlan* fields);
+  /// Appends a copy.
+  void copy_back(const std::byte* value) {
+    make_room(1);
+    type().lifetime.copy(type(), at(size_), value);
+    ++size_;
+  }
+  /// Destroys the values from this row on.
+  void truncate(Row size) noexcept {
+    if (size < size_) values_.destroy_rows(size, std::exchange(size_, size));
+  }
 
   /// Forgets values that have been relocated.
   void release() noexcept { size_ = 0; }

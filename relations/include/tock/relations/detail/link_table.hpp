@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tock/core/detail/paged_mirror.hpp>
 #include <tock/core/structure.hpp>
 
 #include <array>
@@ -20,7 +21,7 @@ struct Links {
 };
 
 /// The links of one relation, by cell. Pages exist only where some entity takes part.
-class LinkTable {
+class LinkTable final : public PagedMirror {
  public:
   static constexpr std::size_t page_size = Cells::page_size;
   static constexpr std::uint32_t max_sources = (1U << 24U) - 1;
@@ -31,7 +32,7 @@ class LinkTable {
   ~LinkTable();
 
   [[nodiscard]] static const LinkTable& owner_of(const Links& links) noexcept {
-    return *reinterpret_cast<const Page*>(&links - links.index_in_page)->owner;
+    return *reinterpret_cast<const LinkPage*>(&links - links.index_in_page)->owner;
   }
 
   [[nodiscard]] Cells cells() const noexcept { return cells_; }
@@ -57,6 +58,17 @@ class LinkTable {
     return links != nullptr ? *links : add_page(cell);
   }
 
+  /// Whoever changes a cell's links must call it. Requires that the cell has a page.
+  void mark(Cell cell) noexcept { versions_.mark(page_of(cell)); }
+  /// The links, for changing them.
+  [[nodiscard]] Links& edit(Cell cell) noexcept {
+    mark(cell);
+    return (*this)[cell];
+  }
+
+  void list_pages(const Keeper::RawCopy* copy, std::vector<Page>& pages) const override;
+  void read_page(const Page& page, Order& order) const noexcept override;
+
   /// Frees the pages in which no entity takes part.
   void shrink();
 
@@ -74,7 +86,7 @@ class LinkTable {
   }
 
  private:
-  struct Page {
+  struct LinkPage {
     std::array<Links, page_size> links;
     const LinkTable* owner = nullptr;
   };
@@ -83,11 +95,12 @@ class LinkTable {
   static constexpr std::size_t index_of(Cell cell) noexcept { return static_cast<std::size_t>(cell) % page_size; }
 
   Links& add_page(Cell cell);
-  void free_page(Page*& page) noexcept;
-  static void clear_page(Page* page) noexcept;
+  void free_page(LinkPage*& page) noexcept;
+  static void clear_page(LinkPage* page) noexcept;
 
   Cells cells_;
-  std::vector<Page*, StdAllocator<Page*>> pages_;
+  std::vector<LinkPage*, StdAllocator<LinkPage*>> pages_;
+  mutable PageVersions versions_;
 };
 
 /// The part of a relation's keeper that reading needs.
@@ -95,6 +108,7 @@ class LinkKeeper : public Keeper {
  public:
   LinkKeeper(Options options, Cells cells) noexcept : Keeper{std::move(options)}, links_{cells} {}
   [[nodiscard]] const LinkTable& links() const noexcept { return links_; }
+  [[nodiscard]] const PagedMirror* paged_mirror() const noexcept final { return &links_; }
 
  protected:
   LinkTable links_;

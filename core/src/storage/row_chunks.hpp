@@ -1,0 +1,121 @@
+#pragma once
+
+#include <tock/core/detail/directory.hpp>
+#include <tock/core/detail/versions.hpp>
+
+#include <algorithm>
+#include <span>
+
+namespace tock::detail {
+
+/// One settling of a world's marks.
+struct Settling {
+  /// Gives a marked chunk the new version, and clears the mark if its loan is over. False if it has no mark.
+  bool settle(ChunkMark& mark) const noexcept;
+
+  Version version;
+  Loan tick_loan;       ///< What is lent now until a tick ends.
+  Loan structure_loan;  ///< What is lent now until the structure changes.
+};
+
+/// A term of the checksum, and the version that it was worked out for.
+struct CachedSum {
+  Version version = 0;
+  std::uint64_t sum = 0;
+};
+
+/// The versions of the rows of a table or a sparse set, as a snapshot holds them. Empty in a state that was loaded.
+struct SavedVersions {
+  explicit SavedVersions(Allocator& allocator) noexcept : chunks{allocator} {}
+
+  Version whole = 0;
+  Vector<Version> chunks;  ///< By chunk, then by column.
+};
+
+[[nodiscard]] constexpr Row chunks_for(Row rows) noexcept { return (rows + chunk_rows - 1) / chunk_rows; }
+
+/// The marks and versions of a table or a sparse set, for each chunk of each column. Column zero is that of the ids,
+/// and a mark there stands for all columns.
+class RowChunks {
+ public:
+  RowChunks(std::size_t value_columns, Allocator& allocator) noexcept
+      : columns_{1 + value_columns}, marks_{allocator}, sums_{allocator} {}
+  RowChunks(const RowChunks&) = delete;
+  RowChunks& operator=(const RowChunks&) = delete;
+  ~RowChunks() = default;
+
+  /// Makes room for exactly so many rows. The marks move in memory.
+  void reallocate(Row capacity);
+  /// By chunk.
+  [[nodiscard]] ChunkMark* marks(std::size_t column) noexcept { return marks_.data() + column * sums_.size(); }
+
+  // Rows that are appended need no note.
+
+  /// Notes that a row has been removed, and filled from the last one.
+  TOCK_DETAIL_INLINE void note_dropped(Row row, Row new_size) noexcept {
+    marks_[row / chunk_rows].loan = brief_loan;
+    lowest_size_ = std::min(lowest_size_, new_size);
+    has_lost_rows_ = true;
+  }
+  /// Notes that any of a row's values may have changed.
+  TOCK_DETAIL_INLINE void note_written(Row row) noexcept {
+    marks_[row / chunk_rows].loan = brief_loan;
+    any_marked_ = true;
+  }
+  void note_cleared() noexcept {
+    lowest_size_ = 0;
+    has_lost_rows_ = true;
+  }
+
+  /// Whether `settle` would give a chunk a new version for another reason than that rows came or went.
+  [[nodiscard]] bool has_writes() const noexcept { return any_marked_; }
+  void settle(Row size, const Settling& settling) noexcept {
+    if (any_marked_ || has_lost_rows_ || size != settled_size_) settle_chunks(size, settling);
+  }
+  /// While settling, notes that one of the row's sparse values has changed, and so its hash.
+  void renew(Row row, Version version) noexcept { marks_[row / chunk_rows].version = version_ = version; }
+
+  // These need marks that are settled.
+
+  [[nodiscard]] Version version(std::size_t column, Row chunk) const noexcept {
+    return marks_[column * sums_.size() + chunk].version;
+  }
+  /// The highest version among a chunk's columns, which stands for all of them.
+  [[nodiscard]] Version latest(Row chunk) const noexcept;
+  /// Null if there is no room for that chunk.
+  [[nodiscard]] CachedSum* cached_sum(Row chunk) noexcept { return chunk < sums_.size() ? &sums_[chunk] : nullptr; }
+
+  /// Whether all rows are as they were saved.
+  [[nodiscard]] bool is_at(const SavedVersions& saved) const noexcept {
+    return saved.whole != 0 && saved.whole == version_ && !has_lost_rows_;
+  }
+
+  /// Calls `visit(first, count)`, in order, for each chunk of the first `size` rows where a column may differ from what
+  /// was saved.
+  template <class Visit>
+  void for_each_difference(const SavedVersions& saved, std::size_t column, Row size, const Visit& visit) const {
+    const std::size_t known = std::min<std::size_t>(chunks_for(lowest_size_), saved.chunks.size() / columns_);
+    for (Row chunk = 0; chunk < chunks_for(size); ++chunk) {
+      if (chunk >= known || version(column, chunk) != saved.chunks[chunk * columns_ + column])
+        visit(chunk * chunk_rows, std::min(chunk_rows, size - chunk * chunk_rows));
+    }
+  }
+
+  void save(SavedVersions& saved) const;
+  /// Notes that the rows are again as they were saved.
+  void adopt(const SavedVersions& saved, Row size) noexcept;
+
+ private:
+  void settle_chunks(Row size, const Settling& settling) noexcept;
+
+  Row lowest_size_ = 0;  ///< Since the marks were settled. The rows from there on may all be new.
+  Row settled_size_ = 0;
+  bool has_lost_rows_ = false;
+  bool any_marked_ = false;
+  std::size_t columns_;
+  Vector<ChunkMark> marks_;  ///< By column, then by chunk.
+  Vector<CachedSum> sums_;   ///< By chunk.
+  Version version_ = 0;
+};
+
+}  // namespace tock::detail
