@@ -3,6 +3,7 @@
 #include <tock/commands/event_parameters.hpp>
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 namespace tock::detail {
@@ -53,15 +54,8 @@ class InboxReader final : public Reader {
     if (unread_.targets.empty()) return false;
     recipients_.select_none();
     next_.resize(unread_.targets.size());
-    for (auto link = static_cast<std::uint32_t>(next_.size()); link != 0; --link) {
-      const Cell cell = directory_->find(unread_.targets[link - 1]);
-      if (cell == Cell::none) continue;
-      const auto [bit, is_new] = recipients_.add(cell, directory_->record(cell));
-      if (bit >= first_.size()) [[unlikely]]
-        first_.resize(recipients_.bit_count());
-      // What is left from an earlier run is masked out without a branch, which nobody could predict.
-      next_[link - 1] = std::exchange(first_[bit], link) * (is_new ? 0U : 1U);
-    }
+    for (auto end = static_cast<std::uint32_t>(next_.size()); end != 0; end -= std::min(end, block_size))
+      link(end - std::min(end, block_size), end);
     index_ = {unread_, recipients_.rows(), first_.data(), next_.data()};
     return !recipients_.empty();
   }
@@ -69,6 +63,33 @@ class InboxReader final : public Reader {
   [[nodiscard]] RowBits leader_rows() const noexcept override { return recipients_.leader_rows(); }
 
  private:
+  static constexpr std::uint32_t block_size = 128;
+
+  /// Puts some events at the front of their recipients' lists, the last one first. Each step is taken for all of them
+  /// together, so that their cache misses overlap.
+  void link(std::uint32_t begin, std::uint32_t end) {
+    const Directory& directory = *directory_;
+    const Entity* const targets = unread_.targets.data() + begin;
+    std::array<Cell, block_size> cells;
+    for (std::uint32_t i = 0; i < end - begin; ++i)
+      prefetch_to_read(&directory.record(cells[i] = directory.cell_for(targets[i])));
+
+    std::array<RowSelection::Bit, block_size> bits;
+    for (std::uint32_t i = end - begin; i-- != 0;) {
+      const Record record = directory.record(cells[i]);
+      // The first bit is no row's, so the events of the dead go there.
+      const bool is_alive = record.has_epoch_of(targets[i]) && record.table() != no_table;
+      bits[i] = is_alive ? recipients_.add(cells[i], record) : RowSelection::Bit{0, true};
+      if (bits[i].index < first_.size()) prefetch_to_write(&first_[bits[i].index]);
+    }
+
+    first_.resize(std::max(first_.size(), recipients_.bit_count()));
+    for (std::uint32_t i = end - begin; i-- != 0;) {
+      // What is left from an earlier run is masked out without a branch, which nobody could predict.
+      next_[begin + i] = std::exchange(first_[bits[i].index], begin + i + 1) * (bits[i].is_new ? 0U : 1U);
+    }
+  }
+
   const Directory* directory_;
   RowSelection recipients_;
   Vector<std::uint32_t> first_;
@@ -94,10 +115,11 @@ class ChangeReader final : public Channel {
     constexpr std::size_t rows_per_group = 16;
     const std::size_t rows = std::min(changes_->holder_count(), is_required_ ? run.rows : changes_->holder_count());
     selection_.select_all();
-    if (changes_while_running_ || !changes_->list_since(which_, run.last_run, rows / rows_per_group, cells_))
-      return true;
+    if (changes_while_running_) return true;
+    const auto changed = changes_->list_since(which_, run.last_run, rows / rows_per_group, cells_);
+    if (!changed) return true;
     selection_.select_none();
-    for (const Cell cell : cells_) {
+    for (const Cell cell : *changed) {
       const Record record =
           static_cast<std::size_t>(cell) < directory_->cell_count() ? directory_->record(cell) : Record{};
       if (record.table() != no_table) selection_.add(cell, record);

@@ -4,21 +4,8 @@
 #include "../support/scope_exit.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace tock::detail {
-namespace {
-
-/// Calls `visit(i)` for each `i` below `Count` where `stamp(i)` is later than `since`. The comparisons take no branch,
-/// since nobody could predict it.
-template <std::size_t Count, class Get, class Visit>
-void for_each_later(Stamp since, const Get& stamp, const Visit& visit) {
-  std::uint32_t bits = 0;
-  for (std::size_t i = Count; i != 0; --i) bits = 2 * bits + (stamp(i - 1) > since ? 1 : 0);
-  for (; bits != 0; bits &= bits - 1) visit(static_cast<std::size_t>(std::countr_zero(bits)));
-}
-
-}  // namespace
 
 ChangeLog::ChangeLog(Storage& storage, Allocator& allocator) noexcept
     : storage_{&storage},
@@ -56,27 +43,34 @@ void ChangeLog::grow(Cell cell) {
   resize(pages);
 }
 
-bool ChangeLog::list_since(Stamp Stamps::* which, Stamp since, std::size_t most, Vector<Cell>& cells) const {
+// Both loops write every candidate and count only the later ones, since nobody could predict a branch.
+std::optional<std::span<const Cell>> ChangeLog::list_since(Stamp Stamps::* which, Stamp since, std::size_t most,
+                                                           Vector<Cell>& room) const {
   const Summary& summary = which == &Stamps::added ? added_ : changed_;
   // The list first has one cell for each group, and the cells themselves follow.
-  cells.clear();
+  std::size_t count = 0;
   for (std::size_t page = 0; page < summary.pages.size(); ++page) {
     if (summary.pages[page] <= since) continue;
+    if (room.size() < count + groups_per_page) room.resize(2 * count + groups_per_page);
+    Cell* const list = room.data();
     const Stamp* const groups = &summary.groups[page * groups_per_page];
-    for_each_later<groups_per_page>(
-        since, [groups](std::size_t i) { return groups[i]; },
-        [&](std::size_t i) { cells.push_back(static_cast<Cell>(page * page_size + i * cells_per_group)); });
-    if (cells.size() > most) return false;
+    for (std::size_t i = 0; i < groups_per_page; ++i) {
+      list[count] = static_cast<Cell>(page * page_size + i * cells_per_group);
+      count += groups[i] > since ? 1 : 0;
+    }
+    if (count > most) return std::nullopt;
   }
-  const std::size_t group_count = cells.size();
+  const std::size_t group_count = count;
+  room.resize(std::max(room.size(), group_count * (1 + cells_per_group)));
+  Cell* const list = room.data();
   for (std::size_t group = 0; group < group_count; ++group) {
-    const std::size_t first = index(cells[group]);
-    for_each_later<cells_per_group>(
-        since, [which, stamps = &stamps_[first]](std::size_t i) { return stamps[i].*which; },
-        [&](std::size_t i) { cells.push_back(static_cast<Cell>(first + i)); });
+    const std::size_t first = index(list[group]);
+    for (std::size_t i = 0; i < cells_per_group; ++i) {
+      list[count] = static_cast<Cell>(first + i);
+      count += stamps_[first + i].*which > since ? 1 : 0;
+    }
   }
-  cells.erase(cells.begin(), cells.begin() + static_cast<std::ptrdiff_t>(group_count));
-  return true;
+  return std::span{list + group_count, list + count};
 }
 
 void ChangeLog::mark_stamped_pages() noexcept {

@@ -5,6 +5,8 @@
 #include "event_queue.hpp"
 
 #include <cstddef>
+#include <optional>
+#include <span>
 
 namespace tock::detail {
 
@@ -53,9 +55,10 @@ class ChangeLog {
   /// By cell.
   [[nodiscard]] std::span<const Stamps> stamps() const noexcept { return stamps_; }
 
-  /// Lists the cells whose `added` or `changed` stamp is later than `since`. Some may have lost the component. False,
-  /// with the list unfinished, if they are in more than `most` groups.
-  [[nodiscard]] bool list_since(Stamp Stamps::* which, Stamp since, std::size_t most, Vector<Cell>& cells) const;
+  /// Lists in `room` the cells whose `added` or `changed` stamp is later than `since`. Some may have lost the
+  /// component. Null if they are in more than `most` groups.
+  [[nodiscard]] std::optional<std::span<const Cell>> list_since(Stamp Stamps::* which, Stamp since, std::size_t most,
+                                                                Vector<Cell>& room) const;
 
   /// Brings a copy of the stamps up to date. `now` is the world's clock.
   void copy_to(SavedStamps& saved, Stamp now);

@@ -1,4 +1,5 @@
 #include <tock/core/detail/id_map.hpp>
+#include <tock/core/detail/inline.hpp>
 
 #include "../support/assert.hpp"
 
@@ -8,12 +9,12 @@
 
 namespace tock::detail {
 
-std::size_t IdMap::home_of(std::uint64_t key) const noexcept {
+TOCK_DETAIL_INLINE inline std::size_t IdMap::home_of(std::uint64_t key) const noexcept {
   const std::uint64_t spread = key * 0x9e3779b97f4a7c15U;
   return static_cast<std::size_t>((spread ^ spread >> 29U) * 0xbf58476d1ce4e5b9U >> 32U) & (slots_.size() - 1);
 }
 
-std::size_t IdMap::probe(std::uint64_t key) const noexcept {
+TOCK_DETAIL_INLINE inline std::size_t IdMap::probe(std::uint64_t key) const noexcept {
   std::size_t index = home_of(key);
   while (slots_[index].value != 0 && slots_[index].key != key) index = (index + 1) & (slots_.size() - 1);
   return index;

@@ -1,5 +1,7 @@
 #include "value_stage.hpp"
 
+#include <algorithm>
+
 namespace tock::detail {
 
 ValueStage::Copies& ValueStage::add_copies(const ValueList& saved) {
@@ -20,11 +22,10 @@ void ValueStage::commit(ValueList& saved, ValueList& to) noexcept {
 void ValueStage::prepare(const ValueList& saved, const SavedVersions& versions, const LiveColumn& column) {
   if (!needs_copies(saved)) return;
   Copies& copies = add_copies(saved);
+  const Row assignable = column.fields != nullptr && column.fields->can_assign() ? column.size : 0;
   column.for_each_difference(versions, saved.size(), [&](Row first, Row count) {
     for (Row row = first; row < first + count; ++row) {
-      if (row < column.size && column.fields != nullptr &&
-          column.fields->are_same(saved.at(row), column.values.at(row)))
-        continue;
+      if (row < assignable && column.fields->has_room(column.values.at(row), saved.at(row))) continue;
       copies.rows.push_back(row);
       copies.values.copy_back(saved.at(row));
     }
@@ -38,19 +39,37 @@ void ValueStage::commit(ValueList& saved, const SavedVersions& versions, const L
       column.values.take(first, count, {saved.at(first), type.size()});
     });
   } else if (needs_copies(saved)) {
-    Copies& copies = copies_.find(&saved)->second;
-    column.values.destroy_rows(saved.size(), column.size);
-    for (Row copy = 0; copy < copies.values.size(); ++copy) {
-      const Row row = copies.rows[copy];
-      if (row < column.size) column.values.destroy_rows(row, row + 1);
-      column.values.take(row, 1, {copies.values.at(copy), type.size()});
-    }
-    copies.values.release();
+    commit_copies(saved, versions, column);
   } else {
     column.values.destroy_all(column.size);
     column.values.take(0, saved.size(), {saved.at(0), type.size()});
     saved.release();
   }
+}
+
+void ValueStage::commit_copies(const ValueList& saved, const SavedVersions& versions,
+                               const LiveColumn& column) noexcept {
+  constexpr Row ahead = 16;
+  Copies& copies = copies_.find(&saved)->second;
+  Column& values = column.values;
+  values.destroy_rows(saved.size(), column.size);
+  Row next_copy = 0;
+  column.for_each_difference(versions, saved.size(), [&](Row first, Row count) {
+    const Row end = first + count;
+    for (Row row = first; row < end; ++row) {
+      if (next_copy < copies.rows.size() && copies.rows[next_copy] == row) {
+        if (row < column.size) values.destroy_rows(row, row + 1);
+        values.take(row, 1, {copies.values.at(next_copy++), 0});
+        continue;
+      }
+      if (row + ahead < std::min(end, column.size)) {
+        column.fields->prefetch(saved.at(row + ahead));
+        column.fields->prefetch(values.at(row + ahead));
+      }
+      column.fields->assign(values.at(row), saved.at(row));
+    }
+  });
+  copies.values.release();
 }
 
 }  // namespace tock::detail

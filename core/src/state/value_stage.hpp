@@ -9,7 +9,8 @@ namespace tock::detail {
 
 /// Takes a state's values into a world in two steps, of which only the first can fail.
 ///
-/// A snapshot keeps its values, so those that own something are copied in the first step. A state that was loaded gives
+/// A snapshot keeps its values, so those that own something are copied in the first step, unless the world's value has
+/// room for them already. A state that was loaded gives
 /// its values up, which so need not be copyable.
 class ValueStage {
  public:
@@ -20,7 +21,7 @@ class ValueStage {
   /// `to` must have room.
   void commit(ValueList& saved, ValueList& to) noexcept;
 
-  // For a column, of which only the values that differ are replaced. Its marks must be settled.
+  // For a column, of which only the chunks that differ are replaced. Its marks must be settled.
   void prepare(const ValueList& saved, const SavedVersions& versions, const LiveColumn& column);
   /// The column must have room. It then has as many values as the saved one.
   void commit(ValueList& saved, const SavedVersions& versions, const LiveColumn& column) noexcept;
@@ -35,6 +36,7 @@ class ValueStage {
     return is_snapshot_ && saved.size() != 0 && saved.type().lifetime.relocate != nullptr;
   }
   Copies& add_copies(const ValueList& saved);
+  void commit_copies(const ValueList& saved, const SavedVersions& versions, const LiveColumn& column) noexcept;
 
   bool is_snapshot_;
   Allocator* allocator_;

@@ -49,16 +49,18 @@ class RowChunks {
   /// By chunk.
   [[nodiscard]] ChunkMark* marks(std::size_t column) noexcept { return marks_.data() + column * sums_.size(); }
 
-  // Rows that are appended need no note.
+  // Rows that are appended need no note. Nor does any while all count as new, as in a world that was never settled.
 
   /// Notes that a row has been removed, and filled from the last one.
   TOCK_DETAIL_INLINE void note_dropped(Row row, Row new_size) noexcept {
+    if (lowest_size_ == 0) return;
     marks_[row / chunk_rows].loan = brief_loan;
     lowest_size_ = std::min(lowest_size_, new_size);
     has_lost_rows_ = true;
   }
   /// Notes that any of a row's values may have changed.
   TOCK_DETAIL_INLINE void note_written(Row row) noexcept {
+    if (lowest_size_ == 0) return;
     marks_[row / chunk_rows].loan = brief_loan;
     any_marked_ = true;
   }

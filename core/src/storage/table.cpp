@@ -19,9 +19,9 @@ bool precedes(std::span<Component* const> left, std::span<Component* const> righ
 }
 
 Table::Table(TableSet& set, std::span<Component* const> components, Allocator& allocator)
-    : chunks_{components.size(), allocator},
+    : columns_{allocator},
+      chunks_{components.size(), allocator},
       ids_{id_type, allocator},
-      columns_{allocator},
       components_{components.begin(), components.end(), allocator},
       set_{&set} {
   columns_.reserve(components_.size());
@@ -105,7 +105,7 @@ void Table::reallocate(Row capacity) {
   // If a column fails to move, every column still has at least this much.
   capacity_ = std::min(capacity_, capacity);
   const ScopeExit publish{[this] {
-    rows_.entities = ids();
+    rows_.entities = reinterpret_cast<const Entity*>(ids_.data());
     publish_columns(true);
   }};
   chunks_.reallocate(capacity);

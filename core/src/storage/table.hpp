@@ -17,7 +17,7 @@ class TableSet;
 /// The entities that have exactly one set of components, with a column for each.
 ///
 /// Adding and dropping a row touches only the ids. The caller then brings the columns into line, a batch at a time.
-class Table {
+class alignas(64) Table {
  public:
   /// `components` is in name order. The table has no id until its set adds it.
   Table(TableSet& set, std::span<Component* const> components, Allocator& allocator);
@@ -111,7 +111,7 @@ class Table {
   friend class TableSet;
   friend class TablePin;
 
-  [[nodiscard]] Entity* ids() const noexcept { return reinterpret_cast<Entity*>(ids_.data()); }
+  [[nodiscard]] Entity* ids() const noexcept { return const_cast<Entity*>(rows_.entities); }
   void set_size(Row size) noexcept;
   TOCK_DETAIL_INLINE void note_resized() noexcept {
     if (!is_in_resized_list_) [[unlikely]]
@@ -125,9 +125,11 @@ class Table {
   Row grow(Row wanted);
   void reallocate(Row capacity);
 
+  // What moving a row needs comes first, in one cache line.
   TableRows rows_;
   Row capacity_ = 0;
   bool is_in_resized_list_ = false;
+  Vector<Column> columns_;
   mutable RowChunks chunks_;
   Row counted_size_ = 0;  ///< When its set last counted the resized tables.
   std::uint32_t first_watched_ = 0;
@@ -136,7 +138,6 @@ class Table {
   bool awaits_listing_ = false;
   std::uint32_t pins_ = 0;
   Column ids_;
-  Vector<Column> columns_;
   Vector<Component*> components_;
   TableSet* set_;
 };

@@ -27,13 +27,23 @@ void ValueList::copy_rows(const std::byte* all, Row first, Row count, const Fiel
     size_ = std::max(size_, end);
     return;
   }
-  for (Row row = first; row < std::min(end, size_); ++row) {
-    const std::byte* const value = all + row * lifetime.size;
-    if (fields != nullptr && fields->are_same(at(row), value)) continue;
-    // The copy is made past the end, so that a throw leaves no gap.
-    make_room(1);
-    lifetime.copy(type(), at(size_), value);
-    values_.overwrite({&row, 1}, {at(size_), 0});
+  const Row overwritten = std::min(end, size_);
+  if (fields != nullptr && fields->can_assign()) {
+    constexpr Row ahead = 16;
+    for (Row row = first; row < overwritten; ++row) {
+      if (row + ahead < overwritten) {
+        fields->prefetch(at(row + ahead));
+        fields->prefetch(all + (row + ahead) * lifetime.size);
+      }
+      fields->assign(at(row), all + row * lifetime.size);
+    }
+  } else {
+    for (Row row = first; row < overwritten; ++row) {
+      // The copy is made past the end, so that a throw leaves no gap.
+      make_room(1);
+      lifetime.copy(type(), at(size_), all + row * lifetime.size);
+      values_.overwrite({&row, 1}, {at(size_), 0});
+    }
   }
   for (; size_ < end; ++size_) lifetime.copy(type(), at(size_), all + size_ * lifetime.size);
 }
@@ -50,12 +60,6 @@ void ValueList::grow(std::size_t count) {
 
 EventList::EventList(const ComponentType& type, Allocator& allocator) noexcept
     : values{type, allocator}, targets{allocator} {}
-
-std::byte* EventList::append(Entity target) {
-  values.make_room(1);
-  targets.push_back(target);
-  return values.append();
-}
 
 std::byte* EventList::append_in_room(Entity target) noexcept {
   targets.push_back(target);

@@ -84,10 +84,15 @@ void ChunkHasher::add_name(const HashedColumn& column) {
 
 void ChunkHasher::measure(const HashedColumn& column, std::size_t rows) {
   if (!column.fields->is_flat()) {
+    constexpr std::size_t ahead = 8;
+    const std::size_t count = column.first != nullptr ? rows : column.holders.size();
+    encoded_ends_.resize(encoded_ends_.size() + count);
+    std::size_t* end = &encoded_ends_.back() - count;
     for_each_value(column, rows, [&](std::size_t row, const std::byte* value) {
+      if (column.first != nullptr && row + ahead < rows) column.fields->prefetch(value + ahead * column.stride);
       column.fields->append(value, encoded_);
-      cursors_[row] += encoded_.size() - encoded_ends_.back();
-      encoded_ends_.push_back(encoded_.size());
+      cursors_[row] += encoded_.size() - *end;
+      *++end = encoded_.size();
     });
     return;
   }
@@ -104,7 +109,7 @@ void ChunkHasher::write(const HashedColumn& column, std::size_t rows) {
     for_each_value(column, rows, [&](std::size_t row, const std::byte* /*value*/) {
       const std::size_t start = encoded_ends_[next_encoded_++];
       const std::size_t size = encoded_ends_[next_encoded_] - start;
-      with_fixed_copy(size, [&](auto copy) { copy(bytes + cursors[row], encoded_.data() + start); });
+      copy_bytes(bytes + cursors[row], encoded_.data() + start, size);
       cursors[row] += size;
     });
     return;

@@ -1,6 +1,7 @@
 #include "field_plan.hpp"
 
 #include "../support/bytes.hpp"
+#include "fixed_copy.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -32,14 +33,14 @@ inline void append_counted(std::uint64_t count, const void* bytes, std::size_t s
   char* const to = out.extend(sizeof count + size);
   std::memcpy(to, &count, sizeof count);
   if constexpr (!little_endian) std::reverse(to, to + sizeof count);
-  if (size != 0) std::memcpy(to + sizeof count, bytes, size);
+  copy_bytes(to + sizeof count, bytes, size);
 }
 
 void append_steps(std::span<const Step> steps, const std::byte* value, ByteBuffer& out) {
   for (const Step& step : steps) {
     const std::byte* const field = value + step.offset;
     switch (step.kind) {
-      case Step::Kind::copy: std::memcpy(out.extend(step.size), field, step.size); break;
+      case Step::Kind::copy: copy_bytes(out.extend(step.size), field, step.size); break;
       case Step::Kind::reversed:
         std::reverse_copy(field, field + step.size, reinterpret_cast<std::byte*>(out.extend(step.size)));
         break;
@@ -64,28 +65,55 @@ void append_steps(std::span<const Step> steps, const std::byte* value, ByteBuffe
   }
 }
 
-bool all_same(std::span<const Step> steps, const std::byte* left, const std::byte* right) noexcept;
+bool have_room(std::span<const Step> steps, const std::byte* to, const std::byte* from) noexcept;
 
-bool same_lists(const Step& step, Elements left, Elements right) noexcept {
-  if (left.count != right.count) return false;
-  if (step.is_dense) return left.count == 0 || std::memcmp(left.data, right.data, left.count * step.size) == 0;
-  for (std::size_t at = 0; at < left.count * step.size; at += step.size) {
-    if (!all_same(step.inner, static_cast<const std::byte*>(left.data) + at,
-                  static_cast<const std::byte*>(right.data) + at))
+bool list_has_room(const Step& step, const std::byte* to, const std::byte* from) noexcept {
+  const auto [source, count] = step.type->elements_of(from);
+  if (step.is_dense || count == 0) return count <= step.type->capacity_of(to);
+  const Elements target = step.type->elements_of(to);
+  if (target.count != count) return false;
+  for (std::size_t at = 0; at < count * step.size; at += step.size) {
+    if (!have_room(step.inner, static_cast<const std::byte*>(target.data) + at,
+                   static_cast<const std::byte*>(source) + at))
       return false;
   }
   return true;
 }
 
-bool all_same(std::span<const Step> steps, const std::byte* left, const std::byte* right) noexcept {
+bool have_room(std::span<const Step> steps, const std::byte* to, const std::byte* from) noexcept {
   return std::ranges::all_of(steps, [&](const Step& step) {
-    const std::byte* const one = left + step.offset;
-    const std::byte* const other = right + step.offset;
-    if (step.kind == Step::Kind::string) return string_at(one) == string_at(other);
-    if (step.kind == Step::Kind::list)
-      return same_lists(step, step.type->elements_of(one), step.type->elements_of(other));
-    return std::memcmp(one, other, step.size) == 0;
+    if (step.kind == Step::Kind::list) return list_has_room(step, to + step.offset, from + step.offset);
+    return step.kind != Step::Kind::string ||
+           string_at(from + step.offset).size() <= string_at(to + step.offset).capacity();
   });
+}
+
+void assign_steps(std::span<const Step> steps, std::byte* to, const std::byte* from);
+
+void assign_list(const Step& step, std::byte* to, const std::byte* from) {
+  const auto [source, count] = step.type->elements_of(from);
+  Elements target = step.type->elements_of(to);
+  if (target.count != count) {
+    step.type->refill(to, count);
+    target = step.type->elements_of(to);
+  }
+  if (count == 0) return;
+  auto* const first = static_cast<std::byte*>(const_cast<void*>(target.data));
+  if (step.is_dense) return copy_bytes(first, source, count * step.size);
+  for (std::size_t at = 0; at < count * step.size; at += step.size)
+    assign_steps(step.inner, first + at, static_cast<const std::byte*>(source) + at);
+}
+
+void assign_steps(std::span<const Step> steps, std::byte* to, const std::byte* from) {
+  for (const Step& step : steps) {
+    if (step.kind == Step::Kind::string) {
+      *reinterpret_cast<std::string*>(to + step.offset) = string_at(from + step.offset);
+    } else if (step.kind == Step::Kind::list) {
+      assign_list(step, to + step.offset, from + step.offset);
+    } else {
+      copy_bytes(to + step.offset, from + step.offset, step.size);
+    }
+  }
 }
 
 }  // namespace
@@ -93,6 +121,10 @@ bool all_same(std::span<const Step> steps, const std::byte* left, const std::byt
 FieldPlan::FieldPlan(const ValueType& type) {
   add_steps(type, 0, steps_);
   is_flat_ = std::ranges::all_of(steps_, [](const Step& step) { return step.kind == Step::Kind::copy; });
+  for (const Step& step : steps_) {
+    if (step.kind == Step::Kind::string || (step.kind == Step::Kind::list && step.type->size >= 3 * sizeof(void*)))
+      likely_pointers_.push_back(step.offset);
+  }
 }
 
 void FieldPlan::add_steps(const ValueType& type, std::size_t offset, std::vector<Step>& steps) {
@@ -101,7 +133,7 @@ void FieldPlan::add_steps(const ValueType& type, std::size_t offset, std::vector
   const bool has_dense_elements = type.element != nullptr && is_dense(inner, type.element->size);
   switch (type.kind) {
     case Kind::record:
-      sees_all_ = sees_all_ && type.lists_all;
+      can_assign_ = can_assign_ && type.lists_all;
       for (const Field& field : type.fields) add_steps(*field.type, offset + field.offset, steps);
       return;
     case Kind::array:
@@ -110,10 +142,11 @@ void FieldPlan::add_steps(const ValueType& type, std::size_t offset, std::vector
       return;
     case Kind::string: return steps.push_back({Step::Kind::string, offset, type.size});
     case Kind::list:
+      can_assign_ = can_assign_ && type.has_default;
       return steps.push_back(
           {Step::Kind::list, offset, type.element->size, &type, std::move(inner), has_dense_elements});
     case Kind::coded:
-      sees_all_ = false;
+      can_assign_ = false;
       return steps.push_back({Step::Kind::coded, offset, type.size, &type, std::move(inner)});
     default:
       if (little_endian) return add_copy(offset, type.size, steps);
@@ -123,8 +156,10 @@ void FieldPlan::add_steps(const ValueType& type, std::size_t offset, std::vector
 
 void FieldPlan::append(const std::byte* value, ByteBuffer& out) const { append_steps(steps_, value, out); }
 
-bool FieldPlan::are_same(const std::byte* left, const std::byte* right) const noexcept {
-  return sees_all_ && all_same(steps_, left, right);
+void FieldPlan::assign(std::byte* to, const std::byte* from) const { assign_steps(steps_, to, from); }
+
+bool FieldPlan::has_room(const std::byte* to, const std::byte* from) const noexcept {
+  return have_room(steps_, to, from);
 }
 
 }  // namespace tock::detail

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <tock/core/prefetch.hpp>
 #include <tock/core/value_type.hpp>
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -52,15 +54,30 @@ class FieldPlan {
   /// Appends the same bytes as `encode`.
   void append(const std::byte* value, ByteBuffer& out) const;
 
-  /// Whether one value is sure to be as good as a copy of the other. Never, if the type may hold more than its fields.
-  [[nodiscard]] bool are_same(const std::byte* left, const std::byte* right) const noexcept;
+  /// Whether `assign` can make one value as good as a copy of another. Not if the type may hold more than its fields.
+  [[nodiscard]] bool can_assign() const noexcept { return can_assign_; }
+  /// Copies field by field, so that strings and vectors keep their memory. After a throw the value is only valid.
+  void assign(std::byte* to, const std::byte* from) const;
+  /// Whether `assign` is sure not to allocate, and so not to throw.
+  [[nodiscard]] bool has_room(const std::byte* to, const std::byte* from) const noexcept;
+
+  /// Asks for the memory that a value's strings and vectors point to.
+  void prefetch(const std::byte* value) const noexcept {
+    for (const std::size_t offset : likely_pointers_) {
+      const void* pointer = nullptr;
+      std::memcpy(static_cast<void*>(&pointer), value + offset, sizeof pointer);
+      prefetch_to_read(pointer);
+    }
+  }
 
  private:
   void add_steps(const ValueType& type, std::size_t offset, std::vector<Step>& steps);
 
   std::vector<Step> steps_;
+  /// Strings and vectors begin with their pointer in the usual libraries. A wrong guess only wastes a prefetch.
+  std::vector<std::size_t> likely_pointers_;
   bool is_flat_ = true;
-  bool sees_all_ = true;
+  bool can_assign_ = true;
 };
 
 }  // namespace tock::detail

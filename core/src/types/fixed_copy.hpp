@@ -35,4 +35,20 @@ void with_fixed_copy(std::size_t size, const Loop& loop) {
   if (size != 0) return loop(FixedCopy<1, 0>{size});
 }
 
+/// Like `memcpy`, without a call for the few bytes that most fields have. With none, the pointers may be null.
+inline void copy_bytes(void* to, const void* from, std::size_t size) noexcept {
+  auto* const bytes = static_cast<char*>(to);
+  if (size > 32) {
+    std::memcpy(to, from, size);
+  } else if (size >= 16) {
+    FixedCopy<16, 2>{size}(bytes, from);
+  } else if (size >= 8) {
+    FixedCopy<8, 2>{size}(bytes, from);
+  } else if (size >= 4) {
+    FixedCopy<4, 2>{size}(bytes, from);
+  } else {
+    for (std::size_t at = 0; at < size; ++at) bytes[at] = static_cast<const char*>(from)[at];
+  }
+}
+
 }  // namespace tock::detail

@@ -134,9 +134,7 @@ struct SystemParam<Inbox<E>> : ParameterBase {
         recipients{index->recipients.of(site.chunk.table)},
         first{index->first + 64 * index->recipients.first_word(site.chunk.table)} {}
 
-  [[nodiscard]] bool matches(std::size_t row) const noexcept {
-    return recipients.words != nullptr && (recipients.words[row / 64] >> row % 64 & 1U) != 0;
-  }
+  [[nodiscard]] bool matches(std::size_t row) const noexcept { return recipients.has(row); }
   [[nodiscard]] std::size_t skip(std::size_t row, std::size_t end) const noexcept { return recipients.next(row, end); }
   [[nodiscard]] Inbox<E> get(std::size_t row) const noexcept { return Internals::make<Inbox<E>>(*index, first[row]); }
 

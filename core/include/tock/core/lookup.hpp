@@ -78,9 +78,7 @@ class Lookup : private detail::LookupFilter<Filters>... {
   [[nodiscard]] Component* edit(EntityOrCell auto entity, Tokens... /*tokens*/) const noexcept {
     static_assert(!std::is_const_v<T>, "tock: a Lookup<const T> only reads");
     static_assert(detail::check_mutate<Component, Tokens...>());
-    Component* const value = locate(entity);
-    if (value != nullptr) world_->touch(*storage_, entity, *now_, loan_);
-    return value;
+    return locate_to_write(entity, *now_);
   }
 
   /// Like `edit`, and change detection does not see it.
@@ -88,9 +86,7 @@ class Lookup : private detail::LookupFilter<Filters>... {
   [[nodiscard]] Component* edit_unseen(EntityOrCell auto entity, Tokens... /*tokens*/) const noexcept {
     static_assert(!std::is_const_v<T>, "tock: a Lookup<const T> only reads");
     static_assert(detail::check_unseen<Component, Tokens...>());
-    Component* const value = locate(entity);
-    if (value != nullptr) world_->touch(*storage_, entity, detail::unseen, loan_);
-    return value;
+    return locate_to_write(entity, detail::unseen);
   }
 
  private:
@@ -109,6 +105,17 @@ class Lookup : private detail::LookupFilter<Filters>... {
   [[nodiscard]] TOCK_DETAIL_THIN Component* locate(EntityOrCell auto entity) const noexcept {
     if (!(detail::LookupFilter<Filters>::passes(*world_, entity) && ...)) return nullptr;
     return world_->find<Component>(*storage_, entity);
+  }
+
+  [[nodiscard]] TOCK_DETAIL_THIN Component* locate_to_write(EntityOrCell auto entity,
+                                                            detail::Stamp now) const noexcept {
+    if constexpr (!TOCK_DETAIL_UNOPTIMIZED && std::is_same_v<decltype(entity), Entity>) {
+      return locate_to_write(world_->cell_of(entity), now);
+    } else {
+      Component* const value = locate(entity);
+      if (value != nullptr) world_->touch(*storage_, entity, now, loan_);
+      return value;
+    }
   }
 
   const detail::WorldView* world_;

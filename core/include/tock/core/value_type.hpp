@@ -70,6 +70,7 @@ struct ValueType {
   void (*clear_padding)(void* record) noexcept = {};
   bool has_default = true;  ///< Of a list: whether `refill` can make elements.
   bool lists_all = false;   ///< Of a record: whether its fields are known to be all that it holds.
+  std::size_t (*capacity_of)(const void* list) noexcept = {};  ///< Of a list: how many fit without allocating.
   /// @endcond
 };
 

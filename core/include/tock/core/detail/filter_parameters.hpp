@@ -54,6 +54,7 @@ struct ChangeFilter : PresenceFilter<Filter, T, Presence::required> {
 
   [[nodiscard]] bool holds(std::size_t row) const noexcept {
     if (this->find(row) == nullptr) return false;
+    if (!candidates.has_all) return candidates.has(row);
     return (R == Reach::added ? this->stamps_of(row).added : this->stamps_of(row).changed) > last_run;
   }
   [[nodiscard]] bool matches(std::size_t row) const noexcept { return holds(row); }

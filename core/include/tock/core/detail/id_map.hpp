@@ -14,9 +14,9 @@ class IdMap {
   [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
 
-  /// Zero if the key is absent. The attribute keeps it from slowing the loops that never call it.
+  /// Zero if the key is absent. The attributes keep it from slowing the loops that never call it.
 #if defined(__GNUC__)
-  [[gnu::pure]]
+  [[gnu::pure, gnu::cold]]
 #endif
   [[nodiscard]] std::uint32_t
   find(std::uint64_t key) const noexcept;
@@ -38,9 +38,9 @@ class IdMap {
     std::uint32_t value = 0;  ///< Zero in an empty slot.
   };
 
-  [[nodiscard]] std::size_t home_of(std::uint64_t key) const noexcept;
+  [[nodiscard]] inline std::size_t home_of(std::uint64_t key) const noexcept;
   /// The slot that has the key, or the empty one where it belongs.
-  [[nodiscard]] std::size_t probe(std::uint64_t key) const noexcept;
+  [[nodiscard]] inline std::size_t probe(std::uint64_t key) const noexcept;
   void rehash(std::size_t capacity);
 
   Vector<Slot> slots_;  ///< A power of two of them, at most half full, with linear probing.

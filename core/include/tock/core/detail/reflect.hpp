@@ -194,6 +194,15 @@ Elements elements_of(const void* value) noexcept {
 }
 
 template <class List>
+std::size_t capacity_of([[maybe_unused]] const void* value) noexcept {
+  if constexpr (requires(const List& list) { list.has_value(); }) {
+    return 1;
+  } else {
+    return static_cast<const List*>(value)->capacity();
+  }
+}
+
+template <class List>
 bool refill_list(void* value, std::size_t count) {
   using Element = typename List::value_type;
   List& list = *static_cast<List*>(value);
@@ -216,7 +225,8 @@ constexpr ValueType reflect_list() {
           .element = &value_type_of<typename List::value_type>,
           .elements_of = &elements_of<List>,
           .refill = &refill_list<List>,
-          .has_default = std::is_default_constructible_v<typename List::value_type>};
+          .has_default = std::is_default_constructible_v<typename List::value_type>,
+          .capacity_of = &capacity_of<List>};
 }
 
 template <class T, class Allocator>

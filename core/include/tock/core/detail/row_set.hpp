@@ -24,6 +24,11 @@ struct RowBits {
     return word * 64 + static_cast<std::size_t>(std::countr_zero(bits));
   }
 
+  /// Requires that it does not have all.
+  [[nodiscard]] TOCK_DETAIL_THIN bool has(std::size_t row) const noexcept {
+    return words != nullptr && (words[row / 64] >> row % 64 & 1U) != 0;
+  }
+
   bool has_all = true;
   const std::uint64_t* words = nullptr;  ///< A bit for each row, or null if there are none.
 };

@@ -33,7 +33,7 @@ class ValueList {
   void assign(const std::byte* values, Row count);
 
   /// Makes `count` of its values, from `first` on, copies of those in the same rows of `all`, and grows as far as
-  /// needed. `first` is at most its size. With `fields`, it leaves a value alone that is the same already.
+  /// needed. `first` is at most its size. With `fields`, its values keep the memory that they own.
   void copy_rows(const std::byte* all, Row first, Row count, const FieldPlan* fields);
   /// Appends a copy.
   void copy_back(const std::byte* value) {
@@ -83,7 +83,11 @@ struct EventList {
   EventList(const ComponentType& type, Allocator& allocator) noexcept;
 
   /// The caller puts a value there.
-  [[nodiscard]] std::byte* append(Entity target);
+  [[nodiscard]] std::byte* append(Entity target) {
+    values.make_room(1);
+    targets.push_back(target);
+    return values.append();
+  }
   [[nodiscard]] std::byte* append_in_room(Entity target) noexcept;
   void clear() noexcept;
 
