@@ -78,7 +78,10 @@ class PageVersions {
   void resize(std::size_t pages);
   void shrink(std::size_t pages);
 
-  TOCK_DETAIL_INLINE void mark(std::size_t page) noexcept { marks_[page] = WriteMark::written; }
+  TOCK_DETAIL_INLINE void mark(std::size_t page) noexcept {
+    // Most pages are marked already, and a store would have to wait behind those that miss the cache.
+    if (marks_[page] != WriteMark::written) marks_[page] = WriteMark::written;
+  }
   void settle() noexcept;
 
   /// Zero while the page is marked.
