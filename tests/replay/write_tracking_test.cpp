@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <optional>
+#include <stdexcept>
 #include <thread>
 
 namespace test {
@@ -18,6 +19,7 @@ struct Tallied {
   Tallied(Tallied&&) noexcept = default;
 
   int value = 0;
+  static constexpr int unhashable = -1;
   static inline std::atomic<std::size_t> copies = 0;
   static inline std::atomic<std::size_t> hashes = 0;
 };
@@ -40,12 +42,29 @@ TOCK_COMPONENT(Waypoint, kind, place);
 TOCK_COMPONENT(Voyage, name, speeds, stops, notes, ends);
 TOCK_COMPONENT(Cache, hits);
 
+struct Ticket {
+  static inline int last = 0;
+  int number = ++last;
+};
+struct NamedTicket {
+  Ticket ticket;
+  std::string holder;
+};
+struct Tickets {
+  std::vector<Ticket> plain;
+  std::vector<NamedTicket> named;
+};
+TOCK_COMPONENT(Ticket, number);
+TOCK_COMPONENT(NamedTicket, ticket, holder);
+TOCK_COMPONENT(Tickets, plain, named);
+
 }  // namespace
 }  // namespace test
 
 template <>
 struct tock::Codec<test::Tallied> {
   static int encode(const test::Tallied& tallied) {
+    if (tallied.value == test::Tallied::unhashable) throw std::runtime_error{"no hash"};
     ++test::Tallied::hashes;
     return tallied.value;
   }
@@ -121,8 +140,21 @@ TEST_CASE("a reference that was kept can still be written after checksums and sn
     Armor& armor = world.edit<Armor>(many[2000]).value();
     check_kept_reference(world, 5, [&] { ++armor.value; });
   }
+  SECTION("from edit, across restores and commands that move nothing") {
+    Armor& armor = world.edit<Armor>(many[2000]).value();
+    for (int round = 0; round < 3; ++round) {
+      world.restore(world.snapshot().value()).value();
+      tock::input(world, Marker{}).value();
+      world.insert(single, Coins{round}).value();
+      CHECK_FALSE(world.insert(Entity{}, Coins{}));
+      check_kept_reference(world, 2, [&] { ++armor.value; });
+    }
+  }
   SECTION("from a lookup, to a sparse value") {
-    Stun* const stun = world.lookup<Stun>().edit_unseen(single);
+    world.insert(many[1], Stun{}).value();
+    world.checksum().value();
+    world.despawn(many[0]).value();
+    Stun* const stun = world.lookup<Stun>().edit_unseen(many[1]);
     check_kept_reference(world, 5, [&] { ++stun->value; });
   }
   SECTION("from each over a small table, until the structure changes") {
@@ -162,6 +194,98 @@ TEST_CASE("a chunk that was edited is left alone again after a structural change
   Tallied::hashes = 0;
   world.checksum().value();
   CHECK(Tallied::hashes == 0);
+}
+
+TEST_CASE("a sparse component or an overwrite does not make a snapshot copy the entity's other values") {
+  World world;
+  const Entity entity = world.spawn(Tallied{}, Armor{}).value();
+  tock::Snapshot snapshot = world.snapshot().value();
+  world.insert(entity, Stun{}, Armor{5}).value();
+  Tallied::copies = 0;
+  world.snapshot(snapshot).value();
+  CHECK(Tallied::copies == 0);
+}
+
+TEST_CASE("a sparse write is hashed with its own chunk, wherever the other holders are") {
+  World world;
+  const Entities all = spawn_tallied(world, 10 * std::size_t{chunk_rows});
+  for (std::size_t index = 0; index < all.size(); index += 100) world.insert(all[index], Stun{}).value();
+  world.checksum().value();
+  Schedule schedule;
+  schedule.add("write", [&](tock::Lookup<Stun> stuns) { ++stuns.edit(all[3000])->value; });
+  schedule.run(world);
+  Tallied::hashes = 0;
+  world.checksum().value();
+  CHECK(Tallied::hashes == chunk_rows);
+  CHECK(MarkAudit{}.check(world));
+}
+
+TEST_CASE("a snapshot is hashed rightly beside many sparse values that stand still") {
+  World world;
+  world.spawn_many(2000, [](std::size_t index) { return std::tuple{Marker{}, Stun{static_cast<int>(index)}}; }).value();
+  const Entity mover = world.spawn(Armor{}, Stun{7}).value();
+  world.checksum().value();
+  world.insert(mover, Armor{1}).value();
+  const tock::Snapshot snapshot = world.snapshot().value();
+  const std::uint64_t expected = world.checksum().value();
+  world.insert(mover, Coins{}).value();
+  world.spawn(Armor{}).value();
+  world.checksum().value();
+
+  tock::detail::Checksum checksum{tock::detail::Engine::of(world), &tock::detail::State::of(snapshot), 1};
+  REQUIRE(checksum.job_count() == 1);
+  checksum.run(0, 0);
+  CHECK(checksum.total() == expected);
+}
+
+TEST_CASE("snapshots and restores run no default initialisers") {
+  World world;
+  const Entity entity = world.spawn(Tickets{}).value();
+  tock::Snapshot snapshot = world.snapshot().value();
+  world.edit<Tickets>(entity).value() = {std::vector<Ticket>(3), std::vector<NamedTicket>(2)};
+  const int drawn = Ticket::last;
+  const std::uint64_t expected = world.strict_hash().value();
+  world.snapshot(snapshot).value();
+  world.edit<Tickets>(entity)->plain.clear();
+  world.edit<Tickets>(entity)->named.pop_back();
+  world.restore(snapshot).value();
+  CHECK(Ticket::last == drawn);
+  CHECK(world.strict_hash().value() == expected);
+}
+
+TEST_CASE("after a checksum throws, lockstep refuses to go on") {
+  World world;
+  world.spawn(Tallied{Tallied::unhashable}).value();
+  const auto step = [](World& own, std::span<const tock::PlayerInput> /*inputs*/) { Schedule{}.run(own); };
+  tock::Lockstep lockstep{world, step};
+  lockstep.add_player(0, 0).value();
+  lockstep.give_input(0, 0, "").value();
+  CHECK_THROWS_AS(lockstep.advance(), std::runtime_error);
+  CHECK(code_of(lockstep.rewind()) == ErrorCode::invalid_argument);
+}
+
+TEST_CASE("what a hook writes before it throws is seen, though its command moved nothing") {
+  World world;
+  const Entity entity = world.spawn(Armor{}).value();
+  const auto dent = [](Armor& armor) {
+    ++armor.value;
+    throw std::runtime_error{"stop"};
+  };
+  world.on<Armor>(Hook::remove, dent).value();
+  const std::uint64_t before = world.checksum().value();
+  CHECK_THROWS_AS(world.remove<Armor>(entity), std::runtime_error);
+  CHECK(world.checksum().value() != before);
+}
+
+TEST_CASE("a resource that was edited is left alone again once it has been removed") {
+  World world;
+  world.insert_resource(Tallied{}).value();
+  ++world.edit_resource<Tallied>()->value;
+  world.remove_resource<Tallied>().value();
+  world.insert_resource(Tallied{}).value();
+  Tallied::hashes = 0;
+  CHECK(world.checksum().value() == world.checksum().value());
+  CHECK(Tallied::hashes == 1);
 }
 
 TEST_CASE("a system that takes a checksum sees what it writes through a reference") {
@@ -263,6 +387,21 @@ TEST_CASE("many rare sparse types take memory for their holders, and not for eve
     return world.memory().components;
   };
   CHECK(bytes_with(200) < 2 * bytes_with(10));
+}
+
+TEST_CASE("lockstep reports a type without a field list that is added between a guess and its confirmation") {
+  struct Unlisted {
+    int value = 0;
+  };
+  World world;
+  const auto step = [](World& own, std::span<const tock::PlayerInput> /*inputs*/) { Schedule{}.run(own); };
+  tock::Lockstep lockstep{world, step, {.input_delay = 0, .prediction = 2}};
+  lockstep.add_player(0, 0).value();
+  lockstep.advance().value();
+  world.spawn(Unlisted{}).value();
+  world.insert_resource(Unlisted{}).value();
+  lockstep.give_input(0, 0, "").value();
+  CHECK(code_of(lockstep.advance()) == ErrorCode::undescribed_component);
 }
 
 TEST_CASE("lockstep hashes only the ticks that are confirmed, whether its guesses were right or wrong") {

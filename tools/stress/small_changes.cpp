@@ -73,6 +73,15 @@ void check_snapshot_checksum(const World& world, const Bookmark& bookmark) {
   expect(checksum.total() == bookmark.checksum, "a snapshot has another checksum than its world had");
 }
 
+/// Writes through references that were handed out before a snapshot and a checksum.
+void write_after_settling(QuietWorld& quiet, detail::MarkAudit& audit) {
+  Amber* const amber = quiet.world.lookup<Amber>().edit(quiet.someone());
+  Mica* const mica = quiet.world.lookup<Mica>().edit(quiet.someone());
+  audit.check(quiet.world).value();
+  if (amber != nullptr) ++amber->number;
+  if (mica != nullptr) ++mica->number;
+}
+
 void go_back(World& world, const Bookmark& bookmark) {
   world.restore(bookmark.snapshot).value();
   world.check_invariants().value();
@@ -100,6 +109,7 @@ void run_with_small_changes(Trial& trial) {
   for (int step = 0; step < 30; ++step) {
     within("with small changes: step " + std::to_string(step), [&] {
       for (std::uint32_t left = dice.up_to(3); left != 0; --left) quiet.change(executor);
+      if (dice.one_in(6)) write_after_settling(quiet, audit);
       if (dice.one_in(2)) watchers.look(world, {quiet.someone(), quiet.someone(), quiet.someone()});
       if (dice.one_in(2)) audit.check(world).value();
       if (dice.one_in(2)) mark(ring[dice.below(ring.size())]);

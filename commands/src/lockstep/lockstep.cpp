@@ -54,23 +54,27 @@ struct detail::LockstepState {
     // Without a checksum the tick has still run.
     const Result<std::uint64_t> terms = has_checksum(tick + 1) ? keeper_terms(Engine::of(*world)) : std::uint64_t{0};
     if (terms && has_checksum(tick + 1)) run.keeper_terms = *terms;
-    unconfirmed.push_back(std::move(run));
-    if (is_certain) confirm_one();
+    if (is_certain) {
+      confirm(run.keeper_terms, nullptr);
+    } else {
+      unconfirmed.push_back(std::move(run));
+    }
     return terms.transform([](std::uint64_t /*value*/) { return true; });
   }
 
-  void confirm_one() {
-    const std::uint64_t tick = roster.confirmed() + 1;
-    std::optional<std::uint64_t> checksum = unconfirmed.front().keeper_terms;
-    if (checksum) {
-      // If the world has run on, it was then as the next tick's snapshot has it.
-      const State* const snapshot = tick != head() ? &State::of(snapshot_before(tick)) : nullptr;
-      Executor this_thread{nullptr};
+  /// Confirms the next tick. `after` is the state that it led to, or null if the world is still there.
+  void confirm(std::optional<std::uint64_t> checksum, const State* after) {
+    Executor this_thread{nullptr};
+    if (checksum)
       *checksum +=
-          run_checksum(Engine::of(*world), snapshot, options.executor != nullptr ? *options.executor : this_thread);
-    }
-    ledger.confirm(tick, checksum);
+          run_checksum(Engine::of(*world), after, options.executor != nullptr ? *options.executor : this_thread);
+    ledger.confirm(roster.confirmed() + 1, checksum);
     roster.confirm();
+  }
+
+  void confirm_guess() {
+    const std::uint64_t next = roster.confirmed() + 1;
+    confirm(unconfirmed.front().keeper_terms, next != head() ? &State::of(snapshot_before(next)) : nullptr);
     unconfirmed.pop_front();
   }
 
@@ -143,7 +147,7 @@ Result<void> Lockstep::reconcile() {
   const std::uint64_t head = state.head();
   if (Result<void> in_place = state.check_world(head); !in_place) return in_place;
   const std::uint64_t wrong = state.first_wrong_guess();
-  while (confirmed_tick() < wrong && state.roster.is_complete(confirmed_tick())) state.confirm_one();
+  while (confirmed_tick() < wrong && state.roster.is_complete(confirmed_tick())) state.confirm_guess();
   return state.go_back_to(wrong).and_then([&] { return state.run_up_to(head); });
 }
 

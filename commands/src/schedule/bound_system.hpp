@@ -54,7 +54,7 @@ class BoundSystem {
   /// Without a recorder. Any thread may ask.
   [[nodiscard]] Context context(std::size_t lane) const noexcept {
     return {.now = engine_->clock + position_ + 1,
-            // A start-up system may keep a pointer for the rest of the game.
+            // A start-up system may keep a pointer to a component.
             .loan = step_->entry->at_startup ? engine_->structure_loan() : engine_->system_loan,
             .last_run = last_run_,
             .name_hash = name_hash_,

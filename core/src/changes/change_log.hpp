@@ -68,6 +68,12 @@ class ChangeLog {
   /// them.
   void restore(const SavedStamps& saved, std::size_t holders, Stamp now) noexcept;
 
+  /// For a local component after a restore: these are all its holders, and count as just added. Needs the same room.
+  void restart(std::span<const Cell> holders, Stamp now) noexcept {
+    holders_ = 0;
+    for (const Cell cell : holders) added(cell, now);
+  }
+
   void shrink(std::size_t cell_count);
 
  private:

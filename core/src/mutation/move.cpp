@@ -162,6 +162,14 @@ void remove_without_hooks(Pipeline& pipeline, const Transition& transition, Enti
   commit_one<false, true>(pipeline, transition, {reinterpret_cast<std::byte*>(&entity), cell}, Cause::dead_target);
 }
 
+void mark_in_place(const Transition& transition, Row row) noexcept {
+  Table& table = *transition.to;
+  // Its sparse components may change, which are hashed with the row.
+  table.chunks().note_written(0, row);
+  for (const Transition::ColumnStep& step : transition.steps)
+    table.chunks().note_written(1 + static_cast<std::size_t>(step.to - table.columns().data()), row);
+}
+
 Rejection objection(const Keeper::Verdict& verdict, const Component& component) {
   return rejection_of({.code = verdict.code, .target = verdict.target, .component = std::string{component.type.name}});
 }

@@ -81,7 +81,7 @@ class MoveList {
       const Record record = directory.record(command.cell);
       if (!record.is_of(entity, table) || !extras.fits_sparse(command.cell)) break;
       if (Rejection rejection = decide(extras, command, index)) return rejection;
-      place_move(directory, from, to, entity, command.cell, record.row());
+      place_move(directory, transition_, from, to, entity, command.cell, record.row());
       link(pipeline_, extras, command);
       rows_[index] = record.row();
       cells_[index] = command.cell;
@@ -161,7 +161,7 @@ class MoveList {
       const Cell cell = cells_[end] = directory.cell_for(entity);
       const Record record = directory.record(cell);
       if (!record.is_of(entity, table)) break;
-      place_move(directory, from, to, entity, cell, rows_[end] = record.row());
+      place_move(directory, transition_, from, to, entity, cell, rows_[end] = record.row());
     }
     end = link_up_to(end);
     return std::exchange(size_, end) != end;

@@ -89,7 +89,7 @@ class MoveQueue {
     if (spawns) {
       place_spawn(directory, *transition.to, command.entity(), command.cell);
     } else {
-      place_move(directory, *transition.from, *transition.to, command.entity(), command.cell, row);
+      place_move(directory, transition, *transition.from, *transition.to, command.entity(), command.cell, row);
     }
     if (transition.has_extras) {
       link(pipeline, transition, command);

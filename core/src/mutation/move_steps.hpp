@@ -58,12 +58,18 @@ TOCK_DETAIL_INLINE inline void place_spawn(Directory& directory, Table& to, Enti
   directory.occupy(cell, to.add_row(entity));
 }
 
-TOCK_DETAIL_INLINE inline void place_move(Directory& directory, Table& from, Table& to, Entity entity, Cell cell,
-                                          Row row) noexcept {
+/// Marks what a command changes in a row that stays where it is.
+void mark_in_place(const Transition& transition, Row row) noexcept;
+
+TOCK_DETAIL_INLINE inline void place_move(Directory& directory, const Transition& transition, Table& from, Table& to,
+                                          Entity entity, Cell cell, Row row) noexcept {
   TOCK_ASSERT(directory.record(cell).is_of(entity, from.id()));
-  if (&from == &to) return from.chunks().note_written(row);
-  from.drop_row(row, directory);
-  directory.update(cell, to.add_row(entity));
+  if (&from != &to) {
+    from.drop_row(row, directory);
+    directory.change_table(cell, to.add_row(entity));
+  } else if (from.chunks().needs_notes()) {
+    mark_in_place(transition, row);
+  }
 }
 
 /// Tells sparse storage, change logs and keepers who has the components now.
@@ -159,7 +165,7 @@ TOCK_DETAIL_INLINE inline void commit_one(Pipeline& pipeline, const Transition& 
   if constexpr (Spawns) {
     place_spawn(directory, to, command.entity(), command.cell);
   } else {
-    place_move(directory, *transition.from, to, command.entity(), command.cell, row);
+    place_move(directory, transition, *transition.from, to, command.entity(), command.cell, row);
   }
   if constexpr (HasExtras) link(pipeline, transition, command);
   if (!pipeline.listeners.empty()) [[unlikely]]

@@ -7,6 +7,15 @@
 
 namespace tock {
 namespace detail {
+namespace {
+
+/// `keeper_terms` refuses a type without a field list. But one may have been added since, if hashing was put off.
+const FieldPlan* fields_of(const Component& component) {
+  static const FieldPlan no_fields{ValueType{}};
+  return component.fields() != nullptr ? component.fields() : &no_fields;
+}
+
+}  // namespace
 
 void Checksum::Term::set(std::uint64_t value) noexcept {
   sum = value;
@@ -33,7 +42,7 @@ Checksum::Checksum(const Engine& engine, const State* snapshot, std::size_t thre
   }
   add_sparse_values();
   for (const auto& component : engine.registry.components()) {
-    if (component->type.local || (snapshot != nullptr && component->index >= snapshot->components.size())) continue;
+    if (!counts(*component)) continue;
     add_resource(*component);
     if (paged_mirror_of(*component) != nullptr) add_mirror(*component);
   }
@@ -46,6 +55,10 @@ bool Checksum::take_cached(const Term& term) noexcept {
 }
 
 void Checksum::add_table(Table& table) {
+  Term whole = marks_ ? Term{&table.chunks().whole_sum(), table.chunks().whole_version()} : Term{nullptr, 0};
+  if (take_cached(whole)) return;
+  const std::uint64_t known_before = known_;
+  const std::size_t jobs_before = chunks_.size();
   const std::size_t first_column = columns_.size();
   for (Row chunk = 0; chunk < chunks_for(table.size()); ++chunk) {
     const Term term = marks_ ? Term{table.chunks().cached_sum(chunk), table.chunks().latest(chunk)} : Term{nullptr, 0};
@@ -56,6 +69,8 @@ void Checksum::add_table(Table& table) {
     add_chunk(table.id(), {term, table.components(), first_column, table.entities(), first,
                            std::min(chunk_rows, table.size() - first)});
   }
+  // A table that stands still is then one term.
+  if (chunks_.size() == jobs_before) whole.set(known_ - known_before);
 }
 
 void Checksum::add_table(const TableState& table) {
@@ -84,17 +99,29 @@ void Checksum::add_chunk(TableId table, ChunkJob job) {
   job_of_chunk_[table][chunk] = static_cast<std::uint32_t>(chunks_.size());
 }
 
-/// Goes through all holders, unless asking for the rows that are to be hashed is quicker.
+bool Checksum::counts(const Component& component) const noexcept {
+  return !component.type.local && (snapshot_ == nullptr || component.index < snapshot_->components.size());
+}
+
+bool Checksum::is_as_in_world(const Component& sparse) const noexcept {
+  if (!counts(sparse)) return false;
+  return snapshot_ == nullptr ||
+         (marks_ && sparse.sparse->chunks().is_at(snapshot_->components[sparse.index].sparse_versions));
+}
+
+/// Goes through all holders, unless asking the world for the rows that are to be hashed is quicker.
 void Checksum::add_sparse_values() {
+  if (chunks_.empty()) return;
   std::size_t rows = 0;
   std::size_t holders = 0;
   for (const ChunkJob& job : chunks_) rows += job.count;
-  for (const Component* component : engine_->registry.sparse()) holders += component->sparse->size();
-  if (rows == 0) return;
-  if (snapshot_ == nullptr && 8 * rows < holders) return look_up_sparse_values();
+  for (const Component* component : engine_->registry.sparse())
+    holders += is_as_in_world(*component) ? component->sparse->size() : 0;
+  const bool looks_up = 8 * rows < holders;
+  if (looks_up) look_up_sparse_values();
 
   for (const Component* component : engine_->registry.sparse()) {
-    if (component->type.local || (snapshot_ != nullptr && component->index >= snapshot_->components.size())) continue;
+    if (!counts(*component) || (looks_up && is_as_in_world(*component))) continue;
     const ComponentState* const saved = snapshot_ != nullptr ? &snapshot_->components[component->index] : nullptr;
     const std::span<const Cell> cells = saved != nullptr ? saved->sparse_cells : component->sparse->cells();
     const std::byte* const values = saved != nullptr ? saved->sparse_values.at(0) : component->sparse_values;
@@ -119,9 +146,10 @@ void Checksum::look_up_sparse_values() {
   for (ChunkJob& job : chunks_) {
     found.clear();
     for (Row row = job.first; row < job.first + job.count; ++row) {
-      const Cell cell = engine_->directory.cell_of_living(job.ids[row]);
+      const Cell cell =
+          snapshot_ != nullptr ? snapshot_->directory.find(job.ids[row]) : engine_->directory.find(job.ids[row]);
       engine_->registry.for_each_sparse(cell, [&](const Component& component) {
-        if (!component.type.local) found.push_back({&component, row, cell});
+        if (is_as_in_world(component)) found.push_back({&component, row, cell});
       });
     }
     std::ranges::sort(found, NameOrder{}, &Found::component);
@@ -174,7 +202,7 @@ void Checksum::run(std::size_t job, std::size_t thread) {
   if (job < mirrors_.size()) return run_mirror(mirrors_[job]);
   auto& [term, component, value] = resources_[job - mirrors_.size()];
   scratch.bytes.clear();
-  component->fields()->append(value, scratch.bytes);
+  fields_of(*component)->append(value, scratch.bytes);
   term.set(resource_term(component->type.name, {scratch.bytes.data(), scratch.bytes.size()}));
 }
 
@@ -183,15 +211,15 @@ void Checksum::run_chunk(ChunkJob& job, Scratch& scratch) const {
   columns.clear();
   for (std::size_t i = 0; i < job.components.size(); ++i) {
     const ComponentType& type = job.components[i]->type;
-    columns.push_back({type.name, job.components[i]->fields(), columns_[job.first_column + i] + job.first * type.size(),
-                       type.size()});
+    columns.push_back({type.name, fields_of(*job.components[i]),
+                       columns_[job.first_column + i] + job.first * type.size(), type.size()});
   }
   std::size_t start = 0;
   for (const auto& [component, end] : job.sparse_components) {
     const std::string_view name = component->type.name;
     columns.insert(std::ranges::upper_bound(columns, name, {}, &HashedColumn::name),
                    {.name = name,
-                    .fields = component->fields(),
+                    .fields = fields_of(*component),
                     .holders = std::span{job.sparse_values}.subspan(start, end - start)});
     start = end;
   }

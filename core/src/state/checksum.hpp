@@ -43,7 +43,7 @@ class Checksum {
     Row first;
     Row count;
     std::vector<SparseValue> sparse_values{};
-    /// In name order, each with the end of its values.
+    /// Each with the end of its values.
     std::vector<std::pair<const Component*, std::size_t>> sparse_components{};
 
     void add_sparse(const Component& component, Row row, const std::byte* value);
@@ -71,6 +71,10 @@ class Checksum {
   void add_table(Table& table);
   void add_table(const TableState& table);
   void add_chunk(TableId table, ChunkJob job);
+  /// Whether the type is part of the state that is hashed.
+  [[nodiscard]] bool counts(const Component& component) const noexcept;
+  /// Whether it also has the same holders and values in the world as in that state.
+  [[nodiscard]] bool is_as_in_world(const Component& sparse) const noexcept;
   void add_sparse_values();
   void look_up_sparse_values();
   void add_resource(Component& component);

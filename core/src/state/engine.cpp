@@ -15,6 +15,8 @@ void Engine::set_resource(Component& component, void* value, MoveErased move) {
   if (value == nullptr && component.resource == nullptr) return;
   note_game_change(&component.type);
   component.clear_resource();
+  // No reference outlasts a removal.
+  if (value == nullptr) component.resource_mark.loan = brief_loan;
   if (value != nullptr) move(static_cast<std::byte*>(component.make_resource_room()), value);
   note(value != nullptr ? EntryKind::insert_resource : EntryKind::remove_resource, {}, component.type,
        component.resource);

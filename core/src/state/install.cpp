@@ -187,6 +187,7 @@ class Installer {
     Directory other{engine_->allocators->entities};
     state_->directory.make_room_in(other);
     state_->directory.restore(other);
+    other.go_on_from(engine_->directory);
     std::swap(engine_->directory, other);
     std::size_t touched = 0;
     bool accepted = false;
@@ -318,8 +319,7 @@ class Installer {
     component.sparse->release();
     survivors.values.release();
     component.sparse->assign(survivors.new_cells, survivors.values.at(0));
-    if (component.changes)
-      component.changes->restore(SavedStamps{scratch()}, survivors.new_cells.size(), engine_->clock);
+    if (component.changes) component.changes->restart(survivors.new_cells, engine_->clock);
   }
 
   void commit_systems() noexcept {

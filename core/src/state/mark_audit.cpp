@@ -25,8 +25,10 @@ Error missed(const char* what, Entity entity = {}, const Component* component = 
 
 bool are_equal(const Component& component, const std::byte* left, const std::byte* right) {
   const ComponentType& type = component.type;
-  if (type.lifetime.relocate == nullptr) return std::memcmp(left, right, type.size()) == 0;
-  return type.value == nullptr || stable_bytes(*type.value, left) == stable_bytes(*type.value, right);
+  if (type.lifetime.relocate == nullptr && std::memcmp(left, right, type.size()) == 0) return true;
+  // What a field list leaves out, such as a cache, may differ.
+  if (type.value != nullptr) return stable_bytes(*type.value, left) == stable_bytes(*type.value, right);
+  return type.lifetime.relocate != nullptr;
 }
 
 Result<void> compare_table(Table& table, const TableState& saved) {

@@ -5,22 +5,6 @@
 namespace tock::detail {
 namespace {
 
-void settle_sparse(const Engine& engine, SparseSet& set, const Settling& settling) noexcept {
-  RowChunks& chunks = set.chunks();
-  const bool has_writes = chunks.has_writes();
-  chunks.settle(set.size(), settling);
-  if (!has_writes) return;
-  // A sparse value is hashed with the rest of its entity, in the chunk of its table.
-  for (Row chunk = 0; chunk < chunks_for(set.size()); ++chunk) {
-    if (chunks.latest(chunk) != settling.version) continue;
-    const Row first = chunk * chunk_rows;
-    for (const Cell cell : set.cells().subspan(first, std::min(chunk_rows, set.size() - first))) {
-      const Record record = engine.directory.record(cell);
-      engine.tables[record.table()].chunks().renew(record.row(), settling.version);
-    }
-  }
-}
-
 void settle_all(const Engine& engine) noexcept {
   const Settling settling{new_version(), engine.tick_loan, engine.structure_loan()};
   if (engine.system_loan == no_loan) engine.system_loan = brief_loan;
@@ -29,7 +13,7 @@ void settle_all(const Engine& engine) noexcept {
   for (const auto& component : engine.registry.components()) {
     if (component->type.local) continue;
     settling.settle(component->resource_mark);
-    if (component->sparse) settle_sparse(engine, *component->sparse, settling);
+    if (component->sparse) component->sparse->chunks().settle(component->sparse->size(), settling);
   }
 }
 

@@ -22,7 +22,7 @@ void ValueStage::commit(ValueList& saved, ValueList& to) noexcept {
 void ValueStage::prepare(const ValueList& saved, const SavedVersions& versions, const LiveColumn& column) {
   if (!needs_copies(saved)) return;
   Copies& copies = add_copies(saved);
-  const Row assignable = column.fields != nullptr && column.fields->can_assign() ? column.size : 0;
+  const Row assignable = column.fields != nullptr ? column.size : 0;
   column.for_each_difference(versions, saved.size(), [&](Row first, Row count) {
     for (Row row = first; row < first + count; ++row) {
       if (row < assignable && column.fields->has_room(column.values.at(row), saved.at(row))) continue;

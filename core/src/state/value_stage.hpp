@@ -9,9 +9,8 @@ namespace tock::detail {
 
 /// Takes a state's values into a world in two steps, of which only the first can fail.
 ///
-/// A snapshot keeps its values, so those that own something are copied in the first step, unless the world's value has
-/// room for them already. A state that was loaded gives
-/// its values up, which so need not be copyable.
+/// A snapshot keeps its values. Those that own something are copied in the first step, unless the world's value has
+/// room for them already. A state that was loaded gives its values up, so they need not be copyable.
 class ValueStage {
  public:
   ValueStage(bool is_snapshot, Allocator& allocator) noexcept : is_snapshot_{is_snapshot}, allocator_{&allocator} {}

@@ -31,6 +31,7 @@ Component::Component(const ComponentType& descriptor, Allocator& allocator)
       mirror_sums{allocator},
       tables{allocator},
       resource_room{descriptor, allocator} {
+  is_local = type.local;
   if (type.value != nullptr) field_plan.emplace(*type.value);
   if (type.sparse) sparse = std::make_unique<SparseSet>(type, *this, allocator);
 }

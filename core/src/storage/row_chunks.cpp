@@ -33,10 +33,10 @@ void RowChunks::settle_chunks(Row size, const Settling& settling) noexcept {
   const Row first_new = is_resized ? lowest_size_ / chunk_rows : chunks_for(size);
   any_marked_ = false;
   for (Row chunk = 0; chunk < chunks_for(size); ++chunk) {
-    const bool rows_moved = std::exchange(marks_[chunk].loan, no_loan) != no_loan || chunk >= first_new;
+    const bool has_moved = std::exchange(marks_[chunk].rows_moved, false) || chunk >= first_new;
     for (std::size_t column = 0; column < columns_; ++column) {
       ChunkMark& mark = marks(column)[chunk];
-      if (rows_moved) mark.version = settling.version;
+      if (has_moved) mark.version = settling.version;
       if (settling.settle(mark) && mark.loan != no_loan) any_marked_ = true;
     }
   }

@@ -34,8 +34,8 @@ struct SavedVersions {
 
 [[nodiscard]] constexpr Row chunks_for(Row rows) noexcept { return (rows + chunk_rows - 1) / chunk_rows; }
 
-/// The marks and versions of a table or a sparse set, for each chunk of each column. Column zero is that of the ids,
-/// and a mark there stands for all columns.
+/// The marks and versions of a table or a sparse set, for each chunk of each column. Column zero is that of the ids.
+/// Its version also stands for the sparse values of a table's rows.
 class RowChunks {
  public:
   RowChunks(std::size_t value_columns, Allocator& allocator) noexcept
@@ -49,33 +49,27 @@ class RowChunks {
   /// By chunk.
   [[nodiscard]] ChunkMark* marks(std::size_t column) noexcept { return marks_.data() + column * sums_.size(); }
 
-  // Rows that are appended need no note. Nor does any while all count as new, as in a world that was never settled.
+  /// False while all rows count as new, as in a world that was never settled.
+  [[nodiscard]] bool needs_notes() const noexcept { return lowest_size_ != 0; }
 
-  /// Notes that a row has been removed, and filled from the last one.
+  /// Notes that a row has been removed, and filled from the last one. Rows that are appended need no note.
   TOCK_DETAIL_INLINE void note_dropped(Row row, Row new_size) noexcept {
-    if (lowest_size_ == 0) return;
-    marks_[row / chunk_rows].loan = brief_loan;
+    if (!needs_notes()) return;
+    marks_[row / chunk_rows].rows_moved = true;
     lowest_size_ = std::min(lowest_size_, new_size);
     has_lost_rows_ = true;
   }
-  /// Notes that any of a row's values may have changed.
-  TOCK_DETAIL_INLINE void note_written(Row row) noexcept {
-    if (lowest_size_ == 0) return;
-    marks_[row / chunk_rows].loan = brief_loan;
-    any_marked_ = true;
+  void note_written(std::size_t column, Row row) noexcept {
+    if (needs_notes()) marks(column)[row / chunk_rows].lend(brief_loan);
   }
   void note_cleared() noexcept {
     lowest_size_ = 0;
     has_lost_rows_ = true;
   }
 
-  /// Whether `settle` would give a chunk a new version for another reason than that rows came or went.
-  [[nodiscard]] bool has_writes() const noexcept { return any_marked_; }
   void settle(Row size, const Settling& settling) noexcept {
     if (any_marked_ || has_lost_rows_ || size != settled_size_) settle_chunks(size, settling);
   }
-  /// While settling, notes that one of the row's sparse values has changed, and so its hash.
-  void renew(Row row, Version version) noexcept { marks_[row / chunk_rows].version = version_ = version; }
 
   // These need marks that are settled.
 
@@ -86,6 +80,9 @@ class RowChunks {
   [[nodiscard]] Version latest(Row chunk) const noexcept;
   /// Null if there is no room for that chunk.
   [[nodiscard]] CachedSum* cached_sum(Row chunk) noexcept { return chunk < sums_.size() ? &sums_[chunk] : nullptr; }
+  /// Of all chunks together, for `whole_version`.
+  [[nodiscard]] CachedSum& whole_sum() noexcept { return whole_sum_; }
+  [[nodiscard]] Version whole_version() const noexcept { return version_; }
 
   /// Whether all rows are as they were saved.
   [[nodiscard]] bool is_at(const SavedVersions& saved) const noexcept {
@@ -118,6 +115,7 @@ class RowChunks {
   Vector<ChunkMark> marks_;  ///< By column, then by chunk.
   Vector<CachedSum> sums_;   ///< By chunk.
   Version version_ = 0;
+  CachedSum whole_sum_;
 };
 
 }  // namespace tock::detail

@@ -70,7 +70,7 @@ class SparseSet {
   void take_values(Row count, Strided values) noexcept { detail::take_values(values_, size() - count, count, values); }
   void construct_values(Row count) noexcept { values_.construct(size() - count, count); }
 
-  void overwrite(Cell cell) noexcept { chunks_.note_written(pending_[pending_count_++] = index_.find(cell) - 1); }
+  void overwrite(Cell cell) noexcept { chunks_.note_written(1, pending_[pending_count_++] = index_.find(cell) - 1); }
   void overwrite_values(Strided values) noexcept { detail::overwrite_values(values_, take_pending(), values); }
 
   void drop(Cell cell) noexcept {

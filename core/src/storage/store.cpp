@@ -7,6 +7,7 @@ namespace tock::detail {
 WorldView::WorldView(Allocator& for_entities, Allocator& for_side_storage)
     : directory{for_entities},
       cells{Internals::make<Cells>(directory, for_side_storage)},
+      id_marks{for_entities},
       write_marks{for_side_storage} {}
 
 void* WorldView::find_value(const Storage& storage, Entity entity, std::size_t size) const noexcept {

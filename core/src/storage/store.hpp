@@ -36,7 +36,8 @@ struct Store : AllocatorOwner, WorldView {
 
   World* owner = nullptr;
   Registry registry{*this, *allocators};
-  TableSet tables{allocators->components};
+  TableSet tables{allocators->components, id_marks};
+  std::uint64_t structure_version = 0;  ///< Changes whenever a table's size or place in memory may have.
 };
 
 }  // namespace tock::detail

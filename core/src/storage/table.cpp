@@ -74,6 +74,7 @@ void Table::note_emptied() noexcept { set_->note_emptied(); }
 
 void Table::publish_columns(bool present) noexcept {
   if (rows_.table == no_table) return;
+  (*set_->id_marks_)[rows_.table] = present ? chunks_.marks(0) : nullptr;
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     components_[i]->column_index[rows_.table] = present ? columns_[i].data() : nullptr;
     components_[i]->mark_index[rows_.table] = present ? chunks_.marks(1 + i) : nullptr;

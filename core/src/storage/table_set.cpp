@@ -28,8 +28,9 @@ void TableSet::Delete::operator()(Table* table) const noexcept {
   StdAllocator<Table>{*set.allocator_}.deallocate(table, 1);
 }
 
-TableSet::TableSet(Allocator& allocator)
+TableSet::TableSet(Allocator& allocator, Vector<ChunkMark*>& id_marks)
     : allocator_{&allocator},
+      id_marks_{&id_marks},
       by_id_{allocator},
       all_{allocator},
       listed_{allocator},
@@ -49,6 +50,7 @@ TableSet::Owned TableSet::make(std::span<Component* const> components) {
   // The lowest free id is taken, so no id gets higher than the number of tables.
   const std::size_t count = made_ + 1;
   const std::size_t id_count = std::min<std::size_t>(count, max_tables) + 1;
+  if (id_marks_->size() < id_count) id_marks_->resize(id_count);
   if (by_id_.size() < id_count) by_id_.resize(id_count);
   for (Vector<Table*>* list : {&all_, &listed_, &newly_filled_, &resized_}) reserve_for(*list, count);
   for (Component* component : components) component->make_room_for_table(id_count);
@@ -164,6 +166,7 @@ void TableSet::shrink(Directory& directory) {
   }
   by_id_.resize(next);
   by_id_.shrink_to_fit();
+  shrink_to(*id_marks_, next);
   for (Vector<Table*>* list : {&all_, &listed_, &newly_filled_, &resized_}) shrink_capacity_to(*list, all_.size());
   for (Table* table : all_) table->shrink();
 }

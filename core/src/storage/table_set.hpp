@@ -27,7 +27,8 @@ class TableSet {
   };
   using Owned = std::unique_ptr<Table, Delete>;
 
-  explicit TableSet(Allocator& allocator);
+  /// It keeps `id_marks` up to date.
+  TableSet(Allocator& allocator, Vector<ChunkMark*>& id_marks);
 
   [[nodiscard]] Table& operator[](TableId id) const noexcept { return *by_id_[id]; }
   /// In iteration order: the tables in use, and a bounded number of spare ones. Out of date during an apply.
@@ -92,6 +93,7 @@ class TableSet {
   void unlist_spares() noexcept;
 
   Allocator* allocator_;
+  Vector<ChunkMark*>* id_marks_;
   std::size_t made_ = 0;  ///< All tables, with those that are still to be added.
   Vector<Owned> by_id_;   ///< Null where an id is free.
   Vector<Table*> all_;

@@ -28,22 +28,18 @@ void ValueList::copy_rows(const std::byte* all, Row first, Row count, const Fiel
     return;
   }
   const Row overwritten = std::min(end, size_);
-  if (fields != nullptr && fields->can_assign()) {
-    constexpr Row ahead = 16;
-    for (Row row = first; row < overwritten; ++row) {
-      if (row + ahead < overwritten) {
-        fields->prefetch(at(row + ahead));
-        fields->prefetch(all + (row + ahead) * lifetime.size);
-      }
-      fields->assign(at(row), all + row * lifetime.size);
+  constexpr Row ahead = 16;
+  for (Row row = first; row < overwritten; ++row) {
+    const std::byte* const value = all + row * lifetime.size;
+    if (fields != nullptr && row + ahead < overwritten) {
+      fields->prefetch(at(row + ahead));
+      fields->prefetch(value + ahead * lifetime.size);
     }
-  } else {
-    for (Row row = first; row < overwritten; ++row) {
-      // The copy is made past the end, so that a throw leaves no gap.
-      make_room(1);
-      lifetime.copy(type(), at(size_), all + row * lifetime.size);
-      values_.overwrite({&row, 1}, {at(size_), 0});
-    }
+    if (fields != nullptr && fields->assign(at(row), value)) continue;
+    // The copy is made past the end, so that a throw leaves no gap.
+    if (size_ == capacity_) reallocate(size_ + 1);
+    lifetime.copy(type(), at(size_), value);
+    values_.overwrite({&row, 1}, {at(size_), 0});
   }
   for (; size_ < end; ++size_) lifetime.copy(type(), at(size_), all + size_ * lifetime.size);
 }

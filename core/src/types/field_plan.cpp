@@ -69,7 +69,7 @@ bool have_room(std::span<const Step> steps, const std::byte* to, const std::byte
 
 bool list_has_room(const Step& step, const std::byte* to, const std::byte* from) noexcept {
   const auto [source, count] = step.type->elements_of(from);
-  if (step.is_dense || count == 0) return count <= step.type->capacity_of(to);
+  if (step.type->assign_list != nullptr) return count <= step.type->capacity_of(to);
   const Elements target = step.type->elements_of(to);
   if (target.count != count) return false;
   for (std::size_t at = 0; at < count * step.size; at += step.size) {
@@ -88,35 +88,45 @@ bool have_room(std::span<const Step> steps, const std::byte* to, const std::byte
   });
 }
 
-void assign_steps(std::span<const Step> steps, std::byte* to, const std::byte* from);
+bool assign_steps(std::span<const Step> steps, std::byte* to, const std::byte* from);
 
-void assign_list(const Step& step, std::byte* to, const std::byte* from) {
-  const auto [source, count] = step.type->elements_of(from);
-  Elements target = step.type->elements_of(to);
-  if (target.count != count) {
-    step.type->refill(to, count);
-    target = step.type->elements_of(to);
+bool assign_elements(const Step& step, std::byte* to, const std::byte* from) {
+  if (step.type->assign_list != nullptr) {
+    step.type->assign_list(to, from);
+    return true;
   }
-  if (count == 0) return;
+  // New elements would have to be default values first, and a copy runs no default initialisers.
+  const auto [source, count] = step.type->elements_of(from);
+  const Elements target = step.type->elements_of(to);
+  if (target.count != count) return false;
   auto* const first = static_cast<std::byte*>(const_cast<void*>(target.data));
-  if (step.is_dense) return copy_bytes(first, source, count * step.size);
-  for (std::size_t at = 0; at < count * step.size; at += step.size)
-    assign_steps(step.inner, first + at, static_cast<const std::byte*>(source) + at);
+  for (std::size_t at = 0; at < count * step.size; at += step.size) {
+    if (!assign_steps(step.inner, first + at, static_cast<const std::byte*>(source) + at)) return false;
+  }
+  return true;
 }
 
-void assign_steps(std::span<const Step> steps, std::byte* to, const std::byte* from) {
+bool assign_steps(std::span<const Step> steps, std::byte* to, const std::byte* from) {
   for (const Step& step : steps) {
     if (step.kind == Step::Kind::string) {
       *reinterpret_cast<std::string*>(to + step.offset) = string_at(from + step.offset);
-    } else if (step.kind == Step::Kind::list) {
-      assign_list(step, to + step.offset, from + step.offset);
-    } else {
+    } else if (step.kind != Step::Kind::list) {
       copy_bytes(to + step.offset, from + step.offset, step.size);
+    } else if (!assign_elements(step, to + step.offset, from + step.offset)) {
+      return false;
     }
   }
+  return true;
 }
 
 }  // namespace
+
+void ByteBuffer::reallocate(std::size_t capacity) {
+  decltype(bytes_) larger{new char[capacity]};
+  copy_bytes(larger.get(), bytes_.get(), size_);
+  bytes_ = std::move(larger);
+  capacity_ = capacity;
+}
 
 FieldPlan::FieldPlan(const ValueType& type) {
   add_steps(type, 0, steps_);
@@ -142,7 +152,6 @@ void FieldPlan::add_steps(const ValueType& type, std::size_t offset, std::vector
       return;
     case Kind::string: return steps.push_back({Step::Kind::string, offset, type.size});
     case Kind::list:
-      can_assign_ = can_assign_ && type.has_default;
       return steps.push_back(
           {Step::Kind::list, offset, type.element->size, &type, std::move(inner), has_dense_elements});
     case Kind::coded:
@@ -156,10 +165,12 @@ void FieldPlan::add_steps(const ValueType& type, std::size_t offset, std::vector
 
 void FieldPlan::append(const std::byte* value, ByteBuffer& out) const { append_steps(steps_, value, out); }
 
-void FieldPlan::assign(std::byte* to, const std::byte* from) const { assign_steps(steps_, to, from); }
+bool FieldPlan::assign(std::byte* to, const std::byte* from) const {
+  return can_assign_ && assign_steps(steps_, to, from);
+}
 
 bool FieldPlan::has_room(const std::byte* to, const std::byte* from) const noexcept {
-  return have_room(steps_, to, from);
+  return can_assign_ && have_room(steps_, to, from);
 }
 
 }  // namespace tock::detail

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -14,20 +15,23 @@ namespace tock::detail {
 /// Bytes that are appended without being cleared first, in memory that is used again.
 class ByteBuffer {
  public:
-  [[nodiscard]] char* data() noexcept { return bytes_.data(); }
+  [[nodiscard]] char* data() noexcept { return bytes_.get(); }
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
   void clear() noexcept { size_ = 0; }
 
   /// Adds `count` bytes, for the caller to fill.
   [[nodiscard]] char* extend(std::size_t count) {
-    if (count > bytes_.size() - size_) [[unlikely]]
-      bytes_.resize(2 * size_ + count);
+    if (count > capacity_ - size_) [[unlikely]]
+      reallocate(2 * size_ + count);
     size_ += count;
-    return bytes_.data() + (size_ - count);
+    return bytes_.get() + (size_ - count);
   }
 
  private:
-  std::vector<char> bytes_;
+  void reallocate(std::size_t capacity);
+
+  std::unique_ptr<char[]> bytes_;  // NOLINT(modernize-avoid-c-arrays): a vector would clear them.
+  std::size_t capacity_ = 0;
   std::size_t size_ = 0;
 };
 
@@ -54,11 +58,10 @@ class FieldPlan {
   /// Appends the same bytes as `encode`.
   void append(const std::byte* value, ByteBuffer& out) const;
 
-  /// Whether `assign` can make one value as good as a copy of another. Not if the type may hold more than its fields.
-  [[nodiscard]] bool can_assign() const noexcept { return can_assign_; }
-  /// Copies field by field, so that strings and vectors keep their memory. After a throw the value is only valid.
-  void assign(std::byte* to, const std::byte* from) const;
-  /// Whether `assign` is sure not to allocate, and so not to throw.
+  /// Makes one value as good as a copy of another, field by field, so that strings and vectors keep their memory. False
+  /// if it cannot, as for a type that may hold more than its fields. Then, or after a throw, the value is only valid.
+  bool assign(std::byte* to, const std::byte* from) const;
+  /// Whether `assign` is sure to succeed without allocating.
   [[nodiscard]] bool has_room(const std::byte* to, const std::byte* from) const noexcept;
 
   /// Asks for the memory that a value's strings and vectors point to.

@@ -65,7 +65,8 @@ struct LockstepState;
 /// player's true input.
 ///
 /// Use it on the thread that drives the world, between ticks. The world must outlive it and stay where it is, and
-/// nothing else may tick or restore it. A call that is refused for its arguments changes nothing.
+/// nothing else may tick or restore it. Only the step may change what a checksum covers. A call that is refused for its
+/// arguments changes nothing.
 class Lockstep {
  public:
   /// An input may be this many ticks after the confirmed one, and a checksum so many before or after it. Past that they

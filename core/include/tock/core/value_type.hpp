@@ -71,6 +71,8 @@ struct ValueType {
   bool has_default = true;  ///< Of a list: whether `refill` can make elements.
   bool lists_all = false;   ///< Of a record: whether its fields are known to be all that it holds.
   std::size_t (*capacity_of)(const void* list) noexcept = {};  ///< Of a list: how many fit without allocating.
+  /// Makes one list a copy of another. Null unless its elements are plain bytes.
+  void (*assign_list)(void* to, const void* from) = {};
   /// @endcond
 };
 

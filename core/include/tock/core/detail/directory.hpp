@@ -147,6 +147,7 @@ class Directory {
   /// Like `occupy`, for those of these 64 cells that have a bit, and whose records are written.
   void occupy_around(Cell cell, std::uint64_t bits, std::size_t count) noexcept {
     size_ += count;
+    ++change_count_;
     occupied_[index(cell) / 64] |= bits;
     if (occupancy_around(cell) == all_bits) note_full(cell);
   }
@@ -155,6 +156,17 @@ class Directory {
     records_[index(cell)] = record;
     versions_.mark(index(cell) / page_size);
   }
+
+  /// Like `update`, for an entity that has gone to another table.
+  TOCK_DETAIL_INLINE void change_table(Cell cell, Record record) noexcept {
+    update(cell, record);
+    ++change_count_;
+  }
+
+  /// Grows whenever an entity is spawned, is despawned or changes table. It is no part of the state.
+  [[nodiscard]] std::uint64_t change_count() const noexcept { return change_count_; }
+  /// For a directory that takes the place of another.
+  void go_on_from(const Directory& other) noexcept { change_count_ = other.change_count_; }
 
   /// Notes that a living entity has a new row.
   TOCK_DETAIL_INLINE void move(Entity entity, TableId table, Row row) noexcept {
@@ -165,6 +177,7 @@ class Directory {
     update(cell, Record{});
     unmark(cell);
     --size_;
+    ++change_count_;
     const std::uint64_t before = occupied_[index(cell) / 64];
     occupied_[index(cell) / 64] = before & ~bit(cell);
     if (before == all_bits || before == bit(cell) || follows_deaths_) [[unlikely]]
@@ -290,6 +303,7 @@ class Directory {
   Vector<std::uint32_t> spare_pages_;
   Vector<PageList> spare_lists_;
   std::size_t size_ = 0;
+  std::uint64_t change_count_ = 0;
   std::size_t outside_pages_ = 0;  ///< Those that the streams of outside sources have mapped.
 
   IdMap scattered_;  ///< From places to cells.

@@ -203,6 +203,16 @@ std::size_t capacity_of([[maybe_unused]] const void* value) noexcept {
 }
 
 template <class List>
+void assign_list(void* to, const void* from) {
+  const List& source = *static_cast<const List*>(from);
+  if constexpr (requires { source.has_value(); }) {
+    *static_cast<List*>(to) = source;
+  } else {
+    static_cast<List*>(to)->assign(source.begin(), source.end());
+  }
+}
+
+template <class List>
 bool refill_list(void* value, std::size_t count) {
   using Element = typename List::value_type;
   List& list = *static_cast<List*>(value);
@@ -220,13 +230,19 @@ bool refill_list(void* value, std::size_t count) {
 
 template <class List>
 constexpr ValueType reflect_list() {
-  return {.kind = Kind::list,
-          .size = sizeof(List),
-          .element = &value_type_of<typename List::value_type>,
-          .elements_of = &elements_of<List>,
-          .refill = &refill_list<List>,
-          .has_default = std::is_default_constructible_v<typename List::value_type>,
-          .capacity_of = &capacity_of<List>};
+  using Element = typename List::value_type;
+  ValueType type{.kind = Kind::list,
+                 .size = sizeof(List),
+                 .element = &value_type_of<Element>,
+                 .elements_of = &elements_of<List>,
+                 .refill = &refill_list<List>,
+                 .has_default = std::is_default_constructible_v<Element>,
+                 .capacity_of = &capacity_of<List>};
+  if constexpr (std::is_trivially_copyable_v<Element> && std::is_trivially_copy_constructible_v<Element> &&
+                std::is_trivially_copy_assignable_v<Element> && std::is_move_constructible_v<Element> &&
+                std::is_move_assignable_v<Element>)
+    type.assign_list = &assign_list<List>;
+  return type;
 }
 
 template <class T, class Allocator>

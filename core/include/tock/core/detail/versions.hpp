@@ -28,7 +28,7 @@ inline constexpr Loan no_loan = 0;
 inline constexpr Loan brief_loan = 1;
 /// Plus the number of ticks that have ended. It lasts until the next one does.
 inline constexpr Loan loan_for_tick = 2;
-/// Plus the structure's version. It lasts until that changes, and then until a tick ends.
+/// Plus `Directory::change_count`. It lasts until that grows, and then until a tick ends.
 inline constexpr Loan loan_for_structure = Loan{1} << 63U;
 inline constexpr Loan endless_loan = ~Loan{0};
 
@@ -64,6 +64,7 @@ struct ChunkMark {
   alignas(8) Loan loan = no_loan;
   Version version = 0;
   bool* any_marked = nullptr;  ///< Spares a look at the chunks of a table that nobody wrote.
+  bool rows_moved = false;     ///< Only for ids. It stands for a mark in every column.
 };
 
 /// Marks and versions for pages that only the applying thread writes.

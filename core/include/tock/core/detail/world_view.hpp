@@ -47,6 +47,7 @@ struct Storage {
   const Keeper* keeper = nullptr;  ///< The first, which holds the values of components kept by this one.
   void* resource = nullptr;
   bool marks_writes = false;
+  bool is_local = false;
   mutable ChunkMark resource_mark;
 
   /// One more than the row in `sparse_values`, or zero.
@@ -168,6 +169,8 @@ struct WorldView {
       marks[record.row() / chunk_rows].lend(loan);
     } else if (const Row row = storage.sparse_row(cell); row != 0) {
       storage.sparse_marks[(row - 1) / chunk_rows].lend(loan);
+      // A sparse value is hashed with the rest of its entity.
+      if (!storage.is_local) id_marks[record.table()][record.row() / chunk_rows].lend(loan);
     }
   }
 
@@ -178,7 +181,7 @@ struct WorldView {
   }
 
   /// For a reference that is handed out outside systems, and so may be kept.
-  [[nodiscard]] Loan structure_loan() const noexcept { return loan_for_structure + structure_version; }
+  [[nodiscard]] Loan structure_loan() const noexcept { return loan_for_structure + directory.change_count(); }
 
   [[nodiscard]] bool is_rerun() const noexcept { return tick < furthest_tick; }
 
@@ -192,9 +195,9 @@ struct WorldView {
   Directory directory;
   Cells cells;
   TypeTable types;
+  Vector<ChunkMark*> id_marks;            ///< By table, and then by chunk: the marks of its ids.
   mutable Vector<WriteMark> write_marks;  ///< By cell, for every entity with a component that `marks_writes`.
   Stamp clock = 1;                        ///< For changes outside systems: later than every system's last run.
-  std::uint64_t structure_version = 0;    ///< Changes whenever a table's size or place in memory may have.
   Loan tick_loan = loan_for_tick;
   /// For systems, hooks and passes. They leave no marks until marks are first settled, when all rows count as new.
   mutable Loan system_loan = no_loan;
