@@ -113,7 +113,13 @@ class Lookup : private detail::LookupFilter<Filters>... {
       return locate_to_write(world_->cell_of(entity), now);
     } else {
       Component* const value = locate(entity);
-      if (value != nullptr) world_->touch(*storage_, entity, now, loan_);
+      if (value == nullptr) return nullptr;
+      if constexpr (std::is_same_v<decltype(entity), Cell> && !detail::OutsideTables<Component>) {
+        if (loan_ != detail::no_loan) world_->lend_in_table(*storage_, entity, loan_);
+        world_->touch(*storage_, entity, now, detail::no_loan);
+      } else {
+        world_->touch(*storage_, entity, now, loan_);
+      }
       return value;
     }
   }

@@ -162,6 +162,12 @@ struct WorldView {
     if (storage.marks_writes) mark(cell);
   }
 
+  /// Like `lend`, for a component that is known to be in the entity's table.
+  TOCK_DETAIL_INLINE void lend_in_table(const Storage& storage, Cell cell, Loan loan) const noexcept {
+    const Record record = directory.record(cell);
+    storage.marks[record.table()][record.row() / chunk_rows].lend(loan);
+  }
+
   /// Marks the chunk that holds the entity's value.
   TOCK_DETAIL_INLINE void lend(const Storage& storage, Cell cell, Loan loan) const noexcept {
     const Record record = directory.record(cell);
