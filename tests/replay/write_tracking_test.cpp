@@ -76,8 +76,9 @@ namespace {
 
 TOCK_CODED_COMPONENT(Tallied);
 
-using tock::detail::chunk_rows;
 using tock::detail::MarkAudit;
+
+constexpr std::size_t chunk_rows = tock::detail::chunk_rows;
 
 Entities spawn_tallied(World& world, std::size_t count) {
   return world.spawn_many(count, [](std::size_t index) { return Tallied{static_cast<int>(index)}; }).value();
@@ -107,7 +108,7 @@ void check_kept_reference(World& world, int ticks, const Write& write) {
 
 TEST_CASE("a checksum, a ring of snapshots and a restore look only at the chunk that was written") {
   World world;
-  const Entities all = spawn_tallied(world, 10 * std::size_t{chunk_rows});
+  const Entities all = spawn_tallied(world, 10 * chunk_rows);
   world.insert_resource(Tallied{}).value();
   std::array<tock::Snapshot, 3> ring;
   for (tock::Snapshot& snapshot : ring) world.snapshot(snapshot).value();
@@ -132,7 +133,7 @@ TEST_CASE("a checksum, a ring of snapshots and a restore look only at the chunk 
 
 TEST_CASE("a reference that was kept can still be written after checksums and snapshots") {
   World world;
-  const Entities many = spawn_armored(world, 3 * std::size_t{chunk_rows});
+  const Entities many = spawn_armored(world, 3 * chunk_rows);
   const Entity single = world.spawn(Coins{}, Stun{}).value();
   world.insert_resource(Burn{}).value();
 
@@ -208,7 +209,7 @@ TEST_CASE("a sparse component or an overwrite does not make a snapshot copy the 
 
 TEST_CASE("a sparse write is hashed with its own chunk, wherever the other holders are") {
   World world;
-  const Entities all = spawn_tallied(world, 10 * std::size_t{chunk_rows});
+  const Entities all = spawn_tallied(world, 10 * chunk_rows);
   for (std::size_t index = 0; index < all.size(); index += 100) world.insert(all[index], Stun{}).value();
   world.checksum().value();
   Schedule schedule;
@@ -374,6 +375,7 @@ TEST_CASE("many rare sparse types take memory for their holders, and not for eve
   const auto bytes_with = [](std::size_t type_count) {
     World world;
     std::vector<const tock::ComponentType*> types;
+    types.reserve(type_count);
     for (std::size_t i = 0; i < type_count; ++i)
       types.push_back(&world.define({.name = "T" + std::to_string(i), .fields = {{"v"}}, .sparse = true}).value());
     for (std::size_t i = 0; i < 20'000; ++i) {

@@ -152,7 +152,7 @@ class InputPlayer {
     if (value == nullptr) return {};
     if (entry.entity && !keeps_linked_fields(component, value, entry.parts[0].value)) return malformed(entry);
     if (entry.entity) {
-      engine_.touch(component, entry.entity, entry.label.empty() ? engine_.clock : unseen, brief_loan);
+      engine_.touch(component, entry.entity, entry.label.empty() ? engine_.clock : no_stamp, brief_loan);
     } else {
       component.resource_mark.lend(brief_loan);
     }

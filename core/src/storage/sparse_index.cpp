@@ -12,7 +12,7 @@ std::size_t SparseIndex::count_entries() const noexcept {
 
 /// A holder takes at least 32 bytes in a hash table, and a cell four in the array.
 bool SparseIndex::wants_hashing(std::size_t cell_count, std::size_t holders) const noexcept {
-  return filter_ != nullptr && cell_count > 16 * holders && cell_count > 2 * Directory::page_size;
+  return filter_ != nullptr && cell_count > 16 * holders && cell_count > 2 * std::size_t{Directory::page_size};
 }
 
 void SparseIndex::reserve(std::size_t cell_count, Row capacity, std::span<const Cell> holders) {

@@ -86,7 +86,7 @@ class Lookup : private detail::LookupFilter<Filters>... {
   [[nodiscard]] Component* edit_unseen(EntityOrCell auto entity, Tokens... /*tokens*/) const noexcept {
     static_assert(!std::is_const_v<T>, "tock: a Lookup<const T> only reads");
     static_assert(detail::check_unseen<Component, Tokens...>());
-    return locate_to_write(entity, detail::unseen);
+    return locate_to_write(entity, detail::no_stamp);
   }
 
  private:

@@ -44,7 +44,7 @@ class Mut {
   template <IsToken... Tokens>
   [[nodiscard]] T& edit_unseen(Tokens... /*tokens*/) const noexcept {
     static_assert(detail::check_unseen<T, Tokens...>());
-    touch_.world->touch(*touch_.storage, touch_.entity, detail::unseen, touch_.loan);
+    touch_.world->touch(*touch_.storage, touch_.entity, detail::no_stamp, touch_.loan);
     return *value_;
   }
 

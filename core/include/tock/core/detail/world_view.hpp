@@ -15,7 +15,7 @@ namespace tock::detail {
 /// A moment of change detection. Each run of a system has its own, later than all before it.
 using Stamp = std::uint64_t;
 /// In place of a stamp, for a write that change detection is not to see.
-inline constexpr Stamp unseen = 0;
+inline constexpr Stamp no_stamp = 0;
 
 /// When an entity gained a component, and when that was last written.
 struct Stamps {
@@ -145,7 +145,7 @@ struct WorldView {
   [[nodiscard]] void* find_value(const Storage& storage, Entity entity, std::size_t size) const noexcept;
 
   /// Notes that write access to a component that the entity has is handed out. Change detection sees that unless `now`
-  /// is `unseen`.
+  /// is `no_stamp`.
   TOCK_DETAIL_THIN void touch(const Storage& storage, EntityOrCell auto entity, Stamp now, Loan loan) const noexcept {
     if constexpr (TOCK_DETAIL_UNOPTIMIZED && std::is_same_v<decltype(entity), Entity>) {
       touch_value(storage, entity, now, loan);
@@ -158,7 +158,7 @@ struct WorldView {
 
   TOCK_DETAIL_INLINE void touch_cell(const Storage& storage, Cell cell, Stamp now, Loan loan) const noexcept {
     if (loan != no_loan) lend(storage, cell, loan);
-    if (storage.stamps != nullptr && now != unseen) storage.stamp(cell, now);
+    if (storage.stamps != nullptr && now != no_stamp) storage.stamp(cell, now);
     if (storage.marks_writes) mark(cell);
   }
 
