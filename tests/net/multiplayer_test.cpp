@@ -102,18 +102,20 @@ TEST_CASE("a late joiner catches up, and each peer stays on a true state when an
   const std::string rollback = GENERATE("0", "6");
   const int way_out = GENERATE(SIGINT, SIGKILL);
   const Folder folder;
-  HostProgram host{folder, {"--ticks", "1000000", "--rate", "100", "--timeout", "5", "--rollback", rollback}};
+  // ENet doubles its wait after each loss, so with less patience a few losses in a row would end the relayed
+  // connection.
+  HostProgram host{folder, {"--ticks", "1000000", "--rate", "100", "--timeout", "15", "--rollback", rollback}};
   GuestProgram early{folder, "early", host.port, {"--record", "early.log"}};
   REQUIRE(eventually([&] {
     auto log = tock::Playback::open(folder / "early.log");
     return log && log->seek(20);
   }));
   const Relay relay{host.port, 3};
-  GuestProgram late{folder, "late", relay.port(), {"--record", "late.log", "--timeout", "5"}};
+  GuestProgram late{folder, "late", relay.port(), {"--record", "late.log", "--timeout", "15"}};
   const std::uint64_t joined = std::stoull(late.says(R"(player 2 plays from tick (\d+)\n)"));
   early.signal(way_out);
   const std::uint64_t left = std::stoull(
-      late.says(R"(player 1 (?:has left|lost its connection|sent nothing for 5 s)\. .* from tick (\d+)\n)"));
+      late.says(R"(player 1 (?:has left|lost its connection|sent nothing for 15 s)\. .* from tick (\d+)\n)"));
   REQUIRE(eventually(
       [&] { return tock::Playback::open(folder / "late.log").value().seek(std::max(joined, left) + 30).has_value(); }));
   host.signal(way_out);
