@@ -377,7 +377,7 @@ TEST_CASE("many rare sparse types take memory for their holders, and not for eve
     std::vector<const tock::ComponentType*> types;
     types.reserve(type_count);
     for (std::size_t i = 0; i < type_count; ++i)
-      types.push_back(&world.define({.name = "T" + std::to_string(i), .fields = {{"v"}}, .sparse = true}).value());
+      types.push_back(&world.define({.name = "Buff" + std::to_string(i), .fields = {{"v"}}, .sparse = true}).value());
     for (std::size_t i = 0; i < 20'000; ++i) {
       tock::Bundle bundle;
       bundle.add(*types[i % type_count]).value();
