@@ -29,6 +29,19 @@ struct Grove {
   std::size_t warnings = 0;
 };
 
+TEST_CASE("a restore to a smaller world leaves no write marks for cells that are gone") {
+  Grove grove;
+  World& world = grove.world;
+  const std::size_t marks_before = tock::write_marks(world).size();
+  const tock::Snapshot snapshot = world.snapshot().value();
+  world.spawn_many(4000, [](std::size_t /*index*/) { return Transform{}; }).value();
+  world.restore(snapshot).value();
+  CHECK(tock::write_marks(world).size() == marks_before);
+  // With so many marks, propagation takes a sample of all cells.
+  for (int i = 0; i < 150; ++i) world.spawn(Transform{}).value();
+  CHECK(grove.place_after_tick(grove.leaf) == 111);
+}
+
 TEST_CASE("propagation follows every way in which a transform can change") {
   Grove grove;
   auto& [world, schedule, root, branch, leaf, other, warnings] = grove;

@@ -3,6 +3,7 @@
 #include "../state/engine.hpp"
 #include "rules.hpp"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -71,7 +72,11 @@ bool marks_writes(const World& world, const ComponentType& type) noexcept {
   return Engine::of(world).types.find(type).marks_writes;
 }
 
-std::span<WriteMark> write_marks(World& world) noexcept { return Engine::of(world).write_marks; }
+std::span<WriteMark> write_marks(World& world) noexcept {
+  const Engine& engine = Engine::of(world);
+  // A restore can leave fewer cells than marks.
+  return {engine.write_marks.data(), std::min(engine.write_marks.size(), engine.directory.cell_count())};
+}
 
 const Keeper* Structure::keeper(const ComponentType& type, std::string_view kind) const noexcept {
   return find_keeper(internals(), type, kind);
