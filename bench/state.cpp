@@ -141,21 +141,44 @@ void propagate_few(const std::string& name, u32 count) {
   results().push_back(Result::of(name, "all moved", few, all, 0.1));
 }
 
+std::filesystem::path scratch_path() {
+  return std::filesystem::temp_directory_path() / ("tock-bench-" + std::to_string(std::random_device{}()));
+}
+
 void record(const std::string& name, bool inputs_only) {
   constexpr u32 population = 100'000;
   constexpr int ticks = 10;
-  const std::filesystem::path path =
-      std::filesystem::temp_directory_path() / ("tock-bench-" + std::to_string(std::random_device{}()));
+  const std::filesystem::path path = scratch_path();
   Battle recorded{population, tock::Executor{2}};
   Battle plain{population, tock::Executor{2}};
   tock::Recording recording =
       tock::Recording::to_file(recorded.world, path.string(), {.inputs_only = inputs_only}).value();
   results().push_back(by_turns(
       name, double{ticks} * population, [&] { recorded.play(ticks); }, "not recording", [&] { plain.play(ticks); },
-      inputs_only ? std::nullopt : std::optional{1.3}));
+      inputs_only ? 1.15 : 1.3));
   const bool is_whole = recording.finish().has_value();
   std::filesystem::remove(path);
   check(is_whole && recorded.world.checksum().value() == plain.world.checksum().value(), "recorded");
+}
+
+/// Goes back over a key frame.
+void step_back(const std::string& name) {
+  constexpr u32 population = 100'000;
+  constexpr int ticks = 5;
+  const std::filesystem::path path = scratch_path();
+  Battle battle{population, tock::Executor{1}};
+  tock::Recording recording = tock::Recording::to_file(battle.world, path.string(), {.key_interval = 100}).value();
+  battle.play(120);
+  recording.finish().value();
+  tock::Playback log = tock::Playback::open(path.string()).value();
+  const std::uint64_t last = battle.world.tick();
+  log.seek(last).value();
+  const auto go_back = [&] {
+    for (int step = 0; step < ticks; ++step) log.previous().value();
+  };
+  results().push_back(by_turns(name, double{ticks} * population, go_back, "a tick", [&] { battle.play(ticks); }, 10));
+  std::filesystem::remove(path);
+  check(log.tick() < last - 20, "went back");
 }
 
 }  // namespace
@@ -174,6 +197,7 @@ void register_state_benchmarks() {
   add("propagate_few", &propagate_few);
   add_benchmark("record", [] { record("record", false); });
   add_benchmark("record_inputs", [] { record("record_inputs", true); });
+  add_benchmark("step_back", [] { step_back("step_back"); });
 }
 
 }  // namespace bench

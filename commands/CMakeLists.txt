@@ -17,6 +17,7 @@ tock_add_layer(tock_commands
   src/desync/determinism.cpp
   src/desync/explain.cpp
   src/desync/narrow.cpp
+  src/desync/verifier.cpp
   src/desync/verify.cpp
   src/executors/executor.cpp
   src/executors/parallel_checksum.cpp
@@ -24,24 +25,37 @@ tock_add_layer(tock_commands
   src/executors/thread_pool.cpp
   src/external/intake.cpp
   src/external/source.cpp
+  src/format/change_writer.cpp
+  src/format/changes.cpp
+  src/format/chunk_changes.cpp
   src/format/contents.cpp
-  src/format/delta.cpp
   src/format/entry.cpp
   src/format/file.cpp
   src/format/frame.cpp
   src/format/frame_writer.cpp
   src/format/layout.cpp
   src/format/limits.cpp
+  src/format/log_entry.cpp
+  src/format/log_index.cpp
   src/format/log_reader.cpp
+  src/format/parts.cpp
+  src/format/saved_state.cpp
   src/format/saved_value.cpp
+  src/format/version1_changes.cpp
   src/lockstep/checksum_ledger.cpp
   src/lockstep/lockstep.cpp
   src/lockstep/roster.cpp
-  src/playback/input_replay.cpp
+  src/playback/command_replay.cpp
+  src/playback/define_types.cpp
+  src/playback/entry_player.cpp
+  src/playback/layout_type.cpp
   src/playback/playback.cpp
   src/recording/log_recorder.cpp
   src/recording/log_sink.cpp
+  src/recording/log_writer.cpp
+  src/recording/notice_writer.cpp
   src/recording/recording.cpp
+  src/recording/tick_hasher.cpp
   src/save/decoder.cpp
   src/save/load_entities.cpp
   src/save/load_systems.cpp

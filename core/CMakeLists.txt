@@ -26,9 +26,12 @@ tock_add_layer(tock_core
   src/state/invariants.cpp
   src/state/keeper_terms.cpp
   src/state/mark_audit.cpp
+  src/state/owners.cpp
+  src/state/part_tracker.cpp
   src/state/relink.cpp
   src/state/settled_marks.cpp
   src/state/snapshot.cpp
+  src/state/stamp_ranks.cpp
   src/state/value_stage.cpp
   src/storage/column.cpp
   src/storage/registry.cpp

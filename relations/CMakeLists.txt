@@ -2,6 +2,7 @@ tock_add_layer(tock_relations
   src/index/index.cpp
   src/index/index_copy.cpp
   src/index/index_keeper.cpp
+  src/links/define_types.cpp
   src/links/link_table.cpp
   src/links/parent_first.cpp
   src/links/relation.cpp

@@ -62,11 +62,15 @@ add_executable(tock_tests
   relations/transform_test.cpp
   relations/traversal_test.cpp
   replay/check_determinism_test.cpp
+  replay/command_replay_test.cpp
+  replay/crash_test.cpp
   replay/damage_test.cpp
   replay/fixture_test.cpp
   replay/loadable_test.cpp
+  replay/log_size_test.cpp
   replay/log_test.cpp
   replay/save_test.cpp
+  replay/seek_test.cpp
   replay/snapshot_test.cpp
   replay/verify_test.cpp
   replay/write_tracking_test.cpp)

@@ -24,6 +24,7 @@ target_link_libraries(tock_script PUBLIC tock::tock fmt::fmt-header-only nlohman
 add_library(tock_stress STATIC
   stress/allocation_fault.cpp
   stress/as_script.cpp
+  stress/audited_log.cpp
   stress/bystanders.cpp
   stress/cast.cpp
   stress/catalogue.cpp
@@ -33,6 +34,7 @@ add_library(tock_stress STATIC
   stress/game.cpp
   stress/generate.cpp
   stress/isolate.cpp
+  stress/logs.cpp
   stress/model.cpp
   stress/outsiders.cpp
   stress/row_order.cpp
@@ -81,8 +83,6 @@ add_library(tock_subcommands STATIC
   viewer/tally.cpp)
 # Most of each file's time would go on the JSON library.
 set_target_properties(tock_subcommands PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
-# The subcommands for logs use the library's own reader.
-target_include_directories(tock_subcommands PRIVATE ../core/internal ../commands/src)
 target_link_libraries(tock_subcommands PUBLIC tock_battle tock_script tock_stress PRIVATE tock_page)
 
 if(TOCK_WITH_ENET)

@@ -5,6 +5,7 @@
 #include "../src/state/checksum.hpp"
 #include "../src/state/image.hpp"
 #include "../src/state/mark_audit.hpp"
+#include "../src/state/part_tracker.hpp"
 #include "../src/state/state.hpp"
 #include "../src/types/encode.hpp"
 #include "../src/types/row_hash.hpp"

@@ -18,6 +18,7 @@
 #include <tock/commands/input.hpp>
 #include <tock/commands/local.hpp>
 #include <tock/commands/lockstep.hpp>
+#include <tock/commands/log_entry.hpp>
 #include <tock/commands/migrations.hpp>
 #include <tock/commands/outside.hpp>
 #include <tock/commands/parallel.hpp>
@@ -28,6 +29,7 @@
 #include <tock/commands/reduce.hpp>
 #include <tock/commands/rejection_handler.hpp>
 #include <tock/commands/save.hpp>
+#include <tock/commands/saved_state.hpp>
 #include <tock/commands/schedule.hpp>
 #include <tock/commands/tick_report.hpp>
 #include <tock/commands/time.hpp>
@@ -40,6 +42,7 @@
 #include <tock/core/version.hpp>
 #include <tock/core/world.hpp>
 #include <tock/relations/clone.hpp>
+#include <tock/relations/define_types.hpp>
 #include <tock/relations/edges.hpp>
 #include <tock/relations/hierarchy.hpp>
 #include <tock/relations/index.hpp>

@@ -17,7 +17,7 @@ class Eavesdropper final : public tock::detail::Listener {
   ~Eavesdropper() override { engine_->listeners.remove(*this); }
 
   void note(const tock::detail::ChangeRecord& record) noexcept override {
-    if (record.kind > tock::detail::EntryKind::remove) return;
+    if (record.kind > tock::EntryKind::remove) return;
     std::string line = Lines{"spawn", "insert", "remove"}[static_cast<std::size_t>(record.kind)];
     for (const tock::detail::Part& part : record.parts) line += ' ' + std::string{part.type->name};
     lines.push_back(engine_->origin.from_hook ? line + " from a hook" : line);

@@ -39,20 +39,54 @@ std::vector<std::string> seeds_from(std::initializer_list<const char*> fixtures)
   return seeds;
 }
 
-/// The fixture of a whole game is too long to mutate quickly.
-std::vector<std::string> log_seeds() {
-  std::vector<std::string> seeds = seeds_from({"inputs.log", "specimen.log"});
+/// A short log with a restore and a second key frame. That of inputs ends in an unfinished tick.
+std::string short_log(bool inputs_only) {
   const Folder folder;
+  const std::string path = folder / "seed.log";
   Game game;
-  tock::Recording recording = tock::Recording::to_file(game.world, folder / "seed.log").value();
+  tock::Recording recording = tock::Recording::to_file(game.world, path, {inputs_only, 3}).value();
   game.schedule.run(game.world);
   const tock::Snapshot snapshot = game.world.snapshot().value();
   tock::input(game.world, Order{1}).value();
   game.schedule.run(game.world);
   game.world.restore(snapshot).value();
+  game.world.spawn(specimen::sample({}), Married{game.world.spawn().value()}).value();
+  static_cast<void>(game.world.spawn(Likes{}));
+  game.schedule.run(game.world);
+  std::string cut_short;
+  game.schedule.add("cut", [&] { cut_short = read_file(path); });
+  tock::input(game.world, Order{2}).value();
+  if (inputs_only) game.schedule.run(game.world);
   recording.finish().value();
-  seeds.push_back(unseal(read_file(folder / "seed.log")));
+  return inputs_only ? cut_short : read_file(path);
+}
+
+/// The fixture of a whole game is too long to mutate quickly.
+std::vector<std::string> log_seeds() {
+  std::vector<std::string> seeds = seeds_from({"inputs.log", "specimen.log"});
+  for (const bool inputs_only : {false, true}) seeds.push_back(unseal(short_log(inputs_only)));
   return seeds;
+}
+
+std::vector<std::string> save_seeds() {
+  std::vector<std::string> seeds = seeds_from({"game.sav", "specimen.sav"});
+  for (const char* name : {"game.sav", "specimen.sav"}) {
+    Host host;
+    tock::load(host.world, fixture_path(name)).value();
+    seeds.push_back(unseal(tock::save_to_bytes(host.world).value()));
+  }
+  return seeds;
+}
+
+/// Into a world without the game's code, and then into one with it.
+void replay_commands(const std::string& path) {
+  Host host;
+  for (World bare; World * world : {&bare, &host.world}) {
+    tock::Playback log = tock::Playback::open(path).value();
+    while (tock::define_types(*world, log.types()) && log.replay_into(*world) && log.next().value_or(false)) {
+    }
+    world->check_invariants().value();
+  }
 }
 
 void run_subcommands(const std::string& path, std::uint64_t tick, std::size_t choice) {
@@ -84,10 +118,14 @@ bool read_log(std::string_view input) {
   Host host;
   if (playback->load_into(host.world)) host.run_on();
   run_subcommands(path, playback->tick(), input.size());
+  const bool is_unfinished = playback->unfinished_tick().has_value();
+  // A forged index can lead in a circle.
+  for (int steps = 0; steps < 100 && playback->previous().value_or(false);) ++steps;
   static_cast<void>(playback->seek(first_tick + 1));
+  replay_commands(path);
   static_cast<void>(tock::verify_log(host.world, path, [&](World& world) { host.schedule.run(world); }));
   host.world.check_invariants().value();
-  return moved.has_value();
+  return moved.has_value() || is_unfinished;
 }
 
 bool read_save(std::string_view input) {
@@ -142,7 +180,7 @@ std::vector<std::string> script_seeds() {
 }  // namespace
 
 const Target log_target{&read_log, &log_seeds};
-const Target save_target{&read_save, [] { return seeds_from({"game.sav", "specimen.sav"}); }};
+const Target save_target{&read_save, &save_seeds};
 const Target script_target{&read_script, &script_seeds};
 
 }  // namespace test::fuzz

@@ -1,8 +1,9 @@
 #include "core_state.hpp"
 #include "format/contents.hpp"
-#include "format/delta.hpp"
 #include "format/frame_writer.hpp"
 #include "format/log_reader.hpp"
+#include "format/parts.hpp"
+#include "format/version1_changes.hpp"
 #include "support/game.hpp"
 #include "support/process.hpp"
 
@@ -85,22 +86,39 @@ TEST_CASE("a record with an unknown tag or flag is refused, and seeking a tick's
   recording.finish().value();
   const auto log = inside::LogReader::open(folder / "log").value();
   log->seek(1, true).value();
-  CHECK(log->head().kind == inside::FrameKind::tick);
+  CHECK(log->head().kind == tock::RecordKind::tick);
 
   std::string bytes = read_file(folder / "log");
   char* const head = &bytes[log->head().offset];
-  head[GENERATE(0, 4)] ^= 8;
+  head[GENERATE(0, 4)] ^= 32;
   inside::store_number(head + 56, tock::stable_hash({head, 56}));
   CHECK(contains(inside::LogReader::open(inside::ByteSource{bytes}).value()->next().error().detail, "no known kind"));
 }
 
 TEST_CASE("a length that promises more than is there is refused") {
-  inside::Bytes delta(1, '\1');
-  inside::put_key(delta, {inside::PartKind::ids});
-  inside::put(delta, std::uint32_t{GENERATE(8U, 0x7fffffffU, 0xffffffffU)});
-  inside::put(delta, std::uint32_t{GENERATE(100'000'000U, 0xffffffffU)});
-  inside::Image image;
-  CHECK_FALSE(inside::apply_delta(delta, image));
+  const std::uint32_t width = GENERATE(8U, 0x7fffffffU, 0xffffffffU);
+  const std::uint32_t count = GENERATE(100'000'000U, 0xffffffffU);
+  inside::Bytes part;
+  inside::KeyWriter{}.write({inside::PartKind::ids}, part);
+  inside::put_width(part, width);
+  inside::MovingImage state;
+  const inside::Image& image = state.image;
+  SECTION("in format 1") {
+    inside::Bytes changes{"\1\1\0\0", 4};
+    inside::put(changes, width);
+    inside::put(changes, count);
+    CHECK_FALSE(inside::apply_version1_changes(changes, state.image));
+  }
+  SECTION("in a key frame") {
+    inside::put_varint(part, count);
+    CHECK_FALSE(inside::decode_parts(part, state.image));
+  }
+  SECTION("in changes") {
+    inside::put_count(part, std::nullopt);
+    inside::put_count(part, count);
+    inside::put_text(part, "");
+    CHECK_FALSE(inside::apply_changes(part, inside::Direction::forward, state));
+  }
   for (const auto& [key, rows] : image) CHECK(rows.bytes.capacity() < 1000);
 }
 
@@ -111,17 +129,16 @@ TEST_CASE("a save with true checksums and false contents is refused, or gives a 
   int refused = 0;
   constexpr int rounds = 400;
   for (int round = 0; round < rounds; ++round) {
-    inside::PendingFrame pending;
-    pending.kind = inside::FrameKind::save;
-    inside::capture(inside::Engine::of(source.world), pending.image).value();
+    inside::Image image;
+    inside::capture(inside::Engine::of(source.world), image).value();
     inside::Bytes& bytes =
-        std::next(pending.image.begin(), static_cast<std::ptrdiff_t>(random.below(pending.image.size())))->second.bytes;
+        std::next(image.begin(), static_cast<std::ptrdiff_t>(random.below(image.size())))->second.bytes;
     if (!bytes.empty()) bytes[random.below(bytes.size())] = static_cast<char>(random.below(256));
-    inside::Bytes frame;
-    if (!inside::FrameWriter{false, 0}.write(pending, frame)) continue;
+    const tock::Result<inside::Bytes> frame = inside::encode_save(image);
+    if (!frame) continue;
     Game game;
     const Hashes before = hashes_of(game.world);
-    if (tock::load_from_bytes(game.world, inside::encode_file_head(inside::FileKind::save) + frame)) {
+    if (tock::load_from_bytes(game.world, inside::encode_file_head(inside::FileKind::save) + *frame)) {
       game.world.each([&](const ChildOf& link) { REQUIRE(game.world.alive(link.target)); }).value();
       game.world
           .each([&](Entity self, const tock::Children& children) {

@@ -71,12 +71,18 @@ TEST_CASE("a log of inputs is small, and has only hashes after its start") {
   Game full;
   Game small;
   record(full, folder / "full", 60);
-  const std::vector<Hashes> hashes = record(small, folder / "small", 60, {.inputs_only = true});
+  const bool checksums = GENERATE(false, true);
+  const std::vector<Hashes> hashes = record(small, folder / "small", 60, {.inputs_only = true, .checksums = checksums});
   CHECK(read_file(folder / "small").size() * 4 < read_file(folder / "full").size());
   Playback playback = Playback::open(folder / "small").value();
   playback.seek(31).value();
-  CHECK(hashes_of(playback) == hashes[31]);
+  CHECK(playback.has_checksum() == checksums);
+  CHECK((hashes_of(playback) == hashes[31]) == checksums);
   CHECK(code_of(playback.load_into(full.world)) == ErrorCode::invalid_argument);
+  while (playback.next().value()) {
+  }
+  CHECK(hashes_of(playback) == hashes[60]);
+  CHECK(tock::compare_logs(folder / "small", folder / "full")->ticks == 60);
   CHECK(tock::compare_logs(folder / "full", folder / "small")->all_agree());
 }
 

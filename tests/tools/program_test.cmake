@@ -60,6 +60,17 @@ expect(0 "\"checksum\":\"${earlier}\"" "^$" replay one.log --to 25 --json)
 expect(2 "^$" "no tick 61" replay one.log --to 61)
 expect(2 "^$" "at offset 0: this is no Tock log" replay good.jsonl)
 
+expect(0 "at tick 60, after [0-9]+ commands in 60 ticks\nchecksum  ${checksum}" "^$" replay one.log --commands)
+expect(0 "\"checksum\":\"${earlier}\".*\"difference\":null" "^$" replay one.log --commands --to 25 --json)
+expect(2 "^$" "small.log: its commands cannot be replayed, since it has only inputs" replay small.log --commands)
+expect(0 "checksum  not recorded" "^$" replay small.log --to 25)
+
+expect(0 "${checksum}" "^$" ${battle} --record keyed.log --inputs-only --key-interval 20)
+expect(0 "^no difference: 5 ticks agree" "^$" demo --expand keyed.log --from 22 --to 25 --record part.log)
+expect(0 "in 3 ticks\nchecksum  ${earlier}" "^$" replay part.log --commands)
+expect(2 "^$" "would replace its source" demo --expand keyed.log --record keyed.log)
+expect(2 "^$" "--expand requires --record" demo --expand keyed.log)
+
 expect(0 "ticks     0 to 60.*muster.*Ship {hull: i32}" "^$" inspect one.log)
 expect(0 "send {\"Barrage\":{\"x\":" "^$" inspect small.log --tick 11)
 expect(0 "schema" "^$" inspect one.log --json)
@@ -87,7 +98,7 @@ expect(2 "^$" "says nothing of 9:9@9" why one.log 9:9@9)
 expect(2 "^$" "is no entity" why one.log 1:2)
 
 file(APPEND ${WORK}/short.log "more")
-expect(1 "${earlier}" "at offset [0-9]+: there are bytes after the last record; the last whole tick is 25" replay short.log)
+expect(1 "${earlier}" "at offset [0-9]+: the index after the last record .* more bytes; the last whole tick is 25" replay short.log)
 expect(1 "25 ticks agree" "last whole tick" demo --verify short.log)
 
 set(save ${CMAKE_CURRENT_LIST_DIR}/../replay/fixtures/v1/game.sav)

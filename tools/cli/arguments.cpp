@@ -78,6 +78,30 @@ CLI::Validator address_of(MultiplayerOptions& options) {
   return {check, ""};
 }
 
+void add_demo_logs(CLI::App& demo, DemoOptions& options) {
+  CLI::Option* const record =
+      demo.add_option("--record", options.record, "Write a log of the battle")->type_name("FILE");
+  CLI::Option* const inputs_only =
+      demo.add_flag("--inputs-only", options.inputs_only, "Keep only inputs, hashes and key frames in that log")
+          ->needs(record);
+  CLI::Option* const key_interval = add_number(demo, "--key-interval", options.key_interval,
+                                               "The ticks between its key frames", whole_number(1, 1'000'000'000))
+                                        ->capture_default_str()
+                                        ->needs(record);
+  demo.add_option("--verify", options.verify, "Play a log's battle again, and stop at the first difference")
+      ->type_name("FILE")
+      ->excludes(record);
+  CLI::Option* const expand =
+      demo.add_option("--expand", options.expand, "Play a log's battle again, and --record it as a full log")
+          ->type_name("FILE")
+          ->needs(record)
+          ->excludes(inputs_only, key_interval);
+  add_number(demo, "--from", options.from, "The first tick to expand", whole_number(0))
+      ->type_name("TICK")
+      ->needs(expand);
+  add_number(demo, "--to", options.to, "The last", whole_number(0))->type_name("TICK")->needs(expand);
+}
+
 void add_multiplayer(CLI::App& demo, MultiplayerOptions& options) {
   CLI::Option* const host = add_number(demo, "--host", options.port,
                                        "Host it for other processes. 0 takes any free port", whole_number(0, 65'535))
@@ -85,8 +109,9 @@ void add_multiplayer(CLI::App& demo, MultiplayerOptions& options) {
   CLI::Option* const join =
       demo.add_option("--join", "Play in a host's battle")->check(address_of(options))->type_name("ADDRESS:PORT");
   // A log of inputs could not show the cause of a desync.
-  host->excludes("--verify", "--inputs-only");
-  join->excludes("--host", "--verify", "--inputs-only", "--entities", "--ticks", "--seed");
+  host->excludes("--verify", "--expand", "--inputs-only", "--key-interval");
+  join->excludes("--host", "--verify", "--expand", "--inputs-only", "--key-interval", "--entities", "--ticks",
+                 "--seed");
   for (CLI::Option* const option :
        {demo.add_option("--listen", options.address, "The host's own address, or 0.0.0.0 for all")
             ->type_name("ADDRESS"),
@@ -150,14 +175,7 @@ int run(int argc, char** argv) {
   add_number(*demo_command, "--threads", demo_options.threads, "One for each core, unless given",
              whole_number(1, Executor::max_threads));
   add_number(*demo_command, "--seed", demo_options.seed, "The world's seed", whole_number(0))->capture_default_str();
-  CLI::Option* const record =
-      demo_command->add_option("--record", demo_options.record, "Write a log of the battle")->type_name("FILE");
-  demo_command->add_flag("--inputs-only", demo_options.inputs_only, "Keep only inputs and hashes in that log")
-      ->needs(record);
-  demo_command
-      ->add_option("--verify", demo_options.verify, "Play a log's battle again, and stop at the first difference")
-      ->type_name("FILE")
-      ->excludes(record);
+  add_demo_logs(*demo_command, demo_options);
   demo_command->add_flag("--json", demo_options.json, "Print the result as JSON");
 
   MultiplayerOptions peer_options;
@@ -170,10 +188,11 @@ int run(int argc, char** argv) {
     command->add_flag("--json", log.json, "Print the result as JSON");
     return command;
   };
-  CLI::App* const replay_command = add_log_command("replay", "Play a log back, and check every tick", "FILE");
+  CLI::App* const replay_command = add_log_command("replay", "Play a log back, and check it", "FILE");
   replay_command->add_option("--to", log.tick, "Go to this tick from the nearest key frame")
       ->transform(whole_number(0))
       ->type_name("TICK");
+  replay_command->add_flag("--commands", log.commands, "Apply its commands again, and check what comes of each");
   CLI::App* const inspect_command =
       add_log_command("inspect", "Print a log's schema and totals, or one tick's commands", "FILE");
   inspect_command->add_option("--tick", log.tick, "List what led to this tick's state")

@@ -36,7 +36,8 @@ struct Totals {
 Result<Totals> play(const DemoOptions& options, World& world, Executor& executor) {
   std::optional<Recording> recording;
   if (options.record) {
-    Result<Recording> started = Recording::to_file(world, *options.record, {.inputs_only = options.inputs_only});
+    Result<Recording> started = Recording::to_file(
+        world, *options.record, {.inputs_only = options.inputs_only, .key_interval = options.key_interval});
     if (!started) return started.error();
     recording = std::move(*started);
   }
@@ -56,14 +57,16 @@ Result<Totals> play(const DemoOptions& options, World& world, Executor& executor
 }
 
 /// The log has the seed, the population and the player's orders.
-Result<Comparison> play_again(const std::string& log, World& world, Executor& executor) {
+Result<Comparison> play_again(const DemoOptions& options, World& world, Executor& executor) {
   Progress progress;
   Schedule schedule = battle::make_schedule();
   schedule.declare(world).value();
-  return verify_log(world, log, [&](World& /*world*/) {
+  const auto step = [&](World& /*world*/) {
     schedule.run(world, executor);
     progress.show(fmt::format("tick {}, {} entities", world.tick(), world.size()));
-  });
+  };
+  if (options.verify) return verify_log(world, *options.verify, step);
+  return expand_log(world, *options.expand, *options.record, {options.from, options.to}, step);
 }
 
 std::string checksum_of(const World& world) { return hex(world.checksum().value()); }
@@ -108,8 +111,8 @@ int demo(const DemoOptions& options) {
   Executor executor = options.threads == 0 ? Executor{} : Executor{options.threads};
   World world{{.seed = options.seed}};
   battle::set_up(world, options.entities);
-  if (options.verify) {
-    const Result<Comparison> comparison = play_again(*options.verify, world, executor);
+  if (options.verify || options.expand) {
+    const Result<Comparison> comparison = play_again(options, world, executor);
     return report(comparison, options.json, {{"checksum", checksum_of(world)}});
   }
   const Result<Totals> totals = play(options, world, executor);

@@ -29,14 +29,13 @@ std::string listed(const Counts& counts) {
 
 /// All of a log, added up.
 struct Summary {
-  void add(const LogReader& log) {
-    const detail::FrameHead& head = log.head();
-    first_tick = first_tick.value_or(head.tick);
-    ticks += head.kind == FrameKind::tick ? 1 : 0;
-    restores += head.kind == FrameKind::restore ? 1 : 0;
-    key_frames += head.is_key ? 1 : 0;
-    for (const auto& [name, type] : log.last_contents()->types()) schema.try_emplace(name, type);
-    each_entry(log, [this](const LogEntry& entry) {
+  void add(const Playback& log) {
+    first_tick = first_tick.value_or(log.tick());
+    ticks += log.kind() == RecordKind::tick ? 1 : 0;
+    restores += log.kind() == RecordKind::restore ? 1 : 0;
+    key_frames += log.is_key_frame() ? 1 : 0;
+    for (const auto& [name, type] : log.types()) schema.try_emplace(name, type);
+    log.entries().each([this](const LogEntry& entry) {
       if (entry.kind == EntryKind::rejection) return count(rejected, entry.label);
       count(by_kind, to_string(entry.kind));
       count(by_system, entry.system.empty() ? "(direct calls)" : entry.system);
@@ -47,18 +46,34 @@ struct Summary {
   std::uint64_t ticks = 0;
   std::uint64_t restores = 0;
   std::uint64_t key_frames = 0;
-  Contents::Types schema;
+  SavedTypes schema;
   Counts by_kind;
   Counts by_system;
   Counts rejected;
 };
 
-std::string_view kind_of(const LogReader& log) {
-  if (log.file().kind == detail::FileKind::save) return "saved world";
-  return log.head().inputs_only ? "log of inputs" : "log";
+std::string_view kind_of(const Playback& log) {
+  if (log.info().is_save) return "saved world";
+  return log.info().inputs_only ? "log of inputs" : "log";
 }
 
-void print_json(const LogReader& log, const Summary& summary, const std::optional<Error>& damage) {
+Json unfinished_json(const Playback& log) {
+  const std::optional<LogEntries> inputs = log.unfinished_tick();
+  if (!inputs) return {};
+  Json tick{{"tick", log.tick() + 1}, {"inputs", Json::array()}};
+  inputs->each([&](const LogEntry& entry) { tick["inputs"].push_back(json_of(entry)); });
+  return tick;
+}
+
+void print_unfinished(const Playback& log) {
+  const std::optional<LogEntries> inputs = log.unfinished_tick();
+  if (!inputs) return;
+  print_line(fmt::format("tick {} began and did not end. It had {}", log.tick() + 1,
+                         inputs->empty() ? "no inputs" : "these inputs:"));
+  inputs->each([](const LogEntry& entry) { print_line("  " + text_of(entry)); });
+}
+
+void print_json(const Playback& log, const Summary& summary, const std::optional<Error>& damage) {
   Json schema = Json::object();
   for (const auto& [name, type] : summary.schema) {
     schema[name] = {{"layout", to_string(type.layout)},
@@ -67,94 +82,112 @@ void print_json(const LogReader& log, const Summary& summary, const std::optiona
                     {"mirror", type.mirror.empty() ? Json{} : Json(type.mirror)}};
   }
   std::cout << dump({{"kind", kind_of(log)},
-                     {"format_version", detail::format_version},
-                     {"simulation_version", log.file().simulation_version},
-                     {"bytes", log.source().size()},
+                     {"format_version", log.info().format_version},
+                     {"simulation_version", log.info().simulation_version},
+                     {"bytes", log.info().size},
                      {"first_tick", *summary.first_tick},
-                     {"last_tick", log.head().tick},
+                     {"last_tick", log.tick()},
                      {"ticks", summary.ticks},
                      {"restores", summary.restores},
                      {"key_frames", summary.key_frames},
-                     {"entities", log.contents() != nullptr ? Json(log.contents()->entity_count()) : Json{}},
-                     {"checksum", hex(log.head().checksum)},
+                     {"entities", log.state() != nullptr ? Json(log.state()->entity_count()) : Json{}},
+                     {"checksum", checksum_json(log)},
                      {"schema", schema},
                      {"commands", summary.by_kind},
                      {"systems", summary.by_system},
                      {"rejected", summary.rejected},
+                     {"unfinished_tick", unfinished_json(log)},
                      {"damage", damage_json(damage)}})
             << '\n';
 }
 
-void print_text(const LogReader& log, const Summary& summary) {
-  print_line(fmt::format("{}, format {}, simulation version {}, {} bytes", kind_of(log), detail::format_version,
-                         log.file().simulation_version, log.source().size()));
-  print_line(fmt::format("ticks     {} to {}: {} run, {} restores, {} key frames", *summary.first_tick, log.head().tick,
+void print_text(const Playback& log, const Summary& summary) {
+  print_line(fmt::format("{}, format {}, simulation version {}, {} bytes", kind_of(log), log.info().format_version,
+                         log.info().simulation_version, log.info().size));
+  print_line(fmt::format("ticks     {} to {}: {} run, {} restores, {} key frames", *summary.first_tick, log.tick(),
                          summary.ticks, summary.restores, summary.key_frames));
-  if (log.contents() != nullptr) print_line(fmt::format("entities  {} at the end", log.contents()->entity_count()));
+  if (log.state() != nullptr) print_line(fmt::format("entities  {} at the end", log.state()->entity_count()));
   print_line("commands  " + listed(summary.by_kind));
   print_line("systems   " + listed(summary.by_system));
   print_line("rejected  " + listed(summary.rejected));
-  print_line("checksum  " + hex(log.head().checksum));
+  print_line("checksum  " + checksum_text(log));
   print_line("schema");
   for (const auto& [name, type] : summary.schema) {
     print_line(fmt::format("  {} {}{}{}{}{}", name, to_string(type.layout), type.sparse ? ", sparse" : "",
                            type.opaque ? ", opaque" : "", type.mirror.empty() ? "" : ", with the mirror ",
                            type.mirror));
   }
+  print_unfinished(log);
 }
 
-int list_tick(LogReader& log, const LogOptions& options) {
+/// False unless the options' tick is the one in which the file ends.
+bool list_unfinished_tick(Playback& log, const LogOptions& options) {
+  if (*options.tick == 0 || !log.seek(*options.tick - 1) || !log.unfinished_tick()) return false;
+  if (!options.json) {
+    print_unfinished(log);
+    return true;
+  }
+  const Json tick = unfinished_json(log);
+  print_line(dump({{"tick", tick["tick"]},
+                   {"checksum", nullptr},
+                   {"commands", tick["inputs"]},
+                   {"damage", damage_json(log.next().error())}}));
+  return true;
+}
+
+int list_tick(Playback& log, const LogOptions& options) {
+  if (!log.seek_run(*options.tick) && list_unfinished_tick(log, options)) return conclude(log.next().error());
   if (const std::optional<int> status = seek(log, options, true)) return *status;
   const std::uint64_t tick = *options.tick;
   if (!options.json) {
-    print_line(fmt::format("tick {}, checksum {}", tick, hex(log.head().checksum)));
-    each_entry(log, [&](const LogEntry& entry) { print_line("  " + text_of(entry, log)); });
+    print_line(fmt::format("tick {}, checksum {}", tick, checksum_text(log)));
+    log.entries().each([&](const LogEntry& entry) { print_line("  " + text_of(entry)); });
     return success;
   }
-  std::cout << fmt::format(R"({{"tick":{},"checksum":"{}","commands":[)", tick, hex(log.head().checksum));
+  std::cout << fmt::format(R"({{"tick":{},"checksum":{},"commands":[)", tick, dump(checksum_json(log)));
   const char* separator = "";
-  each_entry(log,
-             [&](const LogEntry& entry) { std::cout << std::exchange(separator, ",") << dump(json_of(entry, log)); });
+  log.entries().each(
+      [&](const LogEntry& entry) { std::cout << std::exchange(separator, ",") << dump(json_of(entry)); });
   std::cout << "]}\n";
   return success;
 }
 
-std::map<Entity, std::string> values_of(const Contents& state, std::string_view component) {
+std::map<Entity, std::string> values_of(const SavedState& state, std::string_view component) {
   std::map<Entity, std::string> values;
-  for (const Contents::Group& group : state.groups()) {
-    const auto column = std::ranges::find(group.columns, component, &Contents::Column::name);
-    for (std::size_t row = 0; column != group.columns.end() && row < group.ids->count; ++row)
-      values.emplace(group.ids->entity(row), (*column)[row].json());
+  for (const SavedGroup& group : state.groups()) {
+    const auto column = std::ranges::find(group.columns, component, &SavedColumn::name);
+    for (std::size_t row = 0; column != group.columns.end() && row < group.size(); ++row)
+      values.emplace(group.entity(row), (*column)[row].json());
   }
   return values;
 }
 
 /// A state lists only the types that it holds, so it cannot tell a misspelt name from one that nobody has just then.
-void tell_of_components(const Contents& state) {
+void tell_of_components(const SavedState& state) {
   std::set<std::string_view> names;
-  for (const Contents::Group& group : state.groups()) {
-    for (const Contents::Column& column : group.columns) names.insert(column.name);
+  for (const SavedGroup& group : state.groups()) {
+    for (const SavedColumn& column : group.columns) names.insert(column.name);
   }
   std::cerr << script::printable(
                    fmt::format("tock: no entity has that component. They have: {}", fmt::join(names, ", ")))
             << '\n';
 }
 
-int list_holders(LogReader& log, const LogOptions& options) {
+int list_holders(Playback& log, const LogOptions& options) {
   if (const std::optional<int> status = options.tick ? seek(log, options, false) : std::nullopt) return *status;
   const std::optional<Error> damage = options.tick ? std::nullopt : walk(log, [] {});
-  if (log.contents() == nullptr)
+  if (log.state() == nullptr)
     return refuse({.code = ErrorCode::invalid_argument, .detail = "a log of inputs has no entities at that tick"});
-  const std::map<Entity, std::string> values = values_of(*log.contents(), *options.component);
-  if (values.empty()) tell_of_components(*log.contents());
+  const std::map<Entity, std::string> values = values_of(*log.state(), *options.component);
+  if (values.empty()) tell_of_components(*log.state());
   if (options.json) {
-    std::cout << fmt::format(R"({{"tick":{},"damage":{},"entities":{{)", log.head().tick, dump(damage_json(damage)));
+    std::cout << fmt::format(R"({{"tick":{},"damage":{},"entities":{{)", log.tick(), dump(damage_json(damage)));
     const char* separator = "";
     for (const auto& [entity, value] : values)
       std::cout << fmt::format(R"({}"{}":{})", std::exchange(separator, ","), to_string(entity), value);
     std::cout << "}}\n";
   } else {
-    print_line(fmt::format("tick {}: {} with {}", log.head().tick, values.size(), *options.component));
+    print_line(fmt::format("tick {}: {} with {}", log.tick(), values.size(), *options.component));
     for (const auto& [entity, value] : values) print_line(fmt::format("  {} {}", to_string(entity), value));
   }
   return conclude(damage);
@@ -163,9 +196,9 @@ int list_holders(LogReader& log, const LogOptions& options) {
 }  // namespace
 
 int inspect(const LogOptions& options) {
-  const auto opened = LogReader::open(options.file, LogReader::SaveTail::deferred);
+  Result<Playback> opened = open_log(options.file);
   if (!opened) return refuse(opened.error());
-  LogReader& log = **opened;
+  Playback& log = *opened;
   if (options.component) return list_holders(log, options);
   if (options.tick) return list_tick(log, options);
   Summary summary;

@@ -1,12 +1,9 @@
 #include "log_walk.hpp"
 
-#include <tock/commands/detail/world_operations.hpp>
-
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include <array>
+#include <charconv>
 
 namespace tock::program {
 
@@ -37,17 +34,15 @@ Entity entity_in(std::string_view text) {
   return detail::make_entity(detail::start_of_stream(*stream) + *slot, static_cast<std::uint32_t>(*epoch));
 }
 
-Json values_of(const LogEntry& entry, const LogReader& log) {
+Json values_of(const LogEntry& entry) {
   Json values = Json::object();
-  for (const auto& [type, value] : entry.parts) {
-    values[std::string{type}] = entry.has_values() && log.last_contents() != nullptr
-                                    ? parse(log.last_contents()->value(type, value).json())
-                                    : Json{};
-  }
+  for (const LogEntry::Part& part : entry.parts) values[std::string{part.type}] = parse(part.value.json());
   return values;
 }
 
 }  // namespace
+
+Result<Playback> open_log(const std::string& path) { return Playback::open(path, Playback::SaveTail::reported_later); }
 
 Result<Entity> parse_entity(const std::string& text) {
   if (const Entity entity = entity_in(text)) return entity;
@@ -55,8 +50,8 @@ Result<Entity> parse_entity(const std::string& text) {
                .detail = '"' + text + "\" is no entity. Give an id such as 2048:17@5, or its 64 bits in decimal"};
 }
 
-void show_progress(Progress& progress, const LogReader& log) {
-  progress.show(fmt::format("tick {}, {}% of the file", log.head().tick, 100 * log.head().end() / log.source().size()));
+void show_progress(Progress& progress, const Playback& log) {
+  progress.show(fmt::format("tick {}, {}% of the file", log.tick(), 100 * log.position() / log.info().size));
 }
 
 Result<Comparison> compare_with_progress(const std::string& first, const std::string& second) {
@@ -65,11 +60,11 @@ Result<Comparison> compare_with_progress(const std::string& first, const std::st
   return detail::compare_logs(first, second, detail::Callback<std::uint64_t>{show});
 }
 
-std::optional<int> seek(LogReader& log, const LogOptions& options, bool for_entries) {
+std::optional<int> seek(Playback& log, const LogOptions& options, bool for_entries) {
   const Result<void> found = [&] {
     Progress progress;
     progress.show(fmt::format("seeking tick {}", *options.tick));
-    return log.seek(*options.tick, for_entries);
+    return for_entries ? log.seek_run(*options.tick) : log.seek(*options.tick);
   }();
   if (found) return std::nullopt;
   if (found.error().code != ErrorCode::damaged_file) return refuse(found.error());
@@ -77,17 +72,15 @@ std::optional<int> seek(LogReader& log, const LogOptions& options, bool for_entr
   return conclude(found.error());
 }
 
-bool only_wraps_the_next(const LogEntry& entry) noexcept {
-  return entry.kind == EntryKind::operation &&
-         (entry.label == detail::send_name || entry.label == detail::insert_resource_name ||
-          entry.label == detail::remove_resource_name);
-}
+Json checksum_json(const Playback& log) { return log.has_checksum() ? Json(hex(log.checksum())) : Json{}; }
 
-Json json_of(const LogEntry& entry, const LogReader& log) {
+std::string checksum_text(const Playback& log) { return log.has_checksum() ? hex(log.checksum()) : "not recorded"; }
+
+Json json_of(const LogEntry& entry) {
   Json json{{"kind", to_string(entry.kind)}};
   if (!entry.label.empty()) json[entry.kind == EntryKind::rejection ? "code" : "name"] = entry.label;
   if (entry.entity) json["entity"] = to_string(entry.entity);
-  if (!entry.parts.empty()) json["components"] = values_of(entry, log);
+  if (!entry.parts.empty()) json["components"] = values_of(entry);
   for (const Entity related : entry.related) json["related"].push_back(to_string(related));
   if (!entry.system.empty()) json["system"] = entry.system;
   if (!entry.file.empty()) json["where"] = fmt::format("{}:{}", entry.file, entry.line);
@@ -109,11 +102,11 @@ std::string text_of_cascade(const LogEntry& entry) {
   return fmt::format("despawn with its ancestor {}, {}", to_string(entry.entity), origin_of(entry));
 }
 
-std::string text_of(const LogEntry& entry, const LogReader& log) {
+std::string text_of(const LogEntry& entry) {
   if (!entry.has_values() || entry.parts.empty()) return fmt::format("{}, {}", to_string(entry), origin_of(entry));
   LogEntry bare = entry;
   bare.parts.clear();
-  return fmt::format("{} {}, {}", to_string(bare), dump(values_of(entry, log)), origin_of(entry));
+  return fmt::format("{} {}, {}", to_string(bare), dump(values_of(entry)), origin_of(entry));
 }
 
 }  // namespace tock::program

@@ -37,7 +37,11 @@ struct DemoOptions {
   std::uint64_t seed = 1;
   std::optional<std::string> record;
   bool inputs_only = false;
+  std::uint32_t key_interval = 600;
   std::optional<std::string> verify;
+  std::optional<std::string> expand;
+  std::optional<std::uint64_t> from;
+  std::optional<std::uint64_t> to;
   bool json = false;
 };
 
@@ -64,6 +68,7 @@ struct LogOptions {
   std::string entity;
   std::optional<std::string> component;
   bool json = false;
+  bool commands = false;
 };
 
 int replay(const LogOptions& options);

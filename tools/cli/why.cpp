@@ -1,5 +1,3 @@
-#include <tock/core/detail/directory.hpp>
-
 #include "log_walk.hpp"
 #include "subcommands.hpp"
 
@@ -17,17 +15,16 @@ namespace {
 /// Prints what a log says of one entity, as it goes.
 class History {
  public:
-  History(const LogReader& log, Entity entity, bool json) : log_{log}, entity_{entity}, json_{json} {}
+  History(const Playback& log, Entity entity, bool json) : log_{log}, entity_{entity}, json_{json} {}
 
   void read_frame() {
-    const detail::FrameHead& head = log_.head();
     written_.clear();
-    each_entry(log_, [this](const LogEntry& entry) { read_entry(entry); });
-    if (head.kind == FrameKind::restore && latest_told_ > head.tick) {
+    log_.entries().each([this](const LogEntry& entry) { read_entry(entry); });
+    if (log_.kind() == RecordKind::restore && latest_told_ > log_.tick()) {
       tell({{"kind", "restore"}}, "a restore undoes what came after this tick");
-      latest_told_ = head.tick;
+      latest_told_ = log_.tick();
     }
-    if (log_.contents() != nullptr) read_state();
+    if (log_.state() != nullptr) read_state();
   }
 
   [[nodiscard]] bool is_empty() const noexcept { return !has_begun_; }
@@ -40,7 +37,7 @@ class History {
         print_line(fmt::format("{} changed in place in {} ticks, from tick {} to tick {}", name, change.ticks,
                                change.first, change.last));
     }
-    const bool is_known = log_.contents() != nullptr;
+    const bool is_known = log_.state() != nullptr;
     if (json_) {
       const Json rest{{"changed_in_place", changes},
                       {"alive", is_known ? Json(is_alive_) : Json{}},
@@ -63,7 +60,7 @@ class History {
   };
 
   void tell(const Json& event, std::string_view text) {
-    const std::uint64_t tick = latest_told_ = log_.head().tick;
+    const std::uint64_t tick = latest_told_ = log_.tick();
     const bool is_first = !std::exchange(has_begun_, true);
     if (!json_) return print_line(fmt::format("tick {}: {}", tick, text));
     Json dated{{"tick", tick}};
@@ -79,31 +76,29 @@ class History {
     } else if (std::ranges::find(entry.related, entity_) == entry.related.end()) {
       return;
     }
-    Json event = json_of(entry, log_);
-    if (entry.kind != EntryKind::despawn || entry.entity == entity_) return tell(event, text_of(entry, log_));
+    Json event = json_of(entry);
+    if (entry.kind != EntryKind::despawn || entry.entity == entity_) return tell(event, text_of(entry));
     event.erase("related");
     event.update({{"entity", to_string(entity_)}, {"cause", "cascade"}, {"ancestor", to_string(entry.entity)}});
     tell(event, text_of_cascade(entry));
   }
 
   void read_state() {
-    const detail::FrameHead& head = log_.head();
-    const std::optional<std::vector<Contents::Field>> fields = log_.contents()->components_of(entity_);
+    const std::optional<SavedState::Values> fields = log_.state()->components_of(entity_);
     is_alive_ = fields.has_value();
     if (!fields) return last_bytes_.clear();
     std::map<std::string, std::string, std::less<>> bytes;
     last_values_ = Json::object();
-    for (const auto& [column, row] : *fields) {
-      const std::string name{column->name};
-      const SavedValue value = (*column)[row];
+    for (const auto& [type, value] : *fields) {
+      const std::string name{type};
       last_values_[name] = parse(value.json());
       bytes[name] = value.bytes();
       const auto before = last_bytes_.find(name);
-      if (head.kind != FrameKind::tick || before == last_bytes_.end() || before->second == value.bytes() ||
+      if (log_.kind() != RecordKind::tick || before == last_bytes_.end() || before->second == value.bytes() ||
           written_.contains(name))
         continue;
-      Changes& changes = changes_.try_emplace(name, Changes{.first = head.tick}).first->second;
-      changes.last = head.tick;
+      Changes& changes = changes_.try_emplace(name, Changes{.first = log_.tick()}).first->second;
+      changes.last = log_.tick();
       ++changes.ticks;
     }
     last_bytes_ = std::move(bytes);
@@ -111,7 +106,7 @@ class History {
       tell({{"kind", "present"}, {"components", last_values_}}, "is there already, with " + dump(last_values_));
   }
 
-  const LogReader& log_;
+  const Playback& log_;
   Entity entity_;
   bool json_;
   bool has_begun_ = false;
@@ -128,10 +123,10 @@ class History {
 int why(const LogOptions& options) {
   const Result<Entity> entity = parse_entity(options.entity);
   if (!entity) return refuse(entity.error());
-  const auto opened = LogReader::open(options.file, LogReader::SaveTail::deferred);
+  Result<Playback> opened = open_log(options.file);
   if (!opened) return refuse(opened.error());
-  History history{**opened, *entity, options.json};
-  const std::optional<Error> damage = walk(**opened, [&] { history.read_frame(); });
+  History history{*opened, *entity, options.json};
+  const std::optional<Error> damage = walk(*opened, [&] { history.read_frame(); });
   if (history.is_empty()) {
     conclude(damage);
     return refuse({.code = ErrorCode::invalid_argument,

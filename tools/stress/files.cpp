@@ -1,4 +1,4 @@
-// The runs that write logs and saves.
+// The runs in which writing a log or a save fails.
 #include "finding.hpp"
 #include "trial.hpp"
 
@@ -14,6 +14,7 @@
 namespace tock::stress {
 namespace {
 
+#if !defined(_WIN32)
 /// Plays a log as far as it goes, and holds each state against the first run's. Returns the damage that stopped it.
 std::optional<ErrorCode> check_playback(const Trial& trial, const std::string& path) {
   Result<Playback> playback = Playback::open(path);
@@ -30,7 +31,6 @@ std::optional<ErrorCode> check_playback(const Trial& trial, const std::string& p
   }
 }
 
-#if !defined(_WIN32)
 /// During its life the system refuses to let a file grow past a size, as a full disk would.
 class FullDisk {
  public:
@@ -80,35 +80,6 @@ void fail_a_save(Trial& trial, Game& game, const std::string& path) {
 #endif
 
 }  // namespace
-
-void run_through_log(Trial& trial) {
-  const std::string path = trial.setting.folder + "/whole.log";
-  Executor executor = trial.unruly_executor();
-  const RecordOptions options{.inputs_only = trial.dice.one_in(4), .key_interval = trial.dice.up_to(8)};
-  trial.run("while recording", {trial.some_types()}, [&](Game& game) {
-    Recording recording = Recording::to_file(game.world, path, options).value();
-    trial.play_like_first(game, executor);
-    recording.finish().value();
-    expect(!check_playback(trial, path), "the log reads as damaged");
-  });
-  trial.run("verifying the log", {trial.some_types()}, [&](Game& game) {
-    game.declare();
-    const Comparison comparison = verify_log(game.world, path, [&](World& /*world*/) { game.tick(executor); }).value();
-    if (comparison.difference) throw Finding{comparison.difference->message()};
-    expect(comparison.ticks == trial.scenario.ticks, "verification has left out a tick");
-  });
-  if (options.inputs_only || trial.scenario.ticks == 0) return;
-  trial.run("running on from the log", {trial.some_types()}, [&](Game& game) {
-    const std::uint32_t tick = 1 + trial.dice.below(trial.scenario.ticks);
-    Playback playback = Playback::open(path).value();
-    playback.seek(tick).value();
-    game.declare();
-    expect(playback.load_into(game.world).value().left_out.empty(), "a load has left something out");
-    game.world.check_invariants().value();
-    game.cast.ids = trial.outcomes[tick - 1].ids;
-    trial.play_like_first(game, executor);
-  });
-}
 
 void run_with_failing_writes([[maybe_unused]] Trial& trial) {
 #if !defined(_WIN32)

@@ -130,7 +130,7 @@ void Game::note(const Error& error, std::uint32_t author) {
 void Game::take_in(const TickReport& report) {
   const auto is_unexpected = [this](const Error& warning) {
     if (warning.code == ErrorCode::promise_dropped) return !has_thrown_;
-    return !detail::Engine::of(world).is_logged;
+    return detail::Engine::of(world).log_recorders == 0;
   };
   expect(report.ran() && std::ranges::none_of(report.warnings(), is_unexpected),
          "the tick was refused, or has a warning");

@@ -1,4 +1,5 @@
-// Checks all that follows only what changed: checksums, snapshots, restores, change filters and inboxes.
+// Checks all that follows only what changed: checksums, snapshots, restores, logs, change filters and inboxes.
+#include "audited_log.hpp"
 #include "core_state.hpp"
 #include "finding.hpp"
 #include "quiet_world.hpp"
@@ -105,6 +106,8 @@ void run_with_small_changes(Trial& trial) {
     bookmark.checksum = parallel_checksum(world, executor).value();
   };
   for (Bookmark& bookmark : ring) mark(bookmark);
+  std::optional<AuditedLog> log;
+  if (dice.one_in(2)) log.emplace(world, trial.setting.folder + "/small.log", dice.one_in(2), dice);
 
   for (int step = 0; step < 30; ++step) {
     within("with small changes: step " + std::to_string(step), [&] {
@@ -119,6 +122,7 @@ void run_with_small_changes(Trial& trial) {
       if (dice.one_in(4)) go_back(world, ring[dice.below(ring.size())]);
     });
   }
+  if (log) within("with small changes", [&] { log->finish_and_check(); });
   ++trial.coverage.runs;
 }
 

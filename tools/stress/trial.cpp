@@ -1,6 +1,7 @@
 #include "trial.hpp"
 
 #include "allocation_fault.hpp"
+#include "audited_log.hpp"
 #include "bystanders.hpp"
 #include "components.hpp"
 #include "core_state.hpp"
@@ -72,6 +73,9 @@ void run_with_rollbacks(Trial& trial, Game& game) {
   Executor executor = trial.unruly_executor();
   std::vector<Game::Bookmark> ring(3);
   detail::MarkAudit audit;
+  std::optional<AuditedLog> log;
+  if (trial.dice.one_in(4))
+    log.emplace(game.world, trial.setting.folder + "/rolled.log", trial.dice.one_in(2), trial.dice);
   for (std::uint32_t tick = 0; tick < trial.scenario.ticks; ++tick) {
     game.mark(ring[tick % ring.size()]);
     trial.tick_like_first(game, executor);
@@ -83,6 +87,7 @@ void run_with_rollbacks(Trial& trial, Game& game) {
     game.world.check_invariants().value();
     while (game.world.tick() <= tick) trial.tick_like_first(game, executor);
   }
+  if (log) log->finish_and_check();
 }
 
 void run_with_reloads(Trial& trial, Game& game) {

@@ -6,13 +6,11 @@
 
 namespace tock::view {
 
-using detail::Contents;
-
-Census::Census(const Contents& state, std::size_t family_limit) {
-  for (const Contents::Group& table : state.groups()) {
-    for (std::uint32_t row = 0; !table.sparse && row < table.ids->count; ++row) {
-      by_id_.emplace_back(table.ids->entity(row), static_cast<Index>(members_.size()));
-      members_.push_back({table.ids->entity(row), &table, row});
+Census::Census(const SavedState& state, std::size_t family_limit) {
+  for (const SavedGroup& table : state.groups()) {
+    for (std::uint32_t row = 0; !table.sparse && row < table.size(); ++row) {
+      by_id_.emplace_back(table.entity(row), static_cast<Index>(members_.size()));
+      members_.push_back({table.entity(row), &table, row});
     }
   }
   std::ranges::sort(by_id_);
@@ -27,12 +25,10 @@ Census::Index Census::find(Entity id) const noexcept {
 
 void Census::link() {
   for (Member& member : members_) {
-    const auto column = std::ranges::find(member.table->columns, type_of<ChildOf>.name, &Contents::Column::name);
-    if (column == member.table->columns.end() || column->next_sources == nullptr ||
-        column->values->width != sizeof(Entity))
-      continue;
-    member.parent = find(column->values->entity(member.row));
-    member.next_sibling = find(column->next_sources->entity(member.row));
+    const auto column = std::ranges::find(member.table->columns, type_of<ChildOf>.name, &SavedColumn::name);
+    if (column == member.table->columns.end() || column->type->mirror.empty()) continue;
+    member.parent = find((*column)[member.row]["target"].entity());
+    member.next_sibling = find(column->next_source(member.row));
     if (member.parent != none) ++members_[member.parent].children;
   }
 }

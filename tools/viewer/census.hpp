@@ -1,6 +1,6 @@
 #pragma once
 
-#include "format/contents.hpp"
+#include <tock/commands/saved_state.hpp>
 
 #include <cstdint>
 #include <limits>
@@ -18,7 +18,7 @@ class Census {
 
   struct Member {
     Entity id;
-    const detail::Contents::Group* table;
+    const SavedGroup* table;
     std::uint32_t row;
     Index parent = none;
     Index next_sibling = none;
@@ -26,7 +26,7 @@ class Census {
     Index family = none;  ///< The top of the largest subtree around it that is within the limit, or itself.
   };
 
-  Census(const detail::Contents& state, std::size_t family_limit);
+  Census(const SavedState& state, std::size_t family_limit);
 
   /// In iteration order.
   [[nodiscard]] const std::vector<Member>& members() const noexcept { return members_; }

@@ -13,23 +13,24 @@ namespace tock::view {
 
 namespace {
 
-using detail::Contents;
 using Point = std::array<double, 3>;
 
 /// From `GlobalTransform`, or else `Transform`. Those that are not finite are left out.
-std::vector<Point> places_in(const Contents& state) {
+std::vector<Point> places_in(const SavedState& state) {
+  const SavedLayout coordinate{.kind = Kind::f32, .name = {}, .parts = {}, .size = sizeof(float)};
   std::vector<Point> places;
-  for (const Contents::Group& table : state.groups()) {
-    const auto rows_of = [&table](const ComponentType& type) -> const detail::Rows* {
-      const auto column = std::ranges::find(table.columns, type.name, &Contents::Column::name);
-      return column != table.columns.end() && column->values->width == type.size() ? column->values : nullptr;
+  for (const SavedGroup& table : state.groups()) {
+    const auto column_of = [&table](const ComponentType& type) -> const SavedColumn* {
+      const auto column = std::ranges::find(table.columns, type.name, &SavedColumn::name);
+      return column != table.columns.end() && column->type->layout.size == type.size() ? &*column : nullptr;
     };
-    const detail::Rows* const globals = rows_of(type_of<GlobalTransform>);
-    const detail::Rows* const rows = globals != nullptr ? globals : rows_of(type_of<Transform>);
-    for (std::size_t row = 0; rows != nullptr && row < rows->count; ++row) {
-      detail::ByteReader reader{(*rows)[row].substr(globals != nullptr ? 12 * sizeof(float) : 0)};
+    const SavedColumn* const globals = column_of(type_of<GlobalTransform>);
+    const SavedColumn* const column = globals != nullptr ? globals : column_of(type_of<Transform>);
+    for (std::size_t row = 0; column != nullptr && row < table.size(); ++row) {
+      const std::string_view bytes = (*column)[row].bytes().substr(globals != nullptr ? 12 * sizeof(float) : 0);
       Point place{};
-      for (double& coordinate : place) coordinate = std::bit_cast<float>(reader.get<std::uint32_t>());
+      for (std::size_t axis = 0; axis < place.size(); ++axis)
+        place[axis] = SavedValue{coordinate, bytes.substr(axis * sizeof(float))}.number();
       if (std::isfinite(place[0] + place[1] + place[2])) places.push_back(place);
     }
   }
@@ -55,7 +56,7 @@ struct Extent {
 
 }  // namespace
 
-std::optional<Axis> wider_axis(const Contents& state) {
+std::optional<Axis> wider_axis(const SavedState& state) {
   const std::vector<Point> places = places_in(state);
   if (places.empty()) return std::nullopt;
   const double along_y = Extent{places, 1}.size;
@@ -64,7 +65,7 @@ std::optional<Axis> wider_axis(const Contents& state) {
   return along_z > along_y ? Axis::z : Axis::y;
 }
 
-std::string overview_json(const Contents& state, Axis up, bool shades) {
+std::string overview_json(const SavedState& state, Axis up, bool shades) {
   constexpr std::size_t side = 128;
   const std::vector<Point> places = places_in(state);
   if (places.empty()) return "null";

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "format/log_reader.hpp"
+#include <tock/commands/playback.hpp>
 #include "overview.hpp"
 
 #include <optional>
@@ -32,6 +32,6 @@ struct Run {
 
 /// Plays the selection from a log that was just opened, without the ticks that a restore undid.
 /// `limit_exceeded` if no browser could be asked to open the result.
-[[nodiscard]] Result<Run> read_run(detail::LogReader& log, Selection& selection);
+[[nodiscard]] Result<Run> read_run(Playback& log, Selection& selection);
 
 }  // namespace tock::view

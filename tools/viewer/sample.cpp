@@ -8,9 +8,6 @@
 
 namespace tock::view {
 
-using detail::Contents;
-using detail::LogEntry;
-
 namespace {
 
 constexpr std::size_t largest_family = 256;
@@ -24,23 +21,22 @@ constexpr std::int64_t nobody = -1;
 constexpr std::int64_t not_followed = -2;
 
 /// Without what would be most of the page: the entity's own id, and a spawn's values, which stand beside it anyway.
-std::string event_text(const LogEntry& whole, Entity subject, const detail::LogReader& log) {
-  if (whole.entity != subject && whole.kind == detail::EntryKind::despawn) return program::text_of_cascade(whole);
+std::string event_text(const LogEntry& whole, Entity subject) {
+  if (whole.entity != subject && whole.kind == EntryKind::despawn) return program::text_of_cascade(whole);
   LogEntry entry = whole;
   if (entry.entity == subject) entry.entity = {};
-  return entry.kind == detail::EntryKind::spawn ? to_string(entry) + ", " + program::origin_of(entry)
-                                                : program::text_of(entry, log);
+  return entry.kind == EntryKind::spawn ? to_string(entry) + ", " + program::origin_of(entry) : program::text_of(entry);
 }
 
 }  // namespace
 
-void Sample::add_entries(const detail::LogReader& log) {
-  entry_bytes_ += entries_.emplace_back(log.head().tick, log.entries()).second.size();
-  if (entry_bytes_ > most_entry_bytes) write_events(log);
+void Sample::add_entries(const Playback& log) {
+  entry_bytes_ += entries_.emplace_back(log.tick(), log.entries()).second.size_bytes();
+  if (entry_bytes_ > most_entry_bytes) write_events();
 }
 
-std::size_t Sample::add_frame(const detail::LogReader& log) {
-  const Contents& state = *log.contents();
+std::size_t Sample::add_frame(const Playback& log) {
+  const SavedState& state = *log.state();
   const Census census{state, std::min(largest_family, wanted_ / 8)};
   for (auto each = followed_.begin(); each != followed_.end();) {
     const auto here = each++;
@@ -52,7 +48,7 @@ std::size_t Sample::add_frame(const detail::LogReader& log) {
   admit(census);
   write_links(census, state);
   write_values(state);
-  write_events(log);
+  write_events();
 
   ++frame_;
   return followed_.size();
@@ -97,7 +93,7 @@ void Sample::admit(const Census& census) {
 }
 
 /// Each change is the frame, the parent, the next sibling that is followed, the kind and the number of children.
-void Sample::write_links(const Census& census, const Contents& state) {
+void Sample::write_links(const Census& census, const SavedState& state) {
   const std::vector<Census::Member>& members = census.members();
   const auto track_of = [&](Census::Index index) {
     if (index == Census::none) return nobody;
@@ -123,12 +119,12 @@ void Sample::write_links(const Census& census, const Contents& state) {
   }
 }
 
-void Sample::write_values(const Contents& state) {
+void Sample::write_values(const SavedState& state) {
   std::map<std::size_t, Components> by_track;
-  for (const Contents::Group& group : state.groups()) {
+  for (const SavedGroup& group : state.groups()) {
     std::vector<std::size_t> types;
-    for (std::size_t row = 0; row < group.ids->count; ++row) {
-      const auto found = followed_.find(group.ids->entity(row));
+    for (std::size_t row = 0; row < group.size(); ++row) {
+      const auto found = followed_.find(group.entity(row));
       if (found == followed_.end()) continue;
       Components& components = by_track[found->second];
       for (std::size_t index = 0; index < group.columns.size(); ++index) {
@@ -160,24 +156,22 @@ void Sample::write_values(Track& track, const Components& components) {
   bytes_ += track.values.bytes() - bytes_before;
 }
 
-void Sample::write_events(const detail::LogReader& log) {
+void Sample::write_events() {
   const auto tell = [&](Entity entity, std::uint64_t tick, const LogEntry& entry) {
     const Followed& among = followed_.contains(entity) ? followed_ : dead_;
     const auto found = among.find(entity);
     if (found == among.end()) return;
     Track& track = tracks_[found->second];
     if (++track.event_count <= most_events)
-      track.events.add(fmt::format("[{},{}]", tick, number_of(event_text(entry, entity, log))));
+      track.events.add(fmt::format("[{},{}]", tick, number_of(event_text(entry, entity))));
   };
-  for (const auto& [tick, entries] : entries_) {
-    detail::EntryReader reader{entries};
-    for (LogEntry entry; reader.next(entry);) {
-      if (program::only_wraps_the_next(entry)) continue;
+  for (const auto& kept : entries_) {
+    kept.second.each([&, tick = kept.first](const LogEntry& entry) {
       tell(entry.entity, tick, entry);
       for (const Entity other : entry.related) {
         if (other != entry.entity) tell(other, tick, entry);
       }
-    }
+    });
   }
   entries_.clear();
   entry_bytes_ = 0;
@@ -198,8 +192,8 @@ std::vector<Entity> Sample::unseen_favourites() const {
   return unseen;
 }
 
-std::string Sample::finish(const detail::LogReader& log) {
-  write_events(log);
+std::string Sample::finish() {
+  write_events();
   JsonList tracks;
   for (const Track& track : tracks_) {
     tracks.add(fmt::format(

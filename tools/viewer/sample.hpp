@@ -25,16 +25,16 @@ class Sample {
       : wanted_{wanted}, favourites_{std::move(favourites)} {}
 
   /// Keeps the entries of the reader's tick, since who they concern may be known only at the next frame.
-  void add_entries(const detail::LogReader& log);
+  void add_entries(const Playback& log);
   /// Takes the reader's state as the next frame, and returns how many are followed in it.
-  std::size_t add_frame(const detail::LogReader& log);
+  std::size_t add_frame(const Playback& log);
 
   /// Of the JSON so far.
   [[nodiscard]] std::size_t bytes() const noexcept { return bytes_; }
   /// Those that no frame has had.
   [[nodiscard]] std::vector<Entity> unseen_favourites() const;
   /// The members `types`, `texts`, `favourites` and `tracks` of a JSON object.
-  [[nodiscard]] std::string finish(const detail::LogReader& log);
+  [[nodiscard]] std::string finish();
 
  private:
   struct Track {
@@ -55,10 +55,10 @@ class Sample {
 
   [[nodiscard]] std::unordered_set<Entity> choose(const Census& census) const;
   void admit(const Census& census);
-  void write_links(const Census& census, const detail::Contents& state);
-  void write_values(const detail::Contents& state);
+  void write_links(const Census& census, const SavedState& state);
+  void write_values(const SavedState& state);
   void write_values(Track& track, const Components& components);
-  void write_events(const detail::LogReader& log);
+  void write_events();
   [[nodiscard]] std::size_t number_of(std::string text);
 
   std::size_t wanted_;
@@ -67,7 +67,7 @@ class Sample {
   std::vector<Track> tracks_;
   Followed followed_;  ///< The tracks of the living.
   Followed dead_;      ///< Commands may still name those.
-  std::vector<std::pair<std::uint64_t, std::string>> entries_;
+  std::vector<std::pair<std::uint64_t, LogEntries>> entries_;
   std::size_t entry_bytes_ = 0;
   Schema schema_;
   std::unordered_map<std::string, std::size_t> text_numbers_;

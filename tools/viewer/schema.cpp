@@ -11,14 +11,11 @@ namespace tock::view {
 
 namespace {
 
-using detail::Contents;
-using detail::Layout;
-
 /// A list is one field, and so is a long array. A value with more fields than this is shown whole.
 constexpr std::size_t most_fields = 256;
 constexpr std::size_t longest_array = 16;
 
-bool has_fields(const Layout& layout) noexcept {
+bool has_fields(const SavedLayout& layout) noexcept {
   return layout.kind == Kind::record || (layout.kind == Kind::array && layout.count <= longest_array);
 }
 
@@ -34,7 +31,7 @@ std::vector<Leaf> leaves_of(SavedValue value, bool with_paths = false) {
     if (leaves.size() == most_fields || steps == 8 * most_fields) return {{value, {}}};
     Leaf next = std::move(pending.back());
     pending.pop_back();
-    if (!has_fields(detail::layout_of(next.value))) {
+    if (!has_fields(next.value.layout())) {
       leaves.push_back(std::move(next));
       continue;
     }
@@ -42,10 +39,9 @@ std::vector<Leaf> leaves_of(SavedValue value, bool with_paths = false) {
     for (std::size_t index = parts.size(); index-- != 0;) {
       Leaf& part = pending.emplace_back(Leaf{parts[index], {}});
       if (!with_paths) continue;
-      part.path =
-          detail::layout_of(next.value).kind == Kind::array
-              ? fmt::format("{}[{}]", next.path, index)
-              : fmt::format("{}{}{}", next.path, next.path.empty() ? "" : ".", detail::layout_of(part.value).name);
+      part.path = next.value.layout().kind == Kind::array
+                      ? fmt::format("{}[{}]", next.path, index)
+                      : fmt::format("{}{}{}", next.path, next.path.empty() ? "" : ".", part.value.layout().name);
     }
   }
   return leaves;
@@ -53,7 +49,7 @@ std::vector<Leaf> leaves_of(SavedValue value, bool with_paths = false) {
 
 }  // namespace
 
-std::size_t Schema::number_of(const Contents::Column& column, std::size_t row) {
+std::size_t Schema::number_of(const SavedColumn& column, std::size_t row) {
   const auto [found, is_new] = numbers_.try_emplace(
       json_string(std::string{column.name}, std::string::npos) + to_string(column.type->layout), numbers_.size());
   if (!is_new) return found->second;
@@ -72,7 +68,7 @@ std::size_t Schema::number_of(const Contents::Column& column, std::size_t row) {
 
 void Schema::add_changes(std::size_t type, SavedValue value, const std::string* before, JsonList& changes) const {
   const std::vector<Leaf> old =
-      leaves_of(detail::saved_value(detail::layout_of(value), before != nullptr ? *before : first_values_[type]));
+      leaves_of(SavedValue(value.layout(), before != nullptr ? *before : first_values_[type]));
   const std::vector<Leaf> now = leaves_of(value);
   for (std::size_t field = 0; field < std::min(old.size(), now.size()); ++field) {
     if (now[field].value.bytes() != old[field].value.bytes())
@@ -80,18 +76,18 @@ void Schema::add_changes(std::size_t type, SavedValue value, const std::string* 
   }
 }
 
-std::map<const Contents::Group*, std::string_view> kinds_of_tables(const Contents& state) {
+std::map<const SavedGroup*, std::string_view> kinds_of_tables(const SavedState& state) {
   std::map<std::string_view, std::size_t> tables_with;
-  for (const Contents::Group& group : state.groups()) {
-    for (const Contents::Column& column : group.columns) ++tables_with[column.name];
+  for (const SavedGroup& group : state.groups()) {
+    for (const SavedColumn& column : group.columns) ++tables_with[column.name];
   }
-  const auto rank = [&](const Contents::Column& column) {
+  const auto rank = [&](const SavedColumn& column) {
     const bool is_transform = column.name == type_of<Transform>.name || column.name == type_of<GlobalTransform>.name;
-    return std::tuple{column.next_sources != nullptr, is_transform, tables_with[column.name],
-                      column.values->width != 0};
+    return std::tuple{!column.type->mirror.empty(), is_transform, tables_with[column.name],
+                      column.type->layout.size != 0};
   };
-  std::map<const Contents::Group*, std::string_view> kinds;
-  for (const Contents::Group& group : state.groups())
+  std::map<const SavedGroup*, std::string_view> kinds;
+  for (const SavedGroup& group : state.groups())
     kinds[&group] = group.columns.empty() ? "(no components)" : std::ranges::min_element(group.columns, {}, rank)->name;
   return kinds;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "format/contents.hpp"
+#include <tock/commands/saved_state.hpp>
 #include "json_text.hpp"
 
 #include <map>
@@ -13,7 +13,7 @@ namespace tock::view {
 class Schema {
  public:
   /// The type's number. The first value that it is shown becomes the one that others are written as changes from.
-  [[nodiscard]] std::size_t number_of(const detail::Contents::Column& column, std::size_t row);
+  [[nodiscard]] std::size_t number_of(const SavedColumn& column, std::size_t row);
 
   /// Appends `field, text` for each field in which `value` differs from `before`, or from that first value if it is
   /// null.
@@ -28,6 +28,6 @@ class Schema {
 };
 
 /// What to call the entities of each table: by the component that the fewest tables have, and a relation last.
-[[nodiscard]] std::map<const detail::Contents::Group*, std::string_view> kinds_of_tables(const detail::Contents& state);
+[[nodiscard]] std::map<const SavedGroup*, std::string_view> kinds_of_tables(const SavedState& state);
 
 }  // namespace tock::view

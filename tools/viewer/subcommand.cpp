@@ -1,6 +1,7 @@
+#include <tock/commands/save.hpp>
+
 #include "cli/log_walk.hpp"
 #include "cli/subcommands.hpp"
-#include "format/file.hpp"
 #include "json_text.hpp"
 #include "page.hpp"
 #include "run.hpp"
@@ -15,7 +16,7 @@ namespace tock::program {
 
 namespace {
 
-using Readers = std::vector<std::unique_ptr<LogReader>>;
+using Readers = std::vector<Playback>;
 using view::Selection;
 using Ticks = std::vector<std::uint64_t>;
 
@@ -24,12 +25,11 @@ Error bad_request(std::string cause) { return {.code = ErrorCode::invalid_argume
 Result<Readers> open_logs(const ViewOptions& options) {
   Readers logs;
   for (const std::string& path : options.logs) {
-    Result<std::unique_ptr<LogReader>> log = LogReader::open(path, LogReader::SaveTail::deferred);
+    Result<Playback> log = open_log(path);
     if (!log) return log.error();
     logs.push_back(std::move(*log));
   }
-  if (std::error_code absent; std::filesystem::is_regular_file(options.output, absent) &&
-                              LogReader::open(options.output, LogReader::SaveTail::deferred))
+  if (std::error_code absent; std::filesystem::is_regular_file(options.output, absent) && open_log(options.output))
     return bad_request("the page would replace the log " + options.output);
   return logs;
 }
@@ -37,8 +37,10 @@ Result<Readers> open_logs(const ViewOptions& options) {
 /// Ascending. A load can leave a gap.
 Ticks ticks_in(const Readers& logs) {
   Ticks ticks;
-  for (const std::unique_ptr<LogReader>& log : logs)
-    log->scan([&](const detail::FrameHead& head) { ticks.push_back(head.tick); });
+  for (const Playback& log : logs) {
+    const Ticks own = log.ticks();
+    ticks.insert(ticks.end(), own.begin(), own.end());
+  }
   std::ranges::sort(ticks);
   ticks.erase(std::ranges::unique(ticks).begin(), ticks.end());
   return ticks;
@@ -98,7 +100,7 @@ std::string difference_json(const std::optional<Difference>& difference) {
 }  // namespace
 
 int write_view(const ViewOptions& options) {
-  const Result<Readers> logs = open_logs(options);
+  Result<Readers> logs = open_logs(options);
   if (!logs) return refuse(logs.error());
   const Result<Comparison> comparison = compare(options);
   if (!comparison) return refuse(comparison.error());
@@ -108,13 +110,13 @@ int write_view(const ViewOptions& options) {
   view::JsonList runs;
   std::vector<std::string> notes;
   std::optional<Error> damage = comparison->damage;
-  for (const std::unique_ptr<LogReader>& log : *logs) {
-    const Result<view::Run> run = view::read_run(*log, *selection);
+  for (Playback& log : *logs) {
+    const Result<view::Run> run = view::read_run(log, *selection);
     if (!run) return refuse(run.error());
     runs.add(run->json);
     if (run->damage) damage = run->damage;
     notes.push_back(
-        fmt::format("{}: {} ticks, {} with their state, {}", log->source().name(), run->ticks, run->frames,
+        fmt::format("{}: {} ticks, {} with their state, {}", log.info().path, run->ticks, run->frames,
                     run->is_sampled ? fmt::format("about {} entities", selection->entities) : "all entities"));
     for (const Entity entity : run->unseen_favourites)
       notes.push_back(fmt::format("  {} is in none of those states", to_string(entity)));

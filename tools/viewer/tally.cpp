@@ -7,12 +7,12 @@
 
 namespace tock::view {
 
-void Tally::add_row(const detail::LogReader& log) {
+void Tally::add_row(const Playback& log) {
   ++rows_;
-  ticks_.add(std::to_string(log.head().tick));
-  entities_.add(log.contents() != nullptr ? std::to_string(log.contents()->entity_count()) : "null");
-  program::each_entry(log, [this](const detail::LogEntry& entry) {
-    if (entry.kind == detail::EntryKind::rejection) return count(rejections_, entry.label);
+  ticks_.add(std::to_string(log.tick()));
+  entities_.add(log.state() != nullptr ? std::to_string(log.state()->entity_count()) : "null");
+  log.entries().each([this](const LogEntry& entry) {
+    if (entry.kind == EntryKind::rejection) return count(rejections_, entry.label);
     count(kinds_, to_string(entry.kind));
     count(systems_, entry.system.empty() ? "(direct calls)" : entry.system);
   });

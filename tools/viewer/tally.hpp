@@ -1,6 +1,6 @@
 #pragma once
 
-#include "format/log_reader.hpp"
+#include <tock/commands/playback.hpp>
 #include "json_text.hpp"
 
 #include <map>
@@ -12,7 +12,7 @@ namespace tock::view {
 /// The timeline: for every tick, all its commands by kind and by system, its rejections, and the entity count.
 class Tally {
  public:
-  void add_row(const detail::LogReader& log);
+  void add_row(const Playback& log);
   [[nodiscard]] std::size_t rows() const noexcept { return rows_; }
 
   /// The members `ticks`, `entities`, `kinds`, `systems` and `rejections` of a JSON object.

@@ -24,7 +24,8 @@ void Applier::apply(RunList runs, std::string_view system) {
   const PhaseScope scope{*engine_, Phase::applying};
   const Override from{engine_->origin, engine_->origin};
   engine_->origin.system = system;
-  apply_runs(*engine_, reports, parallel_commit, std::move(runs));
+  InputJournal* const no_journal = nullptr;
+  apply_runs(*engine_, reports, parallel_commit, engine_->origin.is_input ? journal : no_journal, std::move(runs));
 }
 
 bool Applier::apply_input(RunList runs, std::string_view source) {

@@ -5,6 +5,7 @@
 #include "buffers/buffer_streams.hpp"
 #include "core_engine.hpp"
 #include "hook_queue.hpp"
+#include "input_journal.hpp"
 #include "parallel_commit.hpp"
 #include "passes.hpp"
 #include "reports.hpp"
@@ -44,6 +45,11 @@ class Applier final : public CommandLayer {
 
   explicit Applier(Engine& engine);
 
+  /// That of the tick that is running or just ending. Null at other times.
+  [[nodiscard]] static Executor* executor_of(const Engine& engine) noexcept {
+    return engine.command_layer ? static_cast<const Applier&>(*engine.command_layer).tick_executor : nullptr;
+  }
+
   /// The report of something that did not run. The handler hears of it, unless the world is locked.
   [[nodiscard]] static TickReport refusal(World& world, Error error);
 
@@ -69,6 +75,8 @@ class Applier final : public CommandLayer {
   HookQueue hook_queue{*engine_, reports, pool_, engine_->options};
   BufferStreams buffer_streams;
   std::unique_ptr<ExternalState> external;  ///< Null until something comes from outside.
+  InputJournal* journal = nullptr;
+  Executor* tick_executor = nullptr;
   /// For loops outside a schedule's plan, so that they need not allocate. Move it out, and back when done.
   LaneCut spare_cut;
   /// Frees the plans that schedules have for this world when the world is destroyed. Null until a schedule runs. It has

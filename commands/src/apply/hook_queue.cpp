@@ -1,11 +1,27 @@
 #include "hook_queue.hpp"
 
 #include "core_support.hpp"
+#include "group.hpp"
 #include "run_loop.hpp"
 
 #include <algorithm>
 
 namespace tock::detail {
+
+namespace {
+
+RunList only_local_runs(RunList runs) noexcept {
+  RunList kept;
+  RunList dropped;
+  while (!runs.empty()) {
+    Run& run = runs.pop();
+    run.next = nullptr;
+    (run.shape->local || GroupReader::is_marker(run) ? kept : dropped).append({&run, &run});
+  }
+  return kept;
+}
+
+}  // namespace
 
 HookQueue::HookQueue(Pipeline& pipeline, Reports& reports, BlockPool& pool, const WorldOptions& options) noexcept
     : pipeline_{&pipeline},
@@ -37,6 +53,8 @@ void HookQueue::drain(std::size_t living) {
     Arena& arena = arenas_[recording_arena_];
     const ScopeExit rewind{[&arena] { arena.rewind(); }};
     RunList generation = queue_.tape().take();
+    if (applies_only_local) [[unlikely]]
+      generation = only_local_runs(std::move(generation));
     recording_arena_ = 1 - recording_arena_;
     queue_.tape().use(arenas_[recording_arena_]);
     if (!apply_hook_runs(*pipeline_, *reports_, std::move(generation), budget_)) return;

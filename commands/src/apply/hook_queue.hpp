@@ -29,6 +29,9 @@ class HookQueue final : public HookCommands {
   /// Gives its memory back to the pool. It must be empty.
   void shrink() noexcept;
 
+  /// While a log's commands are replayed, which include those that the game's hooks recorded.
+  bool applies_only_local = false;
+
  private:
   static constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
 

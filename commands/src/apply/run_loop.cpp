@@ -14,8 +14,9 @@ namespace {
 /// front of the command at hand, across runs, and pauses that while it does not pay.
 class RunSource {
  public:
-  RunSource(const Pipeline& pipeline, Reports& reports, ParallelCommit& parallel) noexcept
+  RunSource(const Pipeline& pipeline, Reports& reports, ParallelCommit& parallel, InputJournal* const& journal) noexcept
       : reports_{reports},
+        journal_{journal},
         parallel_{parallel.is_open() ? &parallel : nullptr},
         look_ahead_{pipeline},
         next_look_{look_ahead_.is_worthwhile() ? 0 : never} {}
@@ -23,6 +24,11 @@ class RunSource {
   void start_run(const Run& run) noexcept {
     current_ = &run;
     end_of_current_ += run.count;
+  }
+
+  void before_run(const Batch& batch) const noexcept {
+    if (journal_ != nullptr) [[unlikely]]
+      journal_->before_inputs(batch);
   }
 
   void before_step(const Batch& batch) noexcept {
@@ -90,7 +96,8 @@ class RunSource {
   }
 
   Reports& reports_;
-  ParallelCommit* parallel_;  ///< Null if this apply stays on one thread.
+  InputJournal* const& journal_;  ///< A hook may end the recording.
+  ParallelCommit* parallel_;      ///< Null if this apply stays on one thread.
   LookAhead look_ahead_;
   // Positions count the commands and markers from the start of the list.
   std::uint64_t next_look_;
@@ -114,6 +121,7 @@ void report_overflow(Reports& reports, const Batch& dropped) {
 /// Hooks record few commands at a time, so there is nothing to look ahead at.
 struct HookSource {
   static void start_run(const Run& /*run*/) noexcept {}
+  static void before_run(const Batch& /*batch*/) noexcept {}
   static void before_step(const Batch& /*batch*/) noexcept {}
   static void before_destructors() noexcept {}
   static bool defers(const Batch& /*batch*/) noexcept { return false; }
@@ -146,6 +154,7 @@ TOCK_DETAIL_INLINE inline void apply_in_order(Pipeline& pipeline, Reports& repor
         return reports.count_skipped(admitted.size());
       }
       reports.count(run.shape->verb, admitted.size());
+      source.before_run(admitted);
       pipeline.apply(admitted, timing, source);
     };
     if (!admit(batch, apply_or_skip)) return;
@@ -154,8 +163,9 @@ TOCK_DETAIL_INLINE inline void apply_in_order(Pipeline& pipeline, Reports& repor
 
 }  // namespace
 
-void apply_runs(Pipeline& pipeline, Reports& reports, ParallelCommit& parallel, RunList runs) {
-  RunSource source{pipeline, reports, parallel};
+void apply_runs(Pipeline& pipeline, Reports& reports, ParallelCommit& parallel, InputJournal* const& journal,
+                RunList runs) {
+  RunSource source{pipeline, reports, parallel, journal};
   const auto admit_all = [](Batch& batch, const auto& apply) TOCK_DETAIL_INLINE {
     apply(batch);
     return true;

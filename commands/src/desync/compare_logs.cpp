@@ -43,7 +43,11 @@ namespace detail {
 
 namespace {
 
-bool agree(const FrameHead& one, const FrameHead& other, bool is_strict) noexcept {
+/// Null if the two have no kind of hash in common here. Between simulation versions, only checksums count.
+std::optional<bool> agree(const Timeline& first, const Timeline& second, bool is_strict) {
+  const FrameHead one = first.now(second).head;
+  const FrameHead other = second.now(first).head;
+  if (one.hashes != other.hashes || (one.hashes == FrameHashes::tick_hash && !is_strict)) return std::nullopt;
   return one.checksum == other.checksum && (!is_strict || one.strict_hash == other.strict_hash);
 }
 
@@ -52,8 +56,10 @@ Error nothing_in_common() {
 }
 
 Difference cause_of_parting(const Timeline& one, const Timeline& other) {
-  Difference cause = explain(one.now(), other.now());
-  if (!one.restore() || !other.restore() || one.restore()->checksum == other.restore()->checksum) return cause;
+  Difference cause = explain(one.now(other), other.now(one));
+  if (!one.restore() || !other.restore() || one.restore()->hashes != other.restore()->hashes ||
+      one.restore()->checksum == other.restore()->checksum)
+    return cause;
   return {.tick = one.restore()->tick, .what = "the two runs restored or loaded different states"};
 }
 
@@ -64,8 +70,9 @@ Result<Comparison> compare_with_save(Timeline& one, Timeline& other, bool first_
   Comparison comparison;
   for (; !log.has_ended(); log.advance()) {
     if (log.head().tick != tick) continue;
-    if (agree(one.head(), other.head(), is_strict)) return Comparison{.ticks = 1};
-    comparison.difference = explain(one.now(), other.now());
+    const std::optional<bool> agrees = agree(one, other, is_strict);
+    if (agrees == true) return Comparison{.ticks = 1};
+    if (agrees == false) comparison.difference = explain(one.now(other), other.now(one));
   }
   if (!comparison.difference) comparison.damage = log.damage();
   return comparison.all_agree() ? Result<Comparison>{nothing_in_common()} : comparison;
@@ -80,9 +87,9 @@ Difference one_is_longer(const Timeline& longer, bool is_first) {
 
 Result<Comparison> compare_logs(const std::string& first, const std::string& second,
                                 const Callback<std::uint64_t>& progress) {
-  const Result<std::unique_ptr<LogReader>> first_log = LogReader::open(first, LogReader::SaveTail::deferred);
+  const Result<std::unique_ptr<LogReader>> first_log = LogReader::open(first, LogReader::SaveTail::reported_later);
   if (!first_log) return first_log.error();
-  const Result<std::unique_ptr<LogReader>> second_log = LogReader::open(second, LogReader::SaveTail::deferred);
+  const Result<std::unique_ptr<LogReader>> second_log = LogReader::open(second, LogReader::SaveTail::reported_later);
   if (!second_log) return second_log.error();
   const bool is_strict = (*first_log)->file().simulation_version == (*second_log)->file().simulation_version;
   Timeline one{**first_log};
@@ -105,13 +112,15 @@ Result<Comparison> compare_logs(const std::string& first, const std::string& sec
       continue;
     }
     // A recording may have begun after direct calls, which the other log has in its next tick.
-    if (agree(one.head(), other.head(), is_strict)) {
+    const std::optional<bool> agrees = agree(one, other, is_strict);
+    if (agrees == true) {
       have_met = true;
-    } else if (one.head().kind == other.head().kind) {
+    } else if (agrees == false && one.head().kind == other.head().kind) {
       comparison.difference = cause_of_parting(one, other);
       return comparison;
     }
-    if (one.head().kind == FrameKind::tick && other.head().kind == FrameKind::tick) ++comparison.ticks;
+    if (agrees == true && one.head().kind == RecordKind::tick && other.head().kind == RecordKind::tick)
+      ++comparison.ticks;
     one.advance();
     other.advance();
   }

@@ -3,6 +3,7 @@
 #include <tock/core/sentinel.hpp>
 
 #include "explain.hpp"
+#include "format/change_writer.hpp"
 #include "format/frame_writer.hpp"
 #include "format/log_reader.hpp"
 #include "recording/log_recorder.hpp"
@@ -19,11 +20,11 @@ namespace {
 /// Gives a world's state and entries when it is asked to.
 class Probe final : LogRecorder {
  public:
-  explicit Probe(World& world) : LogRecorder{Engine::of(world), false} {}
+  explicit Probe(World& world) : LogRecorder{Engine::of(world), Filter::all} {}
 
-  [[nodiscard]] Result<PendingFrame&> take(FrameKind kind) {
-    if (!failure) fill(pending_, kind);
-    return failure ? Result<PendingFrame&>{*failure} : pending_;
+  [[nodiscard]] Result<RecordedState&> take() {
+    if (!failure) fill(pending_);
+    return failure ? Result<RecordedState&>{*failure} : pending_;
   }
 
  private:
@@ -35,7 +36,7 @@ class Probe final : LogRecorder {
   }
   std::optional<Error> take_failure() override { return std::nullopt; }
 
-  PendingFrame pending_;
+  RecordedState pending_;
 };
 
 struct Trial {
@@ -111,18 +112,16 @@ class DeterminismCheck {
       if (!report.ran()) return Result<void>{report.rejected().back()};
       if (!reader_) note_rejections(report);
       if (!reader_) find_nans(Engine::of(world), nans_);
-      return world.check_invariants().and_then(check_marks).and_then([&] { return look(probe, FrameKind::tick); });
+      return world.check_invariants().and_then(check_marks).and_then([&] { return look(probe, RecordKind::tick); });
     };
     Snapshot snapshot;
     const auto roll_back = [&] {
       // What restore listeners do is no part of the next tick.
-      return world.restore(snapshot)
-          .and_then([&] { return probe.take(FrameKind::restore); })
-          .transform([](PendingFrame&) {});
+      return world.restore(snapshot).and_then([&] { return probe.take(); }).transform([](RecordedState&) {});
     };
 
     Result<void> outcome =
-        schedule.declare(world).and_then(check_marks).and_then([&] { return look(probe, FrameKind::start); });
+        schedule.declare(world).and_then(check_marks).and_then([&] { return look(probe, RecordKind::start); });
     if (outcome && !reader_) find_nans(Engine::of(world), nans_);
     const std::vector<const ComponentType*> declared = world.types();
     for (std::uint64_t played = 0; outcome && !report_.difference && played < options_.ticks; ++played) {
@@ -148,16 +147,23 @@ class DeterminismCheck {
     std::ranges::sort(report_.undeclared);
   }
 
-  Result<void> look(Probe& probe, FrameKind kind) {
-    return probe.take(kind).and_then(
-        [this](PendingFrame& pending) { return reader_ ? compare(pending) : write(pending); });
+  Result<void> look(Probe& probe, RecordKind kind) {
+    return probe.take().and_then(
+        [&](const RecordedState& pending) { return reader_ ? compare(pending) : write(kind, pending); });
   }
 
-  Result<void> write(PendingFrame& pending) {
-    return writer_.write(pending, frame_).transform([this](const FrameHead& /*head*/) { log_ += frame_; });
+  Result<void> write(RecordKind kind, const RecordedState& pending) {
+    FrameHead head{.kind = kind, .has_state = true, .is_key = kind == RecordKind::start};
+    Bytes changes;
+    changes_.write({pending.image, nullptr, head.is_key}, nullptr, changes);
+    const FrameWriter::Payload payload = head.is_key ? FrameWriter::Payload{pending.entries, {}, &pending.image}
+                                                     : FrameWriter::Payload{pending.entries, changes};
+    return take_hashes(pending.image, head)
+        .and_then([&] { return writer_.write(head, payload, nullptr, frame_); })
+        .transform([this] { log_ += frame_; });
   }
 
-  Result<void> compare(const PendingFrame& pending) {
+  Result<void> compare(const RecordedState& pending) {
     if (strict_hash_of(pending.image) == reader_->head().strict_hash && pending.entries == reader_->entries())
       return {};
     return explain(RunAt::of(*reader_), pending.image, pending.entries).transform([this](const Difference& cause) {
@@ -168,7 +174,8 @@ class DeterminismCheck {
   const Callback<World&, Schedule&>& set_up_;
   const Callback<World&>& before_tick_;
   const DeterminismOptions& options_;
-  FrameWriter writer_{false, 0};
+  ChangeWriter changes_;
+  FrameWriter writer_;
   Bytes frame_;
   Bytes log_ = encode_file_head(FileKind::log);
   std::unique_ptr<LogReader> reader_;  ///< Null during the first run.

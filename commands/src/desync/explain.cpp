@@ -103,7 +103,7 @@ class Explainer {
     return writers;
   }
 
-  void offer_type(std::string_view type, const Layout& expected, const Layout& actual) {
+  void offer_type(std::string_view type, const SavedLayout& expected, const SavedLayout& actual) {
     Difference* const difference = offer(before_systems - 2, "a type has other fields", type);
     if (difference == nullptr) return;
     difference->component = type;
@@ -113,9 +113,9 @@ class Explainer {
 
   void offer_value(Turn latest, const char* what, Entity entity, std::string_view type, SavedValue expected,
                    SavedValue actual) {
-    const bool no_system_ran = expected_.head.kind != FrameKind::tick;
-    if (no_system_ran && expected && actual && to_string(layout_of(expected)) != to_string(layout_of(actual)))
-      return offer_type(type, layout_of(expected), layout_of(actual));
+    const bool no_system_ran = expected_.head.kind != RecordKind::tick;
+    if (no_system_ran && expected && actual && to_string(expected.layout()) != to_string(actual.layout()))
+      return offer_type(type, expected.layout(), actual.layout());
     Difference* const difference = offer(latest, what, type, writers_of(type).earliest.value_or(before_systems));
     if (difference == nullptr) return;
     difference->entity = entity;
@@ -134,12 +134,12 @@ class Explainer {
         for (const LogEntry::Part& part : entry.parts) written.emplace(entry.entity, part.type);
       }
     }
-    std::map<std::string_view, std::vector<std::pair<const Rows*, const Contents::Column*>>> columns;
-    for (const Contents::Group& group : actual_.state->groups()) {
-      for (const Contents::Column& column : group.columns) columns[column.name].emplace_back(group.ids, &column);
+    std::map<std::string_view, std::vector<std::pair<const Rows*, const SavedColumn*>>> columns;
+    for (const SavedGroup& group : actual_.state->groups()) {
+      for (const SavedColumn& column : group.columns) columns[column.name].emplace_back(group.ids, &column);
     }
-    for (const Contents::Group& group : expected_.state->groups()) {
-      for (const Contents::Column& column : group.columns) columns[column.name];
+    for (const SavedGroup& group : expected_.state->groups()) {
+      for (const SavedColumn& column : group.columns) columns[column.name];
     }
     for (const auto& [type, actual_columns] : columns) {
       std::unordered_map<Entity, SavedValue> actual;
@@ -154,8 +154,8 @@ class Explainer {
                          const std::set<std::pair<Entity, std::string_view>>& written) {
     constexpr const char* lone = "an entity has a component in only one run";
     const Turn in_place = writers_of(type).latest.value_or(after_systems);
-    for (const Contents::Group& group : expected_.state->groups()) {
-      const auto column = std::ranges::find(group.columns, type, &Contents::Column::name);
+    for (const SavedGroup& group : expected_.state->groups()) {
+      const auto column = std::ranges::find(group.columns, type, &SavedColumn::name);
       for (std::size_t row = 0; column != group.columns.end() && row < group.ids->count; ++row) {
         const Entity entity = group.ids->entity(row);
         const auto other = actual.extract(entity);
@@ -199,7 +199,7 @@ class Explainer {
               key.kind == PartKind::keeper ? "a keeper's storage differs" : "what systems have seen or run differs");
     if (difference == nullptr) return;
     difference->component = key.type;
-    if (key.kind >= PartKind::event_cursor) difference->systems = key.owner;
+    if (key.kind >= PartKind::event_cursor) difference->systems = key.owner.names();
   }
 
   /// Of the first row in which a part differs. Empty where there is none.
@@ -234,10 +234,10 @@ class Explainer {
     Difference* const difference = offer(only_a_symptom + 1, what);
     if (difference == nullptr) return;
     const auto [row, left, right] = first_rows(key);
-    const Layout id{.kind = Kind::entity, .name = {}, .parts = {}, .size = sizeof(Entity)};
+    const SavedLayout id{.kind = Kind::entity, .name = {}, .parts = {}, .size = sizeof(Entity)};
     difference->component = key.type;
     difference->field = '[' + std::to_string(row) + ']';
-    narrow(left ? saved_value(id, *left) : SavedValue{}, right ? saved_value(id, *right) : SavedValue{}, *difference);
+    narrow(left ? SavedValue(id, *left) : SavedValue{}, right ? SavedValue(id, *right) : SavedValue{}, *difference);
   }
 
   void compare_locals(const PartKey& key) {
@@ -248,9 +248,9 @@ class Explainer {
     const std::optional<SavedType> left = parse_type(expected_.state->only_row(type_key));
     const std::optional<SavedType> right = parse_type(actual_.state->only_row(type_key));
     difference->component = key.type;
-    difference->systems = key.owner;
-    narrow(left ? saved_value(left->layout, expected_.state->only_row(key)) : SavedValue{},
-           right ? saved_value(right->layout, actual_.state->only_row(key)) : SavedValue{}, *difference);
+    difference->systems = key.owner.names();
+    narrow(left ? SavedValue(left->layout, expected_.state->only_row(key)) : SavedValue{},
+           right ? SavedValue(right->layout, actual_.state->only_row(key)) : SavedValue{}, *difference);
   }
 
   void compare_clocks(const Contents::Clock& expected, const Contents::Clock& actual) {
@@ -312,7 +312,7 @@ class Explainer {
     if (alike) {
       const auto [one, other] = std::ranges::mismatch(left->parts, right->parts);
       difference->component = one->type;
-      return narrow(expected_.types->value(one->type, one->value), actual_.types->value(other->type, other->value),
+      return narrow(expected_.types->value(one->type, one->bytes), actual_.types->value(other->type, other->bytes),
                     *difference);
     }
     const auto text = [&](const LogEntry* entry) {
@@ -337,8 +337,11 @@ Difference explain(const RunAt& expected, const RunAt& actual) { return Explaine
 Result<Difference> explain(const RunAt& expected, const Image& image, std::string_view entries) {
   return Contents::of(image).transform([&](const Contents& state) {
     FrameHead head = expected.head;
-    head.checksum = state.checksum();
-    head.strict_hash = strict_hash_of(image);
+    if (head.hashes == FrameHashes::tick_hash) {
+      head.set_tick_hash(tick_hash_of(image));
+    } else {
+      head.set_both_hashes(state.checksum(), strict_hash_of(image));
+    }
     return explain(expected, {head, entries, &state, &state});
   });
 }

@@ -16,14 +16,14 @@ std::string hex_of(std::string_view little_endian_bytes) {
 }
 
 void narrow(SavedValue expected, SavedValue actual, Difference& into) {
-  while (expected && actual && to_string(layout_of(expected)) == to_string(layout_of(actual))) {
+  while (expected && actual && to_string(expected.layout()) == to_string(actual.layout())) {
     const std::vector<SavedValue> left = expected.elements();
     const std::vector<SavedValue> right = actual.elements();
     const auto [one, other] = std::ranges::mismatch(left, right, {}, &SavedValue::bytes, &SavedValue::bytes);
     if (one == left.end() && other == right.end()) break;
     const SavedValue& element = one != left.end() ? *one : *other;
-    into.field += layout_of(expected).kind == Kind::record ? (into.field.empty() ? "" : ".") + layout_of(element).name
-                                                           : '[' + std::to_string(one - left.begin()) + ']';
+    into.field += expected.layout().kind == Kind::record ? (into.field.empty() ? "" : ".") + element.layout().name
+                                                         : '[' + std::to_string(one - left.begin()) + ']';
     expected = one != left.end() ? *one : SavedValue{};
     actual = other != right.end() ? *other : SavedValue{};
   }

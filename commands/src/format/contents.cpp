@@ -21,7 +21,7 @@ Result<Contents> Contents::of(const Image& image) {
   std::optional<Error> fault;
   contents.each(PartKind::type, [&](const PartKey& key, const Rows& rows) {
     if (std::optional<SavedType> type = parse_type(rows.bytes)) {
-      contents.types_.emplace(key.type, std::move(*type));
+      contents.types_->emplace(key.type, std::move(*type));
     } else {
       fault = damaged("the layout of " + key.type + " is malformed, or past the limits");
     }
@@ -30,26 +30,30 @@ Result<Contents> Contents::of(const Image& image) {
     if (!fault && !contents.add_group(key, ids)) fault = damaged("the columns of a table do not fit together");
   });
   if (fault) return std::move(*fault);
+  contents.each(PartKind::resource, [&](const PartKey& key, const Rows& rows) {
+    contents.resources_.emplace(key.type, contents.value(key.type, rows.bytes));
+  });
   return contents;
 }
 
 bool Contents::add_group(const PartKey& key, const Rows& ids) {
-  if (ids.width != sizeof(Entity) || std::ranges::adjacent_find(key.owner, std::greater_equal{}) != key.owner.end())
+  const std::vector<std::string>& names = key.owner.names();
+  if (ids.width != sizeof(Entity) || std::ranges::adjacent_find(names, std::greater_equal{}) != names.end())
     return false;
   const auto fits = [&](const Rows* rows, std::size_t width) {
     return rows != nullptr && rows->count == ids.count && rows->width == width;
   };
-  Group& group = groups_.emplace_back(Group{false, &ids, {}});
+  SavedGroup& group = groups_.emplace_back(SavedGroup{false, {}, &ids});
   PartKey part{PartKind::values, key.owner};
   const auto find_part = [&](PartKind kind) { return part.kind = kind, find(part); };
-  for (const std::string& name : key.owner) {
-    const auto known = types_.find(name);
-    if (known == types_.end()) return false;
+  for (const std::string& name : names) {
+    const auto known = types_->find(name);
+    if (known == types_->end()) return false;
     const SavedType& type = known->second;
     part.type = name;
-    const Column& column = group.columns.emplace_back(
-        Column{name, &type, find_part(PartKind::values),
-               type.mirror.empty() ? nullptr : find_part(PartKind::next_sources), find_part(PartKind::stamps)});
+    const SavedColumn& column = group.columns.emplace_back(
+        SavedColumn{name, &type, find_part(PartKind::values),
+                    type.mirror.empty() ? nullptr : find_part(PartKind::next_sources), find_part(PartKind::stamps)});
     group.sparse = type.sparse;
     if (!fits(column.values, type.layout.size.value_or(Rows::ragged)) || (type.sparse && key.owner.size() != 1) ||
         (!type.mirror.empty() && !fits(column.next_sources, sizeof(Entity))) ||
@@ -58,12 +62,6 @@ bool Contents::add_group(const PartKey& key, const Rows& ids) {
     }
   }
   return true;
-}
-
-std::size_t Contents::entity_count() const noexcept {
-  std::size_t count = 0;
-  for (const Group& group : groups_) count += group.sparse ? 0 : group.ids->count;
-  return count;
 }
 
 const Rows* Contents::find(const PartKey& key) const noexcept {
@@ -77,31 +75,28 @@ std::string_view Contents::only_row(const PartKey& key) const noexcept {
 }
 
 SavedValue Contents::value(std::string_view type, std::string_view bytes) const noexcept {
-  const auto found = types_.find(type);
-  return found != types_.end() ? saved_value(found->second.layout, bytes) : SavedValue{};
-}
-
-void add_fields(std::vector<Contents::Field>& fields, const Contents::Group& group, std::size_t row) {
-  const auto name_of = [](const Contents::Field& field) { return field.column->name; };
-  for (const Contents::Column& column : group.columns)
-    fields.insert(std::ranges::upper_bound(fields, column.name, {}, name_of), {&column, row});
-}
-
-std::optional<std::vector<Contents::Field>> Contents::components_of(Entity entity) const {
-  std::optional<std::vector<Field>> fields;
-  for (const Group& group : groups_) {
-    std::size_t row = 0;
-    while (row < group.ids->count && group.ids->entity(row) != entity) ++row;
-    if (row != group.ids->count) add_fields(fields ? *fields : fields.emplace(), group, row);
-  }
-  return fields;
+  const auto found = types_->find(type);
+  return found != types_->end() ? SavedValue(found->second.layout, bytes) : SavedValue{};
 }
 
 namespace {
 
-using SparseFields = std::unordered_map<Entity, std::vector<Contents::Field>>;
+/// One component of one entity.
+struct ValueAt {
+  const SavedColumn* column;
+  std::size_t row;
+};
 
-std::uint64_t hash_fields(std::string_view id, const std::vector<Contents::Field>& fields, Bytes& bytes) {
+/// Adds the components of one row, and keeps name order.
+void add_fields(std::vector<ValueAt>& fields, const SavedGroup& group, std::size_t row) {
+  const auto name_of = [](const ValueAt& field) { return field.column->name; };
+  for (const SavedColumn& column : group.columns)
+    fields.insert(std::ranges::upper_bound(fields, column.name, {}, name_of), {&column, row});
+}
+
+using SparseFields = std::unordered_map<Entity, std::vector<ValueAt>>;
+
+std::uint64_t hash_fields(std::string_view id, const std::vector<ValueAt>& fields, Bytes& bytes) {
   std::uint64_t seed = 0;
   bytes = id;
   for (const auto& [column, row] : fields) {
@@ -113,11 +108,11 @@ std::uint64_t hash_fields(std::string_view id, const std::vector<Contents::Field
 
 RowPiece piece_of(const Rows& rows) noexcept { return {rows.bytes.data(), rows.width, rows.width}; }
 
-std::uint64_t sum_of_table(const Contents::Group& table, const SparseFields& sparse) {
+std::uint64_t sum_of_table(const SavedGroup& table, const SparseFields& sparse) {
   std::vector<RowPiece> pieces{piece_of(*table.ids)};
   std::uint64_t seed = 0;
   bool flat = true;
-  for (const Contents::Column& column : table.columns) {
+  for (const SavedColumn& column : table.columns) {
     seed = stable_hash(column.name, seed);
     flat = flat && column.values->width != Rows::ragged;
     pieces.push_back(piece_of(*column.values));
@@ -125,7 +120,7 @@ std::uint64_t sum_of_table(const Contents::Group& table, const SparseFields& spa
   std::uint64_t sum = flat ? sum_of_rows(pieces, table.ids->count, seed) : 0;
   if (flat && sparse.empty()) return sum;
 
-  std::vector<Contents::Field> fields;
+  std::vector<ValueAt> fields;
   Bytes bytes;
   for (std::size_t row = 0; row < table.ids->count; ++row) {
     const auto more = sparse.find(table.ids->entity(row));
@@ -149,16 +144,16 @@ std::uint64_t Contents::checksum() const {
   each(PartKind::resource, [&](const PartKey& key, const Rows& rows) { sum += resource_term(key.type, rows.bytes); });
   each(PartKind::keeper, [&](const PartKey& key, const Rows& rows) { sum += keeper_term(key.type, rows.bytes); });
   SparseFields sparse;
-  for (const Group& group : groups_) {
+  for (const SavedGroup& group : groups_) {
     for (std::size_t row = 0; group.sparse && row < group.ids->count; ++row)
       add_fields(sparse[group.ids->entity(row)], group, row);
-    for (const Column& column : group.columns) {
+    for (const SavedColumn& column : group.columns) {
       if (column.next_sources == nullptr) continue;
       sum += sum_of_rows(std::array{piece_of(*group.ids), piece_of(*column.next_sources)}, group.ids->count,
                          stable_hash(column.type->mirror));
     }
   }
-  for (const Group& group : groups_) sum += group.sparse ? 0 : sum_of_table(group, sparse);
+  for (const SavedGroup& group : groups_) sum += group.sparse ? 0 : sum_of_table(group, sparse);
   return sum;
 }
 

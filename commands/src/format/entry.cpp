@@ -2,8 +2,6 @@
 
 #include "limits.hpp"
 
-#include <array>
-
 namespace tock::detail {
 
 namespace {
@@ -12,31 +10,9 @@ namespace {
 constexpr unsigned hook_bit = 4;
 constexpr unsigned input_bit = 8;
 constexpr unsigned nested_bit = 16;
+constexpr unsigned rejected_shift = 5;
 
 }  // namespace
-
-bool LogEntry::has_values() const noexcept {
-  return kind != EntryKind::remove && kind != EntryKind::remove_resource && kind != EntryKind::reorder &&
-         kind != EntryKind::rejection;
-}
-
-std::string_view to_string(EntryKind kind) noexcept {
-  constexpr std::array<std::string_view, 13> names{
-      "spawn",           "insert",          "remove", "despawn",   "operation", "reorder",  "send",
-      "insert_resource", "remove_resource", "edit",   "time_step", "input",     "rejection"};
-  return names[static_cast<std::size_t>(kind)];
-}
-
-std::string to_string(const LogEntry& entry) {
-  std::string text{to_string(entry.kind)};
-  if (!entry.label.empty()) text.append(" ").append(entry.label);
-  if (entry.entity) text += ' ' + to_string(entry.entity);
-  for (const LogEntry::Part& part : entry.parts)
-    text.append(&part == entry.parts.data() ? " " : ", ").append(part.type);
-  if (entry.related.empty()) return text;
-  if (entry.kind == EntryKind::despawn) return text + " with " + std::to_string(entry.related.size()) + " below it";
-  return text + (entry.kind == EntryKind::reorder ? " before " : " about ") + to_string(entry.related[0]);
-}
 
 void EntryWriter::put_name(std::string_view name, Recent& recent) {
   if (name.empty()) return put_varint(bytes_, 0);
@@ -54,7 +30,8 @@ bool EntryWriter::write(const LogEntry& entry) {
   if (recent_.size() < first_part + entry.parts.size()) recent_.resize(first_part + entry.parts.size());
   bytes_ += static_cast<char>(entry.kind);
   bytes_ += static_cast<char>(static_cast<unsigned>(entry.cause) | (entry.from_hook ? hook_bit : 0) |
-                              (entry.is_input ? input_bit : 0) | (entry.is_nested ? nested_bit : 0));
+                              (entry.is_input ? input_bit : 0) | (entry.is_nested ? nested_bit : 0) |
+                              static_cast<unsigned>(entry.rejected) << rejected_shift);
   put_name(entry.system, recent_[0]);
   put_name(entry.file, recent_[1]);
   put_varint(bytes_, entry.line);
@@ -65,7 +42,7 @@ bool EntryWriter::write(const LogEntry& entry) {
   put_varint(bytes_, entry.parts.size());
   for (std::size_t i = 0; i < entry.parts.size(); ++i) {
     put_name(entry.parts[i].type, recent_[first_part + i]);
-    put_text(bytes_, entry.parts[i].value);
+    put_text(bytes_, entry.parts[i].bytes);
   }
   return entry.parts.size() <= most_parts_in_entry && numbers_.size() <= most_names_in_frame;
 }
@@ -88,12 +65,15 @@ bool EntryReader::next(LogEntry& entry) {
   if (reader_.rest().empty()) return false;
   const auto kind = reader_.get<std::uint8_t>();
   const unsigned flags = reader_.get<std::uint8_t>();
-  if (kind > static_cast<std::uint8_t>(EntryKind::rejection) || flags >= 2 * nested_bit) return reader_.fail(), false;
+  if (kind > static_cast<std::uint8_t>(EntryKind::rejection) ||
+      flags >> rejected_shift > static_cast<unsigned>(LogEntry::Rejected::insert))
+    return reader_.fail(), false;
   entry.kind = static_cast<EntryKind>(kind);
   entry.cause = static_cast<Cause>(flags % hook_bit);
   entry.from_hook = (flags & hook_bit) != 0;
   entry.is_input = (flags & input_bit) != 0;
   entry.is_nested = (flags & nested_bit) != 0;
+  entry.rejected = static_cast<LogEntry::Rejected>(flags >> rejected_shift);
   entry.system = take_name();
   entry.file = take_name();
   entry.line = static_cast<std::uint32_t>(reader_.varint());

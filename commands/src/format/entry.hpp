@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tock/commands/log_entry.hpp>
+
 #include "core_apply.hpp"
 #include "core_support.hpp"
 
@@ -12,44 +14,17 @@
 
 namespace tock::detail {
 
-/// One thing that happened, as a log has it. Its texts point into the frame.
-struct LogEntry {
-  struct Part {
-    std::string_view type;
-    std::string_view value;
-
-    friend bool operator==(const Part&, const Part&) = default;
-  };
-
-  /// Whether verification has to make it happen again. All else follows from the game's code.
-  [[nodiscard]] bool is_replayed() const noexcept {
-    return is_input && !from_hook && cause == Cause::command && kind != EntryKind::rejection;
-  }
-  [[nodiscard]] bool has_values() const noexcept;
-
-  EntryKind kind = EntryKind::spawn;
-  Cause cause = Cause::command;
-  bool from_hook = false;
-  bool is_input = false;
-  bool is_nested = false;
-  std::string_view system;
-  std::string_view file;
-  std::uint32_t line = 0;
-  std::string_view label;
-  Entity entity;
-  std::vector<Entity> related;
-  std::vector<Part> parts;
-};
-
-[[nodiscard]] std::string_view to_string(EntryKind kind) noexcept;
-/// Without its origin and its values, such as "insert 0:4@1 Burn, Stun".
-[[nodiscard]] std::string to_string(const LogEntry& entry);
+/// The label of an insert among the inputs of a notice, if it leaves alone what the entity has.
+inline constexpr std::string_view if_absent_label = "if_absent";
 
 /// Writes one frame's entries. Each name is spelled out once, and then goes by its number.
 class EntryWriter {
  public:
   /// False if a reader would refuse the entries now.
   [[nodiscard]] bool write(const LogEntry& entry);
+
+  /// All that was written since the last `take`.
+  [[nodiscard]] std::string_view bytes() const noexcept { return bytes_; }
 
   /// Swaps the entries into `into`, and starts the next frame's.
   void take(Bytes& into) noexcept;
@@ -67,6 +42,7 @@ class EntryWriter {
   std::vector<Recent> recent_;  ///< By place in an entry, since neighbours mostly have the same names.
 };
 
+/// Gives the entries' parts their bytes, and no values.
 class EntryReader {
  public:
   explicit EntryReader(std::string_view entries) : reader_{entries}, names_{""} {}

@@ -143,6 +143,11 @@ Result<void> ByteSource::read(std::uint64_t offset, std::size_t size, Bytes& int
                                      : last_io_failure(name_, "read");
 }
 
+bool is_same_file(const std::string& one, const std::string& other) {
+  std::error_code absent;
+  return fs::equivalent(path_of(one), path_of(other), absent);
+}
+
 Result<OutputFile> OutputFile::create(const std::string& path) {
   FileHandle file = open_file(path, OpenMode::overwrite);
   if (!file) return last_io_failure(path, "written");

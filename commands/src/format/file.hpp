@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tock/commands/save.hpp>
 #include <tock/core/result.hpp>
 
 #include "core_support.hpp"
@@ -38,9 +39,8 @@ class ByteSource {
   FileHandle file_;
 };
 
-/// Writes the pieces to a new file beside `path`, which then takes its place in one step. If `path` is a link, that
-/// happens where the link points. Any number of threads and processes may replace one path, and the last one wins.
-[[nodiscard]] Result<void> replace_file(const std::string& path, std::span<const std::string_view> pieces);
+/// Whether both paths lead to one file that exists.
+[[nodiscard]] bool is_same_file(const std::string& one, const std::string& other);
 
 /// A file that is written from start to end. Errors are `io_failure`, and name it.
 class OutputFile {

@@ -1,71 +1,52 @@
 #include "frame_writer.hpp"
 
 #include "contents.hpp"
-#include "delta.hpp"
 #include "limits.hpp"
+#include "parts.hpp"
 
 namespace tock::detail {
 
-bool FrameWriter::goes_back_to_recent(const FrameHead& head) {
-  while (!recent_.empty() && recent_.back().first > head.tick) recent_.pop_back();
-  return !recent_.empty() && recent_.back() == std::pair{head.tick, head.strict_hash};
-}
-
-void FrameWriter::encode_new_types(const Image& image) {
-  Image none;
-  Image types;
-  for (const auto& [key, rows] : image) {
-    if (key.kind == PartKind::type && previous_.try_emplace(key).second) types.emplace(key, rows);
-  }
-  encode_delta(none, types, payload_);
-}
-
-Result<FrameHead> FrameWriter::write(PendingFrame& pending, Bytes& frame) {
-  if (size_of(pending.image) > most_bytes)
+Result<void> take_hashes(const Image& image, FrameHead& head) {
+  if (size_of(image) > most_bytes)
     return Error{.code = ErrorCode::limit_exceeded, .detail = "a file holds a state of at most 2 GiB"};
-  const Result<Contents> contents = Contents::of(pending.image);
+  const Result<Contents> contents = Contents::of(image);
   if (!contents) return Error{.code = ErrorCode::limit_exceeded, .detail = contents.error().detail};
-  if (Result<void> readable = check_readable(*contents); !readable) return std::move(readable).error();
-  FrameHead head{.kind = pending.kind,
-                 .inputs_only = inputs_only_,
-                 .sequence = last_ ? last_->sequence + 1 : 0,
-                 .tick = contents->clock().tick,
-                 .checksum = contents->checksum(),
-                 .strict_hash = strict_hash_of(pending.image)};
+  return check_readable(*contents).transform([&] {
+    head.tick = contents->clock().tick;
+    head.set_both_hashes(contents->checksum(), strict_hash_of(image));
+  });
+}
 
-  const bool is_restore = head.kind == FrameKind::restore;
-  const bool is_known = is_restore && pending.from_snapshot && goes_back_to_recent(head);
-  const bool is_due = head.kind == FrameKind::tick && key_interval_ != 0 && ++ticks_since_key_ >= key_interval_;
-  head.is_key = !last_ || is_due || (inputs_only_ && is_restore && !is_known);
-  head.has_state = head.is_key || !inputs_only_;
-  if (head.is_key) {
-    // A reader may start here.
-    ticks_since_key_ = 0;
-    recent_.clear();
-    previous_.clear();
-  }
-  if (!is_known) recent_.emplace_back(head.tick, head.strict_hash);
-  if (recent_.size() > restore_window) recent_.pop_front();
+Result<Bytes> encode_save(const Image& image) {
+  FrameHead head{.kind = RecordKind::save, .has_state = true, .is_key = true};
+  Bytes frame;
+  return take_hashes(image, head)
+      .and_then([&] { return FrameWriter{}.write(head, {.parts = &image}, nullptr, frame); })
+      .transform([&] { return std::move(frame); });
+}
 
+Result<void> FrameWriter::write(FrameHead& head, const Payload& payload, Executor* executor, Bytes& frame) {
+  head.sequence = next_sequence();
   payload_.clear();
-  if (head.has_state || !pending.entries.empty()) put_text(payload_, pending.entries);
-  if (head.has_state) {
-    encode_delta(previous_, pending.image, payload_);
-    previous_.swap(pending.image);
-  } else if (!pending.entries.empty()) {
-    encode_new_types(pending.image);
+  if (!payload.entries.empty() || !payload.changes.empty() || payload.parts != nullptr) {
+    put_text(payload_, payload.entries);
+    put_text(payload_, payload.changes);
   }
-  last_ = head;
-  return packer_.pack(head, payload_, frame).transform([&] { return head; });
+  if (payload.parts != nullptr) encode_parts(*payload.parts, payload_);
+  Result<void> packed = packer_.pack(head, payload_, executor, frame);
+  if (packed) last_ = head;
+  // A log of inputs has no use for so much memory until its next key frame.
+  if (head.is_key) Bytes{}.swap(payload_);
+  return packed;
 }
 
 Result<void> FrameWriter::write_closing(Bytes& frame) {
   FrameHead head = *last_;
-  head.kind = FrameKind::stop;
+  head.kind = RecordKind::stop;
   head.is_key = false;
-  head.has_state = !inputs_only_;
+  head.has_state = !head.inputs_only;
   ++head.sequence;
-  return packer_.pack(head, {}, frame);
+  return packer_.pack(head, {}, nullptr, frame);
 }
 
 }  // namespace tock::detail

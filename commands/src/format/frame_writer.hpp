@@ -4,47 +4,38 @@
 #include "frame.hpp"
 
 #include <cstdint>
-#include <deque>
-#include <utility>
+#include <optional>
 
 namespace tock::detail {
 
 /// A log of inputs leaves out the state of a restore that goes back to one of so many frames.
 inline constexpr std::size_t restore_window = 64;
 
-/// What the world's thread hands over for one frame.
-struct PendingFrame {
-  FrameKind kind = FrameKind::start;
-  bool from_snapshot = false;  ///< Of a restore. Otherwise a file was loaded.
-  Image image;
-  Bytes entries;
-};
+/// Gives a head the tick and both hashes of this state. `limit_exceeded` if a reader would refuse the state.
+[[nodiscard]] Result<void> take_hashes(const Image& image, FrameHead& head);
 
-/// Encodes pending frames.
+/// The record of a saved world.
+[[nodiscard]] Result<Bytes> encode_save(const Image& image);
+
+/// Encodes the frames of one file in turn.
 class FrameWriter {
  public:
-  /// With a `key_interval` of zero, only frames that need one are keys.
-  FrameWriter(bool inputs_only, std::uint32_t key_interval) : inputs_only_{inputs_only}, key_interval_{key_interval} {}
+  struct Payload {
+    std::string_view entries{};
+    std::string_view changes{};
+    const Image* parts = nullptr;  ///< A key frame's state, or the types that the entries of a frame without one need.
+  };
 
-  /// Replaces `frame`, and leaves the pending frame's image with no meaning.
-  [[nodiscard]] Result<FrameHead> write(PendingFrame& pending, Bytes& frame);
+  /// Gives the head its sequence number, and replaces `frame`. The executor may be null.
+  [[nodiscard]] Result<void> write(FrameHead& head, const Payload& payload, Executor* executor, Bytes& frame);
 
   /// A closing frame for the frames so far, which changes nothing and leaves the writer as it is.
   [[nodiscard]] Result<void> write_closing(Bytes& frame);
 
+  [[nodiscard]] std::uint64_t next_sequence() const noexcept { return last_ ? last_->sequence + 1 : 0; }
+
  private:
-  /// Whether a restore goes back to a recent frame. It forgets those that the restore undoes.
-  [[nodiscard]] bool goes_back_to_recent(const FrameHead& head);
-
-  /// A frame without a state still describes the types that are new since the last key frame, for its inputs.
-  void encode_new_types(const Image& image);
-
-  bool inputs_only_;
-  std::uint32_t key_interval_;
-  std::uint32_t ticks_since_key_ = 0;
   std::optional<FrameHead> last_;
-  std::deque<std::pair<std::uint64_t, std::uint64_t>> recent_;  ///< Ticks and their strict hashes.
-  Image previous_;
   Bytes payload_;
   FramePacker packer_;
 };

@@ -16,7 +16,7 @@ constexpr std::size_t most_depth = 64;
 constexpr std::uint64_t most_leaves = std::uint64_t{1} << 24U;
 
 /// Returns the number of its leaves.
-std::uint64_t parse(ByteReader& reader, Layout& layout, std::size_t depth) {
+std::uint64_t parse(ByteReader& reader, SavedLayout& layout, std::size_t depth) {
   constexpr std::array<std::size_t, 12> scalar_sizes{1, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8, 8};
   const auto kind = reader.get<std::uint8_t>();
   if (kind > static_cast<std::uint8_t>(Kind::record) || depth == most_depth || reader.failed()) return reader.fail(), 1;
@@ -27,7 +27,7 @@ std::uint64_t parse(ByteReader& reader, Layout& layout, std::size_t depth) {
   } else if (layout.kind == Kind::record) {
     layout.size = 0;
     for (std::size_t left = reader.count(2); left != 0 && leaves <= most_leaves && !reader.failed(); --left) {
-      Layout& field = layout.parts.emplace_back();
+      SavedLayout& field = layout.parts.emplace_back();
       field.name = reader.text();
       leaves += parse(reader, field, depth + 1);
       layout.size = layout.size && field.size ? std::optional{*layout.size + *field.size} : std::nullopt;
@@ -50,10 +50,15 @@ std::optional<SavedType> parse_type(std::string_view bytes) {
   const auto flags = reader.get<std::uint8_t>();
   SavedType type{(flags & sparse_flag) != 0, (flags & opaque_flag) != 0, std::string{reader.text()}, {}};
   parse(reader, type.layout, 0);
-  return reader.finished() && flags < 2 * opaque_flag ? std::optional{std::move(type)} : std::nullopt;
+  if ((flags & rules_flag) != 0) {
+    for (std::size_t left = reader.count(); left != 0; --left) type.required.emplace_back(reader.text());
+    for (std::size_t left = reader.count(2); left != 0; --left)
+      type.keepers.push_back({std::string{reader.text()}, std::string{reader.text()}});
+  }
+  return reader.finished() && flags < 2 * rules_flag ? std::optional{std::move(type)} : std::nullopt;
 }
 
-std::size_t take_length(const Layout& layout, ByteReader& reader) noexcept {
+std::size_t take_length(const SavedLayout& layout, ByteReader& reader) noexcept {
   const std::uint64_t length = layout.kind == Kind::array ? layout.count : reader.get<std::uint64_t>();
   const std::size_t least_size = layout.parts[0].size.value_or(1);
   if (least_size == 0 && layout.kind == Kind::array) return layout.count;
@@ -61,13 +66,13 @@ std::size_t take_length(const Layout& layout, ByteReader& reader) noexcept {
   return static_cast<std::size_t>(length);
 }
 
-std::string_view take_value(const Layout& layout, ByteReader& reader) noexcept {
+std::string_view take_value(const SavedLayout& layout, ByteReader& reader) noexcept {
   if (layout.size) return reader.take(*layout.size);
   const std::string_view before = reader.rest();
   if (layout.kind == Kind::string) {
     reader.take(reader.get<std::uint64_t>());
   } else if (layout.kind == Kind::record) {
-    for (const Layout& field : layout.parts) take_value(field, reader);
+    for (const SavedLayout& field : layout.parts) take_value(field, reader);
   } else if (const std::size_t length = take_length(layout, reader); layout.parts[0].size) {
     reader.take(length * *layout.parts[0].size);
   } else {
@@ -76,15 +81,15 @@ std::string_view take_value(const Layout& layout, ByteReader& reader) noexcept {
   return {before.data(), before.size() - reader.rest().size()};
 }
 
-std::string to_string(const Layout& layout) {
+}  // namespace tock::detail
+
+std::string tock::to_string(const SavedLayout& layout) {
   if (layout.kind == Kind::array) return to_string(layout.parts[0]) + '[' + std::to_string(layout.count) + ']';
   if (layout.kind == Kind::list) return "list<" + to_string(layout.parts[0]) + '>';
-  if (layout.kind != Kind::record) return std::string{name_of(layout.kind)};
+  if (layout.kind != Kind::record) return std::string{detail::name_of(layout.kind)};
   std::string text;
-  for (const Layout& field : layout.parts)
+  for (const SavedLayout& field : layout.parts)
     text.append(text.empty() ? "" : ", ").append(field.name).append(": ").append(to_string(field));
   return '{' + text + '}';
 }
-
-}  // namespace tock::detail
 // NOLINTEND(misc-no-recursion)

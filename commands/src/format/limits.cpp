@@ -13,12 +13,12 @@ Error past_limit(std::string_view type, std::string cause) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the layout.
-bool has_list_of_empty(const Layout& layout) noexcept {
+bool has_list_of_empty(const SavedLayout& layout) noexcept {
   if (layout.kind == Kind::list && layout.parts[0].size == 0) return true;
   return std::ranges::any_of(layout.parts, &has_list_of_empty);
 }
 
-Result<void> check_values(std::string_view type, const Layout& layout, const Rows& rows) {
+Result<void> check_values(std::string_view type, const SavedLayout& layout, const Rows& rows) {
   if (!has_list_of_empty(layout)) return {};
   for (std::size_t row = 0; row < rows.count; ++row) {
     ByteReader reader{rows[row]};
@@ -45,6 +45,21 @@ Result<void> check_part(const Contents& contents, const PartKey& key, const Rows
 
 }  // namespace
 
+std::size_t size_of(const PartKey& key, const Rows& rows) noexcept {
+  constexpr std::size_t part_overhead = 256;
+  constexpr std::size_t name_overhead = 32;
+  // The columns of a group share its names.
+  const bool is_column = key.kind > PartKind::ids && key.kind <= PartKind::stamps;
+  const std::size_t owners = is_column ? 0 : key.owner.encoded().size() + name_overhead * key.owner.size();
+  return part_overhead + owners + key.type.size() + rows.bytes.size() + sizeof(std::uint64_t) * rows.ends.size();
+}
+
+std::size_t size_of(const Image& image) noexcept {
+  std::size_t size = 0;
+  for (const auto& [key, rows] : image) size += size_of(key, rows);
+  return size;
+}
+
 Result<void> check_spread(const Contents& contents) {
   constexpr std::size_t most_reach = std::size_t{1} << 24U;
   const std::size_t most_pages = (std::size_t{1} << 18U) + contents.entity_count() / 16;
@@ -54,7 +69,7 @@ Result<void> check_spread(const Contents& contents) {
   Place last_page = ~Place{0};
   Place last_stream = ~Place{0};
   std::vector<bool>* in_stream = nullptr;
-  for (const Contents::Group& group : contents.groups()) {
+  for (const SavedGroup& group : contents.groups()) {
     for (std::size_t row = 0; !group.sparse && row < group.ids->count; ++row) {
       const Place place = place_of(group.ids->entity(row));
       const Place stream = place >> slot_bits;

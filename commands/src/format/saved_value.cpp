@@ -12,7 +12,7 @@ namespace tock {
 
 namespace {
 
-bool holds(const detail::Layout* layout, Kind kind) noexcept { return layout != nullptr && layout->kind == kind; }
+bool holds(const SavedLayout* layout, Kind kind) noexcept { return layout != nullptr && layout->kind == kind; }
 
 /// The shortest text that reads back as the same number.
 template <class Float>
@@ -37,10 +37,10 @@ std::vector<SavedValue> SavedValue::elements() const {
   if (layout_ == nullptr || layout_->parts.empty()) return {};
   detail::ByteReader reader{bytes_};
   const bool is_record = layout_->kind == Kind::record;
-  std::vector<SavedValue> all(is_record ? layout_->parts.size() : take_length(*layout_, reader));
+  std::vector<SavedValue> all(is_record ? layout_->parts.size() : detail::take_length(*layout_, reader));
   for (std::size_t i = 0; i < all.size(); ++i) {
-    const detail::Layout& part = layout_->parts[is_record ? i : 0];
-    all[i] = {part, take_value(part, reader)};
+    const SavedLayout& part = layout_->parts[is_record ? i : 0];
+    all[i] = {part, detail::take_value(part, reader)};
   }
   return all;
 }

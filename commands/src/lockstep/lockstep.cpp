@@ -198,7 +198,7 @@ Result<void> Lockstep::load(std::string_view bytes) {
 
   const detail::ByteSource saved{reader.rest()};
   const auto head = detail::read_file_head(saved).and_then(
-      [&](const detail::FileHead& /*file*/) { return detail::read_frame_head(saved, nullptr); });
+      [&](const detail::FileHead& file) { return detail::read_frame_head(saved, file, nullptr); });
   if (!head) return head.error();
   if ((*head)->tick != roster->confirmed())
     return detail::damaged("the inputs are for another tick than the saved world's");

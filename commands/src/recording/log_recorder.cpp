@@ -1,8 +1,5 @@
 #include "log_recorder.hpp"
 
-#include "core_state.hpp"
-#include "core_support.hpp"
-
 #include <algorithm>
 
 namespace tock::detail {
@@ -21,36 +18,47 @@ std::string_view file_name(const char* path) noexcept {
 
 Result<void> LogRecorder::check(const Engine& engine) {
   if (!engine.between_ticks()) return not_between_ticks();
-  if (!engine.is_logged) return {};
+  if (engine.log_recorders == 0) return {};
   return Error{.code = ErrorCode::invalid_argument, .detail = "the world is being recorded or verified already"};
 }
 
-LogRecorder::LogRecorder(Engine& engine, bool inputs_only) : engine_{&engine}, inputs_only_{inputs_only} {
+LogRecorder::LogRecorder(Engine& engine, Filter filter) : engine_{&engine}, filter_{filter} {
   engine.listeners.add(*this);
-  engine.is_logged = true;
+  ++engine.log_recorders;
 }
 
 void LogRecorder::detach() noexcept {
   if (engine_ == nullptr) return;
   engine_->listeners.remove(*this);
-  std::exchange(engine_, nullptr)->is_logged = false;
+  --std::exchange(engine_, nullptr)->log_recorders;
 }
 
-void LogRecorder::fill(PendingFrame& pending, FrameKind kind) {
-  pending.kind = kind;
-  writer_.take(pending.entries);
-  if (Result<void> captured = capture(*engine_, pending.image, types_); !captured)
-    failure = std::move(captured).error();
+bool LogRecorder::take_entries(Bytes& into) noexcept {
+  writer_.take(into);
+  return !std::exchange(has_dropped_entries_, false);
 }
 
-bool LogRecorder::begin(EntryKind kind, Entity entity, Cause cause) noexcept {
+void LogRecorder::fill(RecordedState& state) {
+  take_entries(state.entries);
+  if (Result<void> captured = capture(*engine_, state.image, types_); !captured) failure = std::move(captured).error();
+}
+
+bool LogRecorder::keeps(EntryKind kind, Cause cause) const noexcept {
+  if (engine_->in_local_schedule || has_dropped_entries_) return false;
+  if (filter_ == Filter::all) return true;
+  const CommandOrigin& origin = engine_->origin;
+  if (!origin.is_input || origin.from_hook || cause != Cause::command || kind == EntryKind::rejection) return false;
+  return filter_ == Filter::inputs || origin.is_nested || kind == EntryKind::input || kind == EntryKind::operation;
+}
+
+void LogRecorder::begin(EntryKind kind, Entity entity, Cause cause) noexcept {
   const CommandOrigin& origin = engine_->origin;
   entry_.kind = kind;
   entry_.cause = cause;
   entry_.from_hook = origin.from_hook;
   entry_.is_input = origin.is_input;
-  if (engine_->in_local_schedule || (inputs_only_ && !entry_.is_replayed())) return false;
   entry_.is_nested = origin.is_nested;
+  entry_.rejected = LogEntry::Rejected::other;
   entry_.system = origin.system;
   entry_.file = file_name(origin.where.file);
   entry_.line = origin.where.line;
@@ -58,45 +66,64 @@ bool LogRecorder::begin(EntryKind kind, Entity entity, Cause cause) noexcept {
   entry_.entity = entity;
   entry_.related.clear();
   entry_.parts.clear();
-  return true;
+}
+
+void LogRecorder::add_type(const ComponentType& type) {
+  const auto place = std::ranges::lower_bound(types_, &type, std::less<>{});
+  if (place == types_.end() || *place != &type) types_.insert(place, &type);
 }
 
 void LogRecorder::write_entry() {
-  if (writer_.write(entry_)) return;
-  failure = Error{.code = ErrorCode::limit_exceeded, .detail = "one tick's commands have too many names for a log"};
+  if (!writer_.write(entry_))
+    failure = Error{.code = ErrorCode::limit_exceeded, .detail = "one tick's commands have too many names for a log"};
+  if (writer_.bytes().size() <= entry_limit) return;
+  Bytes dropped;
+  writer_.take(dropped);
+  has_dropped_entries_ = true;
 }
 
-void LogRecorder::write(const ChangeRecord& note) {
+void LogRecorder::add_entry(const ChangeRecord& note) {
+  begin(note.kind, note.entity, note.cause);
   entry_.label = note.label;
   entry_.related.assign(note.related.begin(), note.related.end());
-  if (values_.size() < note.parts.size()) values_.resize(note.parts.size());
+  values_.clear();
+  value_ends_.clear();
   for (const auto& [type, offset] : note.parts) {
     if (type->local) continue;
     if (type->value == nullptr) {
       failure = undescribed(*type);
       return;
     }
-    Bytes& value = values_[entry_.parts.size()];
-    value.clear();
-    if (note.payload != nullptr) encode(*type->value, static_cast<const std::byte*>(note.payload) + offset, value);
-    entry_.parts.push_back({type->name, value});
-    const auto place = std::ranges::lower_bound(types_, type, std::less<>{});
-    if (place == types_.end() || *place != type) types_.insert(place, type);
+    if (note.payload != nullptr) {
+      const std::byte* const value = static_cast<const std::byte*>(note.payload) + offset;
+      const Component* const known = engine_->registry.find(*type);
+      if (known != nullptr) {
+        known->fields()->append(value, values_);
+      } else {
+        FieldPlan{*type->value}.append(value, values_);
+      }
+    }
+    value_ends_.push_back(values_.size());
+    entry_.parts.push_back({type->name, {}});
+    add_type(*type);
   }
-  const bool needs_parts =
-      note.kind != EntryKind::spawn && note.kind != EntryKind::operation && note.kind != EntryKind::input;
+  for (std::size_t i = 0, start = 0; i < value_ends_.size(); start = value_ends_[i++])
+    entry_.parts[i].bytes = {values_.data() + start, value_ends_[i] - start};
+  const bool needs_parts = note.kind != EntryKind::spawn && note.kind != EntryKind::despawn &&
+                           note.kind != EntryKind::operation && note.kind != EntryKind::input;
   if (!needs_parts || !entry_.parts.empty()) write_entry();
 }
 
 void LogRecorder::note(const ChangeRecord& note) noexcept {
   // An edit must come before whatever the operation does next. A hook's doings are not the operation's.
   if (engine_->phase == Phase::operation) settle_edits();
-  if (begin(note.kind, note.entity, note.cause)) attempt([&] { write(note); });
+  if (keeps(note.kind, note.cause)) attempt([&] { add_entry(note); });
 }
 
 void LogRecorder::note_despawn(std::span<const Cell> doomed) noexcept {
-  if (!begin(EntryKind::despawn, engine_->directory.entity_at(doomed.back()), Cause::command)) return;
+  if (!keeps(EntryKind::despawn, Cause::command)) return;
   attempt([&] {
+    begin(EntryKind::despawn, engine_->directory.entity_at(doomed.back()), Cause::command);
     for (const Cell cell : doomed.first(doomed.size() - 1))
       entry_.related.push_back(engine_->directory.entity_at(cell));
     write_entry();
@@ -104,12 +131,20 @@ void LogRecorder::note_despawn(std::span<const Cell> doomed) noexcept {
 }
 
 void LogRecorder::note_rejection(const Error& error) noexcept {
-  if (!begin(EntryKind::rejection, error.entity, Cause::command)) return;
+  if (!keeps(EntryKind::rejection, Cause::command)) return;
   attempt([&] {
+    begin(EntryKind::rejection, error.entity, Cause::command);
     if (!error.system.empty()) entry_.system = error.system;
     entry_.label = to_string(error.code);
     if (error.target) entry_.related.push_back(error.target);
     if (!error.component.empty()) entry_.parts.push_back({error.component, {}});
+    // Command replay tries such a command again, and needs its type if that is a relation.
+    const Component* const named = engine_->registry.find(error.component);
+    const std::optional<Verb> verb = engine_->origin.rejected_verb;
+    const bool is_logged_relation = named != nullptr && named->mirror() != nullptr && !named->type.local;
+    if (is_logged_relation) add_type(named->type);
+    if (verb && *verb < Verb::remove && (is_logged_relation || error.code == ErrorCode::stale_entity))
+      entry_.rejected = verb == Verb::spawn ? LogEntry::Rejected::spawn : LogEntry::Rejected::insert;
     write_entry();
   });
 }
@@ -127,7 +162,7 @@ void LogRecorder::settle_edits() noexcept {
                             .parts = {&part, 1},
                             .payload = value,
                             .label = seen ? "" : "unseen"};
-    if (value != nullptr && begin(EntryKind::edit, entity, Cause::command)) attempt([&] { write(note); });
+    if (value != nullptr && keeps(EntryKind::edit, Cause::command)) attempt([&] { add_entry(note); });
   }
   edits_.clear();
 }

@@ -1,19 +1,33 @@
-// The recording folder listens to a world, and writes its log. It may use save and format.
+// The recording folder listens to a world, and writes its log. It may use save, format and all below them.
 #pragma once
 
 #include "core_engine.hpp"
+#include "core_state.hpp"
 #include "core_support.hpp"
 #include "format/entry.hpp"
-#include "format/frame_writer.hpp"
 
+#include <limits>
 #include <optional>
 #include <vector>
 
 namespace tock::detail {
 
-/// Listens to a world, and puts what it hears into the form of a log.
+/// A world's state as a log has it, and the entries that led to it.
+struct RecordedState {
+  Image image;
+  Bytes entries;
+};
+
+/// Listens to a world, and puts what it hears into the form of a log's entries.
 class LogRecorder : public Listener {
  public:
+  /// Which entries it keeps.
+  enum class Filter : std::uint8_t {
+    all,
+    inputs,
+    input_operations,  ///< Of the inputs, only what operations do.
+  };
+
   /// Why a world cannot have one now, if there is a reason.
   [[nodiscard]] static Result<void> check(const Engine& engine);
 
@@ -24,15 +38,26 @@ class LogRecorder : public Listener {
   void settle_edits() noexcept final;
 
  protected:
-  LogRecorder(Engine& engine, bool inputs_only);
+  LogRecorder(Engine& engine, Filter filter);
   ~LogRecorder() override { detach(); }
 
   /// Null once it is detached.
   [[nodiscard]] Engine* engine() const noexcept { return engine_; }
   void detach() noexcept;
 
-  /// The world's state, and the entries since the last call.
-  void fill(PendingFrame& pending, FrameKind kind);
+  /// Keeps an entry, whatever the filter says.
+  void add_entry(const ChangeRecord& note);
+
+  /// Those since the last `take_entries`.
+  [[nodiscard]] std::string_view entries() const noexcept { return writer_.bytes(); }
+  /// False if some were dropped, since they went past `entry_limit`.
+  bool take_entries(Bytes& into) noexcept;
+  /// Those that entries have named since the last `forget_types`.
+  [[nodiscard]] std::span<const ComponentType* const> types() const noexcept { return types_; }
+  void forget_types() noexcept { types_.clear(); }
+
+  /// Takes the entries, and the world's whole state.
+  void fill(RecordedState& state);
 
   /// Runs a task unless something has failed before. What it throws becomes the failure.
   template <class Task>
@@ -45,6 +70,7 @@ class LogRecorder : public Listener {
   }
 
   std::optional<Error> failure;
+  std::size_t entry_limit = std::numeric_limits<std::size_t>::max();  ///< In bytes.
 
  private:
   struct Edit {
@@ -53,18 +79,21 @@ class LogRecorder : public Listener {
     bool seen;
   };
 
-  /// Fills in where it comes from. False if it is not to be logged.
-  [[nodiscard]] bool begin(EntryKind kind, Entity entity, Cause cause) noexcept;
-  void write(const ChangeRecord& note);
+  [[nodiscard]] bool keeps(EntryKind kind, Cause cause) const noexcept;
+  /// Fills in where it comes from.
+  void begin(EntryKind kind, Entity entity, Cause cause) noexcept;
+  void add_type(const ComponentType& type);
   void write_entry();
 
   Engine* engine_;
-  bool inputs_only_;
+  Filter filter_;
+  bool has_dropped_entries_ = false;
   EntryWriter writer_;
   LogEntry entry_;
-  std::vector<Bytes> values_;
+  ByteBuffer values_;
+  std::vector<std::size_t> value_ends_;
   std::vector<Edit> edits_;
-  std::vector<const ComponentType*> types_;  ///< Those that entries have had values of, by address.
+  std::vector<const ComponentType*> types_;  ///< By address.
   std::string thrown_message_ = "the log has stopped, since memory ran out or a codec threw";
 };
 

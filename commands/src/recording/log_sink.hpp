@@ -1,63 +1,60 @@
 #pragma once
 
 #include "format/frame_writer.hpp"
+#include "format/log_index.hpp"
 
-#include <array>
-#include <condition_variable>
 #include <deque>
-#include <mutex>
 #include <optional>
-#include <thread>
 
 namespace tock::detail {
 
-/// Hashes, compresses and stores frames on a thread of its own. One other thread calls it.
+/// Where a log's frames go: into a file, or into memory, of which only the latest are kept.
 class LogSink {
  public:
-  /// Without a file, it keeps the frames of the last `kept_ticks`.
-  LogSink(FrameWriter writer, std::optional<OutputFile> file, std::uint32_t kept_ticks);
-  LogSink(const LogSink&) = delete;
-  LogSink& operator=(const LogSink&) = delete;
-  ~LogSink();
+  /// How much is kept in memory.
+  struct Limits {
+    std::uint32_t ticks = 0;
+    std::size_t bytes = 0;
+  };
 
-  /// Room for the next frame. It waits if the thread is behind, which bounds the memory.
-  [[nodiscard]] PendingFrame& next_frame();
-  void submit();
+  /// The file has its header.
+  explicit LogSink(OutputFile file) noexcept : file_{std::move(file)} {}
+  explicit LogSink(Limits limits) noexcept : limits_{limits} {}
 
-  /// The first failure so far.
-  [[nodiscard]] std::optional<Error> failure();
+  [[nodiscard]] bool has_file() const noexcept { return file_.has_value(); }
+  /// Whether the next frame should be a key frame, so that older ones can be dropped.
+  [[nodiscard]] bool wants_key() const noexcept;
 
-  // These wait until all that was submitted is done.
-  [[nodiscard]] Result<void> flush();
+  /// The executor may be null.
+  [[nodiscard]] Result<void> store(FrameHead head, const FrameWriter::Payload& payload, Executor* executor);
+  /// Requires a file.
+  [[nodiscard]] Result<void> store_notice(std::string_view payload);
+
+  /// Waits until all is on the disk.
   [[nodiscard]] Result<void> close();
   [[nodiscard]] Result<void> write_kept(const std::string& path);
 
  private:
-  /// The frames from one key frame up to the next.
-  struct Stretch {
-    Bytes frames;
+  /// A stretch in memory. Its ticks are those after its key frame, up to and with the next.
+  struct KeptStretch {
+    std::deque<Bytes> frames;
+    std::size_t bytes = 0;
     std::uint64_t ticks = 0;
   };
 
-  void serve();
-  [[nodiscard]] Result<void> store(PendingFrame& pending);
+  [[nodiscard]] Result<void> append(std::string_view bytes);
+  void keep(const FrameHead& head, Bytes frame);
 
   FrameWriter writer_;
+  LogIndex index_;
   std::optional<OutputFile> file_;
-  std::uint32_t kept_ticks_;
-  std::deque<Stretch> kept_;
-  std::uint64_t ticks_in_kept_ = 0;
-  bool has_ended_ = false;
-  Bytes frame_;
+  std::uint64_t file_size_ = FileHead::size;
 
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  std::array<PendingFrame, 2> pending_;
-  std::uint64_t submitted_ = 0;
-  std::uint64_t done_ = 0;
-  bool stopping_ = false;
-  std::optional<Error> failure_;
-  std::thread thread_;
+  Limits limits_;
+  std::deque<KeptStretch> kept_;
+  std::uint64_t kept_ticks_ = 0;
+  std::size_t kept_bytes_ = 0;
+  bool has_ended_ = false;
 };
 
 }  // namespace tock::detail

@@ -27,7 +27,7 @@ const ValueType& stored_form(const ValueType& type) noexcept {
   return type.kind == Kind::coded ? stored_form(*type.element) : type;
 }
 
-bool could_be(const Layout& from, const ValueType& to) noexcept {
+bool could_be(const SavedLayout& from, const ValueType& to) noexcept {
   const ValueType& stored = stored_form(to);
   if (from.kind == Kind::array) return stored.kind == Kind::array && stored.count == from.count;
   return from.kind == stored.kind || (is_number(from.kind) && is_number(stored.kind));
@@ -75,9 +75,9 @@ class StepPlanner {
   Result<void> plan_fields(Decoder::Step& record) const {
     const std::span<const Field> fields = record.to->fields;
     const auto find = [&](std::string_view name) { return std::ranges::find(fields, name, &Field::name); };
-    std::vector<const Layout*> sources(fields.size());
-    std::vector<const Layout*> vanished;
-    for (const Layout& saved : record.from->parts) {
+    std::vector<const SavedLayout*> sources(fields.size());
+    std::vector<const SavedLayout*> vanished;
+    for (const SavedLayout& saved : record.from->parts) {
       const Result<std::string_view> name =
           todays_name(*rules_, MigrationRules::Subject::field, record.to->name, saved.name,
                       [&](std::string_view each) { return find(each) != fields.end(); });
@@ -90,7 +90,7 @@ class StepPlanner {
         if (!lenient_) left_out_->insert("field " + step.path);
         continue;
       }
-      if (const Layout* other = std::exchange(sources[static_cast<std::size_t>(field - fields.begin())], &saved)) {
+      if (const SavedLayout* other = std::exchange(sources[static_cast<std::size_t>(field - fields.begin())], &saved)) {
         return mismatch(type_->name, "both " + record.path + '.' + other->name + " and " + step.path +
                                          " would become " + std::string{*name});
       }
@@ -99,7 +99,7 @@ class StepPlanner {
       if (Result<void> planned = plan(step); !planned) return planned;
     }
     for (std::size_t i = 0; i < fields.size() && !lenient_; ++i) {
-      const auto twin = std::ranges::find_if(vanished, [&](const Layout* gone) {
+      const auto twin = std::ranges::find_if(vanished, [&](const SavedLayout* gone) {
         return family_of(gone->kind) == family_of(stored_form(*fields[i].type).kind);
       });
       if (sources[i] != nullptr || twin == vanished.end()) continue;
@@ -116,6 +116,20 @@ class StepPlanner {
   LeftOut* left_out_;
   bool lenient_ = false;  ///< Inside a value that is converted, nothing is refused.
 };
+
+/// Whether the saved bytes are the value's memory, given that both have the same size. A `bool` must be checked.
+bool is_own_encoding(const Decoder::Step& step) noexcept {
+  if (step.to == nullptr || step.convert != nullptr || step.from->kind != step.to->kind) return false;
+  if (step.to->kind == Kind::array) return is_own_encoding(step.parts[0]) && step.from->size == step.to->size;
+  if (step.to->kind != Kind::record)
+    return little_endian && step.to->kind > Kind::boolean && step.to->kind <= Kind::entity;
+  std::size_t offset = 0;
+  for (const Decoder::Step& field : step.parts) {
+    if (!is_own_encoding(field) || field.offset != offset) return false;
+    offset += field.to->size;
+  }
+  return offset == step.to->size;
+}
 
 /// Whether a double is an integer that `Integer` can hold.
 template <class Integer>
@@ -168,7 +182,7 @@ bool read_scalar(const Decoder::Step& step, std::string_view bytes, char* to) no
     if (!little_endian) std::reverse(to, to + bytes.size());
     return true;
   }
-  const SavedValue saved = saved_value(*step.from, bytes);
+  const SavedValue saved = SavedValue(*step.from, bytes);
   if (from == Kind::f32 || from == Kind::f64) return store_number_as(step.to->kind, saved.number(), to);
   if (from == Kind::u64) return store_number_as(step.to->kind, static_cast<std::uint64_t>(saved.integer()), to);
   return store_number_as(step.to->kind, saved.integer(), to);
@@ -182,7 +196,7 @@ struct ValueReader {
     const std::string_view saved = take_value(*step.from, bytes);
     // What does not fit is the conversion's business.
     ValueReader{ByteReader{saved}}.read_parts(step, value);
-    (*step.convert)(saved_value(*step.from, saved), value);
+    (*step.convert)(SavedValue(*step.from, saved), value);
   }
 
   void read_parts(const Decoder::Step& step, char* value) {
@@ -219,7 +233,7 @@ struct ValueReader {
     if (!cause.empty()) return;
     cause = step.path + (step.to->kind == Kind::list
                              ? " cannot hold the saved elements: there are too many, or they have no default value"
-                             : " was saved as " + saved_value(*step.from, saved).json() + ", which " +
+                             : " was saved as " + SavedValue(*step.from, saved).json() + ", which " +
                                    std::string{name_of(step.to->kind)} + " cannot hold");
   }
 
@@ -229,7 +243,7 @@ struct ValueReader {
 
 }  // namespace
 
-Result<Decoder> Decoder::make(const Layout& from, const ComponentType& to, const MigrationRules& rules,
+Result<Decoder> Decoder::make(const SavedLayout& from, const ComponentType& to, const MigrationRules& rules,
                               LeftOut& left_out) {
   if (to.lifetime.construct == nullptr && to.lifetime.relocate != nullptr) {
     return mismatch(to.name, "loading a type that owns memory needs its default constructor");
@@ -243,6 +257,7 @@ Result<Decoder> Decoder::make(const Layout& from, const ComponentType& to, const
   decoder.root_ = {.from = &from, .to = to.value, .path = std::string{to.name}};
   const Result<void> planned = StepPlanner{to, rules, left_out}.plan(decoder.root_);
   if (!planned) return planned.error();
+  decoder.copies_ = from.size == to.size() && is_own_encoding(decoder.root_);
   return decoder;
 }
 
@@ -252,6 +267,10 @@ void Decoder::append_blank(ValueList& values) noexcept {
 }
 
 Result<void> Decoder::decode(std::string_view bytes, void* value) const {
+  if (copies_ && bytes.size() == type_->size()) {
+    std::ranges::copy(bytes, static_cast<char*>(value));
+    return {};
+  }
   ByteReader whole{bytes};
   take_value(*root_.from, whole);
   if (!whole.finished()) return damaged("a value of " + root_.path + " is malformed");

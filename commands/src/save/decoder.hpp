@@ -18,8 +18,8 @@ using LeftOut = std::set<std::string>;
 class Decoder {
  public:
   /// `schema_mismatch` if the two do not fit, or it is not clear how.
-  [[nodiscard]] static Result<Decoder> make(const Layout& from, const ComponentType& to, const MigrationRules& rules,
-                                            LeftOut& left_out);
+  [[nodiscard]] static Result<Decoder> make(const SavedLayout& from, const ComponentType& to,
+                                            const MigrationRules& rules, LeftOut& left_out);
 
   /// Appends a value for `decode` to fill: the default, or zeros for plain data that has none. There must be room.
   static void append_blank(ValueList& values) noexcept;
@@ -29,7 +29,7 @@ class Decoder {
 
   /// How one part of a saved value is read.
   struct Step {
-    const Layout* from = nullptr;
+    const SavedLayout* from = nullptr;
     const ValueType* to = nullptr;  ///< Null to pass over it.
     std::size_t offset = 0;
     std::string path{};
@@ -42,6 +42,7 @@ class Decoder {
 
   Step root_;
   const ComponentType* type_ = nullptr;
+  bool copies_ = false;  ///< Whether decoding is a copy.
 };
 
 }  // namespace tock::detail

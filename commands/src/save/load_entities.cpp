@@ -17,13 +17,13 @@ class EntityLoader {
 
   Result<void> run() {
     if (Result<void> allowed = check_spread(loading_.contents); !allowed) return allowed;
-    for (const Contents::Group& group : loading_.contents.groups()) {
+    for (const SavedGroup& group : loading_.contents.groups()) {
       Component* const component = group.sparse ? loading_.types[group.columns[0].name].component : nullptr;
       if (component == nullptr || component->sparse) continue;
       for (std::size_t row = 0; row < group.ids->count; ++row)
         no_longer_sparse_[group.ids->entity(row)].push_back(component);
     }
-    for (const Contents::Group& group : loading_.contents.groups()) {
+    for (const SavedGroup& group : loading_.contents.groups()) {
       if (Result<void> placed = group.sparse ? Result<void>{} : place(group); !placed) return placed;
     }
     for (TableState& table : state_.tables) {
@@ -32,8 +32,8 @@ class EntityLoader {
         while (column.size() < table.ids.size()) Decoder::append_blank(column);
       }
     }
-    for (const Contents::Group& group : loading_.contents.groups()) {
-      for (const Contents::Column& column : group.columns) {
+    for (const SavedGroup& group : loading_.contents.groups()) {
+      for (const SavedColumn& column : group.columns) {
         if (Result<void> filled = fill(*group.ids, column); !filled) return filled;
       }
     }
@@ -54,9 +54,9 @@ class EntityLoader {
     return table_ids_.emplace(std::move(components), id).first->second;
   }
 
-  Result<void> place(const Contents::Group& group) {
+  Result<void> place(const SavedGroup& group) {
     std::vector<Component*> components;
-    for (const Contents::Column& column : group.columns) {
+    for (const SavedColumn& column : group.columns) {
       Component* const component = loading_.types[column.name].component;
       if (component != nullptr && !component->sparse) components.push_back(component);
     }
@@ -99,7 +99,7 @@ class EntityLoader {
     return state_.tables[record.table() - 1].column(component)->at(record.row());
   }
 
-  Result<void> fill(const Rows& ids, const Contents::Column& column) {
+  Result<void> fill(const Rows& ids, const SavedColumn& column) {
     const auto& [component, decoder] = loading_.types[column.name];
     if (component == nullptr) return {};
     ComponentState& own = state_.components[component->index];

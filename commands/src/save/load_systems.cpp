@@ -87,7 +87,7 @@ class SystemLoader {
     const Result<std::string_view> name = todays_name(loading_.rules, MigrationRules::Subject::system, {}, key.owner[0],
                                                       [&](std::string_view each) { return outlines.contains(each); });
     if (!name) return name.error();
-    if (!name->empty() && std::ranges::none_of(outlines, is_system)) {
+    if (loading_.systems == Systems::needed && !name->empty() && std::ranges::none_of(outlines, is_system)) {
       return Error{
           .code = ErrorCode::schema_mismatch,
           .system = key.owner[0],

@@ -10,10 +10,7 @@ namespace tock::detail {
 namespace {
 
 Result<void> load_clock(const Contents::Clock& clock, State& state) {
-  if (!std::isfinite(clock.time_step) || clock.time_step <= 0 || clock.epoch == 0 || clock.epoch > epoch_mask ||
-      clock.cursor > start_of_stream(direct_streams.end())) {
-    return damaged("the clock makes no sense");
-  }
+  if (Result<void> sound = check_clock(clock); !sound) return sound;
   state.tick = clock.tick;
   state.seed = clock.seed;
   state.time_step = clock.time_step;
@@ -55,6 +52,14 @@ void load_keepers(const Loading& loading) {
 
 }  // namespace
 
+Result<void> check_clock(const Contents::Clock& clock) {
+  if (!std::isfinite(clock.time_step) || clock.time_step <= 0 || clock.epoch == 0 || clock.epoch > epoch_mask ||
+      clock.cursor > start_of_stream(direct_streams.end())) {
+    return damaged("the clock makes no sense");
+  }
+  return {};
+}
+
 Result<void> load_values(const Decoder& decoder, const Rows& rows, ValueList& values) {
   values.clear();
   values.make_room(rows.count);
@@ -65,7 +70,7 @@ Result<void> load_values(const Decoder& decoder, const Rows& rows, ValueList& va
   return {};
 }
 
-Result<LoadReport> load_contents(World& world, const Contents& contents, const MigrationRules& rules) {
+Result<LoadReport> load_contents(World& world, const Contents& contents, const MigrationRules& rules, Systems systems) {
   Engine& engine = Engine::of(world);
   if (!engine.between_ticks()) return not_between_ticks();
   // It takes in where the ids of buffers stand.
@@ -76,14 +81,14 @@ Result<LoadReport> load_contents(World& world, const Contents& contents, const M
     // Codecs and conversions are the game's code.
     const StructureLock lock{world};
     std::set<std::string_view> used;
-    for (const Contents::Group& group : contents.groups()) {
-      for (const Contents::Column& column : group.columns) used.insert(column.name);
+    for (const SavedGroup& group : contents.groups()) {
+      for (const SavedColumn& column : group.columns) used.insert(column.name);
     }
     for (const PartKind kind : {PartKind::resource, PartKind::event_values}) {
       contents.each(kind, [&](const PartKey& key, const Rows& /*rows*/) { used.insert(key.type); });
     }
     TypeMap types{engine, contents, rules, left_out};
-    const Loading loading{engine, contents, rules, types, left_out, state};
+    const Loading loading{engine, contents, rules, types, left_out, state, systems};
     state.cover(engine);
     load_buffers(contents, state);
     return types.resolve(used)

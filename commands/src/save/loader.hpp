@@ -6,8 +6,15 @@
 
 namespace tock::detail {
 
+/// Whether a world that knows no system may load a state that has some.
+enum class Systems : std::uint8_t { needed, optional };
+
+/// `damaged_file` if no world could have this clock.
+[[nodiscard]] Result<void> check_clock(const Contents::Clock& clock);
+
 /// Turns a file's state into one of this world, and installs it.
-[[nodiscard]] Result<LoadReport> load_contents(World& world, const Contents& contents, const MigrationRules& rules);
+[[nodiscard]] Result<LoadReport> load_contents(World& world, const Contents& contents, const MigrationRules& rules,
+                                               Systems systems = Systems::needed);
 
 /// What the steps of a load share. They leave the world as it is, but for queues and change logs that are empty.
 struct Loading {
@@ -17,6 +24,7 @@ struct Loading {
   const TypeMap& types;
   LeftOut& left_out;
   State& state;
+  Systems systems;
 };
 
 /// Events, and the state of the systems that the world knows. It sets the clock.

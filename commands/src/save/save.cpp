@@ -34,17 +34,14 @@ Migrations& Migrations::add(Subject subject, std::string_view owner, std::string
 Result<std::string> save_to_bytes(const World& world) {
   using namespace detail;
   if (!Engine::of(world).between_ticks()) return not_between_ticks();
-  PendingFrame pending;
-  pending.kind = FrameKind::save;
-  Bytes frame;
   const Engine& engine = Engine::of(world);
-  const Result<FrameHead> written =
-      capture(engine, pending.image).and_then([&] { return check_defaults(engine); }).and_then([&] {
-        return FrameWriter{false, 0}.write(pending, frame);
-      });
-  if (!written) return written.error();
+  Image image;
+  const Result<Bytes> frame = capture(engine, image).and_then([&] { return check_defaults(engine); }).and_then([&] {
+    return encode_save(image);
+  });
+  if (!frame) return frame.error();
   if (engine.command_layer) engine.warn_of_promises(engine.command_layer->pending_promises(), "is not in the save");
-  return encode_file_head(FileKind::save) + frame;
+  return encode_file_head(FileKind::save) + *frame;
 }
 
 Result<void> save(const World& world, const std::string& path) {

@@ -12,14 +12,16 @@ namespace tock::detail {
 namespace {
 
 /// Calls `visit(type, values, system)` for each list of the game's values that is not empty. Only a local has a system.
-template <class Visit>
-void for_each_stored(const Engine& engine, const Visit& visit) {
+/// It may leave out a type unless `is_wanted(type)`.
+template <class IsWanted, class Visit>
+void for_each_stored(const Engine& engine, const IsWanted& is_wanted, const Visit& visit) {
   const auto offer = [&](const ComponentType& type, const void* values, std::size_t count,
                          std::string_view system = {}) {
     if (count != 0 && !type.local && type.value != nullptr) visit(type, Elements{values, count}, system);
   };
   for (const auto& component : engine.registry.components()) {
     const ComponentType& type = component->type;
+    if (type.value == nullptr || !is_wanted(type)) continue;
     for (const Table* table : component->tables) offer(type, component->column(table->id()), table->size());
     if (component->sparse) offer(type, component->sparse_values, component->sparse->cells().size());
     if (component->resource != nullptr) offer(type, component->resource, 1);
@@ -49,12 +51,12 @@ class PartFinder {
     search_each(*type.value, values, type.size(), path);
   }
 
- private:
   [[nodiscard]] bool may_contain(const ValueType& type) const {
     if (is_wanted_(type) || (type.element != nullptr && may_contain(*type.element))) return true;
     return std::ranges::any_of(type.fields, [this](const Field& field) { return may_contain(*field.type); });
   }
 
+ private:
   void search_each(const ValueType& type, Elements values, std::size_t stride, std::string& path) const {
     for (std::size_t i = 0; i < values.count; ++i)
       search_one(type, static_cast<const std::byte*>(values.data) + i * stride, path);
@@ -122,12 +124,17 @@ Result<void> check_defaults(const Engine& engine) {
                          paths};
   const StructureLock lock{*engine.owner};
   std::optional<Error> error;
-  for_each_stored(engine, [&](const ComponentType& type, Elements values, std::string_view system) {
+  const auto lacks_default = [](const ComponentType& type) {
+    return type.lifetime.construct == nullptr && type.lifetime.relocate != nullptr;
+  };
+  const auto may_fail = [&](const ComponentType& type) {
+    return lacks_default(type) || lists.may_contain(*type.value);
+  };
+  for_each_stored(engine, may_fail, [&](const ComponentType& type, Elements values, std::string_view system) {
     if (error) return;
-    const bool lacks_default = type.lifetime.construct == nullptr && type.lifetime.relocate != nullptr;
     lists.search(type, values, system);
-    if (!lacks_default && paths.empty()) return;
-    const std::string subject = lacks_default ? "a type that owns memory" : "an element of " + *paths.begin();
+    if (!lacks_default(type) && paths.empty()) return;
+    const std::string subject = lacks_default(type) ? "a type that owns memory" : "an element of " + *paths.begin();
     error = Error{.code = ErrorCode::undescribed_component,
                   .component = std::string{type.name},
                   .detail = "the file could not be loaded, since " + subject + " needs a default constructor"};
@@ -144,7 +151,8 @@ void find_nans(const Engine& engine, std::set<std::string>& paths) {
   // Codecs are the game's code.
   const StructureLock lock{*engine.owner};
   const PartFinder finder{is_float, is_nan, paths};
-  for_each_stored(engine, [&](const ComponentType& type, Elements values, std::string_view system) {
+  const auto has_floats = [&](const ComponentType& type) { return finder.may_contain(*type.value); };
+  for_each_stored(engine, has_floats, [&](const ComponentType& type, Elements values, std::string_view system) {
     finder.search(type, values, system);
   });
 }

@@ -28,6 +28,7 @@ class Tick {
   TickReport run() {
     {
       const Override local{engine_.in_local_schedule, setting_.local || engine_.in_local_schedule};
+      const Override executor{setting_.applier.tick_executor, &setting_.executor};
       // Also after a throw.
       const ScopeExit tell_listeners{[this] {
         if (counts_) engine_.listeners.each([](Listener& listener) { listener.tick_ended(); });
@@ -47,6 +48,7 @@ class Tick {
     engine_.in_tick = engine_.in_tick || counts_;
     const ScopeExit end{[this] { end_tick(); }};
     if (counts_ && Intake::find(setting_.applier) != nullptr) take_from_outside();
+    if (counts_ && setting_.applier.journal != nullptr) setting_.applier.journal->before_systems();
     for (Stage& stage : setting_.plan.stages()) {
       if (!stage.is_spent()) run_stage(stage);
     }

@@ -3,6 +3,7 @@
 
 #include <tock/core/cell.hpp>
 #include <tock/core/detail/shape.hpp>
+#include <tock/core/entry_kind.hpp>
 #include <tock/core/hook.hpp>
 #include <tock/core/source_location.hpp>
 
@@ -21,23 +22,8 @@ struct CommandOrigin {
   bool from_hook = false;
   bool is_input = false;   ///< Whether it came from outside the game, or a hook of such a command recorded it.
   bool is_nested = false;  ///< Whether an operation is making it.
-};
-
-/// What a line of a log says happened. Files store these numbers.
-enum class EntryKind : std::uint8_t {
-  spawn,
-  insert,
-  remove,
-  despawn,
-  operation,
-  reorder,
-  send,
-  insert_resource,
-  remove_resource,
-  edit,
-  time_step,
-  input,
-  rejection,
+  /// While the rejection of a command is reported, that command's verb.
+  std::optional<Verb> rejected_verb{};
 };
 
 inline constexpr ComponentType time_step_type{
@@ -86,7 +72,7 @@ class Listeners {
  public:
   [[nodiscard]] bool empty() const noexcept { return all_.empty(); }
   void add(Listener& listener) { all_.push_back(&listener); }
-  /// A listener may remove itself while it is called.
+  /// A listener may remove itself while it is called, and those that were added after it.
   void remove(Listener& listener) noexcept { std::erase(all_, &listener); }
 
   /// Calls `tell(listener)` for each.

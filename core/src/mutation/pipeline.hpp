@@ -48,8 +48,10 @@ struct Pipeline : Store, TickState {
       source.before_step(batch);
       if (source.defers(batch)) continue;
       const std::size_t living = directory.size();
-      if (Rejection rejection = step(batch)) [[unlikely]]
+      if (Rejection rejection = step(batch)) [[unlikely]] {
+        const Override<std::optional<Verb>> verb{origin.rejected_verb, batch.shape().verb};
         goes_on = source.rejected(std::move(rejection));
+      }
       if (hooks_recorded && timing == HookTiming::after_each_command)
         hook_commands->drain(batch.shape().verb == Verb::despawn ? despawner.living_before() : living);
     }

@@ -2,20 +2,19 @@
 
 #include "../support/refusals.hpp"
 #include "../types/encode.hpp"
+#include "stamp_ranks.hpp"
 #include "state.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
-#include <map>
 #include <set>
 #include <utility>
 
 namespace tock {
 namespace detail {
 namespace {
-
-using Names = std::vector<std::string>;
 
 void fill_values(Rows& rows, const ValueType& type, const void* values, std::size_t stride, std::size_t count) {
   const auto* const first = static_cast<const char*>(values);
@@ -44,36 +43,44 @@ void fill_values(Rows& rows, const ValueType& type, const void* values, std::siz
 
 class Capturer {
  public:
-  Capturer(const Engine& engine, Image& image) : engine_{&engine}, image_{&image}, spare_{std::exchange(image, {})} {}
+  Capturer(const Engine& engine, Image& image, Captured parts)
+      : engine_{&engine}, image_{&image}, parts_{parts}, spare_{std::exchange(image, {})} {}
 
   Result<void> run(std::span<const ComponentType* const> more_types) {
-    rank_systems();
-    add_clock();
-    for (const Table* table : engine_->tables.in_order()) {
-      if (table->size() != 0) add_group({table->entities(), table->size()}, table->components(), table->id());
-    }
-    for (const auto& owned : engine_->registry.components()) {
-      Component* const component = owned.get();
-      if (component->type.local) continue;
-      if (component->sparse && !component->sparse->cells().empty()) {
-        add_group(component->sparse->entities(engine_->directory), {&component, 1}, no_table);
-      }
-      add_component(*component);
-    }
-    for (const auto& [name, system] : engine_->systems) {
-      if (!system.local) add_system(name, system);
-    }
-    for (const auto& [name, outline] : engine_->outlines) add_outline(name, outline);
+    if (parts_ != Captured::types) add_state();
+    if (parts_ == Captured::all || parts_ == Captured::untracked) add_unhashed();
     for (const ComponentType* type : more_types) add_type(*type);
-    Bytes buffers;
-    if (engine_->command_layer) engine_->command_layer->save_buffers(buffers);
-    if (!buffers.empty()) one_row({PartKind::buffers}, buffers);
-    if (engine_->command_layer) add_promises(engine_->command_layer->pending_promises());
+    describe_types();
     if (failure_) return std::move(*failure_);
     return {};
   }
 
  private:
+  void add_state() {
+    ranks_ = StampRanks{*engine_};
+    add_clock();
+    if (parts_ == Captured::all) {
+      for (const Table* table : engine_->tables.in_order()) {
+        if (table->size() != 0) add_group({table->entities(), table->size()}, table->components(), table->id());
+      }
+    }
+    for (const auto& component : engine_->registry.components()) {
+      if (!component->type.local) add_component(*component);
+    }
+    for (const auto& [name, system] : engine_->systems) {
+      if (!system.local) add_system(name, system);
+    }
+  }
+
+  void add_unhashed() {
+    for (const auto& [name, outline] : engine_->outlines) add_outline(name, outline);
+    if (!engine_->command_layer) return;
+    Bytes buffers;
+    engine_->command_layer->save_buffers(buffers);
+    if (!buffers.empty()) one_row({PartKind::buffers}, buffers);
+    add_promises(engine_->command_layer->pending_promises());
+  }
+
   /// What it held before is of no use but its memory.
   Rows& part(PartKey key) {
     Image::node_type node = spare_.extract(key);
@@ -99,27 +106,57 @@ class Capturer {
   }
 
   /// False if the type cannot be described.
-  bool describe(PartKey key, const ComponentType& type, const Keeper* mirror) {
-    if (type.value == nullptr) {
-      if (!failure_) failure_ = undescribed(type);
-      return false;
-    }
-    Bytes bytes;
-    put(bytes, static_cast<std::uint8_t>((type.sparse ? sparse_flag : 0) | (type.opaque ? opaque_flag : 0)));
-    put_text(bytes, mirror != nullptr ? mirror->options().kept_name : "");
-    encode_layout(*type.value, bytes);
-    one_row(std::move(key), bytes);
+  bool check_described(const ComponentType& type) {
+    if (type.value == nullptr && !failure_) failure_ = undescribed(type);
+    return type.value != nullptr;
+  }
+
+  /// Notes that the image is to describe a type. False if it cannot.
+  bool add_type(const ComponentType& type) {
+    if (!check_described(type)) return false;
+    if (parts_ != Captured::untracked_hashed && listed_.insert(&type).second) to_describe_.push_back(&type);
     return true;
   }
 
-  bool add_type(const ComponentType& type) {
-    if (!described_.insert(&type).second) return type.value != nullptr;
-    const Component* const component = engine_->registry.find(type);
-    return describe({PartKind::type, {}, std::string{type.name}}, type,
-                    component != nullptr ? component->mirror() : nullptr);
+  void describe_types() {
+    while (!to_describe_.empty()) {
+      const ComponentType& type = *to_describe_.back();
+      to_describe_.pop_back();
+      describe({PartKind::type, {}, std::string{type.name}}, type, engine_->registry.find(type));
+    }
   }
 
-  void add_values(PartKind kind, Names owner, const ComponentType& type, const void* values, std::size_t count) {
+  void describe(PartKey key, const ComponentType& type, const Component* component) {
+    const Keeper* const mirror = component != nullptr ? component->mirror() : nullptr;
+    const Bytes rules = component != nullptr ? rules_of(*component) : Bytes{};
+    Bytes bytes;
+    put(bytes, static_cast<std::uint8_t>((type.sparse ? sparse_flag : 0) | (type.opaque ? opaque_flag : 0) |
+                                         (rules.empty() ? 0 : rules_flag)));
+    put_text(bytes, mirror != nullptr ? mirror->options().kept_name : "");
+    encode_layout(*type.value, bytes);
+    one_row(std::move(key), bytes + rules);
+  }
+
+  /// What applying a command needs to know beyond the layout. Empty if there is nothing.
+  Bytes rules_of(const Component& component) {
+    std::set<std::string_view> required;
+    for (const Component* other : component.required) {
+      if (!other->type.local && other->type.value != nullptr && add_type(other->type))
+        required.insert(other->type.name);
+    }
+    Bytes bytes;
+    if (required.empty() && component.keepers.empty()) return bytes;
+    put_varint(bytes, required.size());
+    for (const std::string_view name : required) put_text(bytes, name);
+    put_varint(bytes, component.keepers.size());
+    for (const std::unique_ptr<Keeper>& keeper : component.keepers) {
+      put_text(bytes, keeper->options().kind);
+      put_text(bytes, keeper->options().settings);
+    }
+    return bytes;
+  }
+
+  void add_values(PartKind kind, Owners owner, const ComponentType& type, const void* values, std::size_t count) {
     if (add_type(type))
       fill_values(part({kind, std::move(owner), std::string{type.name}}), *type.value, values, type.size(), count);
   }
@@ -130,27 +167,11 @@ class Capturer {
                                         engine.epoch.number(), engine.epoch.cursor()));
   }
 
-  /// Stamps also count the runs of local systems. All that matters is how they stand to the watchers' last runs.
-  void rank_systems() {
-    for (const auto& [name, system] : engine_->systems) {
-      if (system.local || system.watched.empty()) continue;
-      for (const Component* component : system.watched) watched_[component].push_back(system.last_run);
-      if (system.last_run != 0) last_runs_.push_back(system.last_run);
-    }
-    std::ranges::sort(last_runs_);
-    last_runs_.erase(std::ranges::unique(last_runs_).begin(), last_runs_.end());
-  }
-
-  [[nodiscard]] std::uint32_t rank(Stamp stamp) const noexcept {
-    return stamp == 0
-               ? 0
-               : static_cast<std::uint32_t>(1 + (std::ranges::lower_bound(last_runs_, stamp) - last_runs_.begin()));
-  }
-
   /// A table, or a sparse storage if `table` is none.
   void add_group(std::span<const Entity> entities, std::span<Component* const> components, TableId table) {
-    Names names;
-    for (const Component* component : components) names.emplace_back(component->type.name);
+    std::vector<std::string> all_names;
+    for (const Component* component : components) all_names.emplace_back(component->type.name);
+    const Owners names{std::move(all_names)};
     add_entities({PartKind::ids, names}, entities);
     for (const Component* component : components) {
       const std::string name{component->type.name};
@@ -161,29 +182,27 @@ class Capturer {
         mirror->next_sources(entities, next_);
         add_entities({PartKind::next_sources, names, name}, next_);
       }
-      if (watched_.contains(component)) add_stamps(part({PartKind::stamps, names, name}), *component, entities);
+      if (ranks_.watched().contains(component)) add_stamps(part({PartKind::stamps, names, name}), *component, entities);
     }
   }
 
   void add_stamps(Rows& rows, const Component& component, std::span<const Entity> entities) const {
-    // The least that the component's own watchers cannot tell from the true stamp. A load has no more to go on.
-    const auto least = [this, &runs = watched_.at(&component)](Stamp stamp) {
-      Stamp seen_by = 0;
-      for (const Stamp run : runs) seen_by = run < stamp ? std::max(seen_by, run) : seen_by;
-      return rank(seen_by) + 1;
-    };
     rows.start(2 * sizeof(std::uint32_t));
-    for (const Entity entity : entities) {
-      const Stamps& stamps = component.stamps[static_cast<std::size_t>(engine_->directory.find(entity))];
-      put(rows.bytes, least(stamps.added));
-      put(rows.bytes, least(stamps.changed));
-      rows.end_row();
-    }
+    rows.count = static_cast<std::uint32_t>(entities.size());
+    ranks_.append(component, engine_->directory, entities, rows.bytes);
   }
 
-  void add_component(const Component& component) {
+  void add_component(Component& component) {
     const std::string name{component.type.name};
-    if (component.resource != nullptr) add_values(PartKind::resource, {}, component.type, component.resource, 1);
+    const bool is_in_sparse_storage = component.sparse && component.sparse->size() != 0;
+    if (is_in_sparse_storage || component.resource != nullptr ||
+        std::ranges::any_of(component.tables, [](const Table* table) { return table->size() != 0; })) {
+      add_type(component.type);
+    }
+    if (parts_ == Captured::all && is_in_sparse_storage)
+      add_group(component.sparse->entities(engine_->directory), std::array{&component}, no_table);
+    if (parts_ == Captured::all && component.resource != nullptr)
+      add_values(PartKind::resource, {}, component.type, component.resource, 1);
     for (const std::unique_ptr<Keeper>& keeper : component.keepers) {
       const Bytes saved = keeper->save();
       if (!saved.empty() && add_type(component.type))
@@ -221,7 +240,7 @@ class Capturer {
 
   void add_system(const std::string& name, const SystemState& system) {
     one_row({PartKind::system, {name}},
-            bytes_of(system.watched.empty() ? 0U : rank(system.last_run), std::uint8_t{system.started}));
+            bytes_of(system.watched.empty() ? 0U : ranks_.rank(system.last_run), std::uint8_t{system.started}));
     for (const Component* component : system.watched) {
       if (!component->type.local && add_type(component->type))
         one_row({PartKind::watch, {name}, std::string{component->type.name}}, {});
@@ -236,8 +255,9 @@ class Capturer {
                          .system = name,
                          .detail = "two locals of one system are stored alike. Put one in a struct with a name"};
       }
-      if (describe({PartKind::local_type, key.owner, key.type}, type, nullptr))
-        fill_values(part(key), *type.value, local.at(0), type.size(), 1);
+      if (!check_described(type)) continue;
+      if (parts_ != Captured::untracked_hashed) describe({PartKind::local_type, key.owner, key.type}, type, nullptr);
+      fill_values(part(key), *type.value, local.at(0), type.size(), 1);
     }
   }
 
@@ -261,20 +281,22 @@ class Capturer {
 
   const Engine* engine_;
   Image* image_;
+  Captured parts_;
   Image spare_;
-  std::vector<Stamp> last_runs_;
-  std::map<const Component*, std::vector<Stamp>> watched_;  ///< With the last runs of their watchers.
-  std::set<const ComponentType*> described_;
+  StampRanks ranks_;
+  std::set<const ComponentType*> listed_;
+  std::vector<const ComponentType*> to_describe_;
   std::vector<Entity> next_;
   std::optional<Error> failure_;
 };
 
 }  // namespace
 
-Result<void> capture(const Engine& engine, Image& image, std::span<const ComponentType* const> more_types) {
+Result<void> capture(const Engine& engine, Image& image, std::span<const ComponentType* const> more_types,
+                     Captured parts) {
   // Codecs are the game's code.
   const StructureLock lock{*engine.owner};
-  return Capturer{engine, image}.run(more_types);
+  return Capturer{engine, image, parts}.run(more_types);
 }
 
 }  // namespace detail

@@ -74,7 +74,7 @@ struct Engine : Pipeline {
   std::uint64_t loads = 0;
   mutable std::atomic<bool> marks_are_held{false};  ///< See `SettledMarks`.
   bool snapshots_write_marks = false;
-  bool is_logged = false;  ///< Whether it is being recorded or verified.
+  std::size_t log_recorders = 0;  ///< Not zero while it is being recorded or verified.
   std::unique_ptr<CommandLayer> command_layer;
 };
 

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <tock/core/detail/versions.hpp>
 #include <tock/core/entity.hpp>
 
 #include "../support/bytes.hpp"
+#include "owners.hpp"
 
+#include <algorithm>
 #include <compare>
 #include <cstdint>
 #include <map>
@@ -43,13 +46,25 @@ enum class PartKind : std::uint8_t {
 
 struct PartKey {
   PartKind kind = PartKind::clock;
-  std::vector<std::string> owner{};  ///< The components of a table or a sparse storage, a system, or a kind of keeper.
+  Owners owner{};
   std::string type{};
 
   friend auto operator<=>(const PartKey&, const PartKey&) = default;
 };
 
-void put_key(Bytes& out, const PartKey& key);
+/// Consecutive rows of a part.
+struct RowsView {
+  /// Of ragged rows. Past the last, a row is empty.
+  [[nodiscard]] std::string_view ragged_row(std::size_t row) const noexcept {
+    if (row >= ends.size()) return {};
+    const std::size_t from = row != 0 ? ends[row - 1] : start;
+    return {bytes.data() + (from - start), ends[row] - from};
+  }
+
+  std::string_view bytes{};
+  std::span<const std::size_t> ends{};  ///< Of ragged rows.
+  std::size_t start = 0;                ///< What those ends have for the first byte.
+};
 
 /// A list of byte strings.
 struct Rows {
@@ -57,8 +72,16 @@ struct Rows {
 
   [[nodiscard]] std::string_view operator[](std::size_t row) const noexcept {
     if (width != ragged) return {bytes.data() + row * width, width};
-    const std::size_t start = row != 0 ? ends[row - 1] : 0;
-    return {bytes.data() + start, ends[row] - start};
+    return {bytes.data() + start_of(row), ends[row] - start_of(row)};
+  }
+
+  /// Of a ragged row, or of the end.
+  [[nodiscard]] std::size_t start_of(std::size_t row) const noexcept { return row != 0 ? ends[row - 1] : 0; }
+
+  /// A chunk is `chunk_rows` rows. One past the last is empty.
+  [[nodiscard]] RowsView chunk(std::uint32_t number) const noexcept;
+  [[nodiscard]] std::uint32_t chunk_count() const noexcept {
+    return count / chunk_rows + (count % chunk_rows != 0 ? 1 : 0);
   }
 
   /// Requires a width of eight.
@@ -92,7 +115,13 @@ using Image = std::map<PartKey, Rows>;
 // The bits of a type's first byte.
 inline constexpr std::uint8_t sparse_flag = 1;
 inline constexpr std::uint8_t opaque_flag = 2;
+inline constexpr std::uint8_t rules_flag = 4;
 
 [[nodiscard]] std::uint64_t strict_hash_of(const Image& image);
+
+/// The tick hash covers what the strict hash does. It is a sum over chunks, so a log can keep it up to date cheaply.
+[[nodiscard]] std::uint64_t tick_hash_of(const Image& image) noexcept;
+[[nodiscard]] std::uint64_t tick_hash_seed(const PartKey& key) noexcept;
+[[nodiscard]] std::uint64_t tick_hash_term(std::string_view bytes, std::uint64_t seed, std::uint32_t chunk) noexcept;
 
 }  // namespace tock::detail

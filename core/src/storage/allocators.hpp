@@ -1,8 +1,7 @@
 #pragma once
 
 #include <tock/core/allocator.hpp>
-
-#include "../types/runtime_type.hpp"
+#include <tock/core/component_type.hpp>
 
 #include <atomic>
 #include <memory>
@@ -43,7 +42,7 @@ struct WorldAllocators {
   Account events;
   Account commands;
   Account snapshots;
-  std::vector<std::unique_ptr<RuntimeType>> runtime_types;
+  std::vector<std::shared_ptr<const ComponentType>> runtime_types;  ///< Each keeps alive what it points to.
 };
 
 }  // namespace tock::detail

@@ -1,6 +1,7 @@
 #include "registry.hpp"
 
 #include "../support/reserve.hpp"
+#include "../types/runtime_type.hpp"
 #include "table.hpp"
 
 #include <algorithm>
@@ -135,10 +136,16 @@ Result<Component&> Registry::obtain(const ComponentType& type) {
 Result<const ComponentType&> Registry::define(const ComponentSpec& spec, std::unique_ptr<Keeper> keeper) {
   Result<std::unique_ptr<RuntimeType>> made = RuntimeType::make(spec);
   if (!made) return std::move(made).error();
-  const ComponentType& type = (*made)->type();
+  const std::shared_ptr<const RuntimeType> owner = std::move(*made);
+  return define(std::shared_ptr<const ComponentType>{owner, &owner->type()}, std::move(keeper));
+}
+
+Result<const ComponentType&> Registry::define(std::shared_ptr<const ComponentType> made,
+                                              std::unique_ptr<Keeper> keeper) {
+  const ComponentType& type = *made;
   Result<void> usable = check_name(type.name, type).and_then([&] { return check_kept_name(type, keeper.get()); });
   if (!usable) return std::move(usable).error();
-  allocators_->runtime_types.push_back(std::move(*made));
+  allocators_->runtime_types.push_back(std::move(made));
   return add(type, std::move(keeper)).type;
 }
 

@@ -118,6 +118,9 @@ class Registry {
 
   [[nodiscard]] Result<Component&> obtain(const ComponentType& type);
   [[nodiscard]] Result<const ComponentType&> define(const ComponentSpec& spec, std::unique_ptr<Keeper> keeper);
+  /// The same with a descriptor that the caller has made.
+  [[nodiscard]] Result<const ComponentType&> define(std::shared_ptr<const ComponentType> made,
+                                                    std::unique_ptr<Keeper> keeper);
   [[nodiscard]] Result<void> check_kept_name(const ComponentType& type, const Keeper* keeper) const;
   /// Its name must have been checked.
   void add_keeper(Component& component, std::unique_ptr<Keeper> keeper);

@@ -32,16 +32,18 @@ void RowChunks::settle_chunks(Row size, const Settling& settling) noexcept {
   const bool is_resized = std::exchange(has_lost_rows_, false) || size != settled_size_;
   const Row first_new = is_resized ? lowest_size_ / chunk_rows : chunks_for(size);
   any_marked_ = false;
+  changed_columns_ = is_resized ? ~std::uint64_t{0} : 0;
   for (Row chunk = 0; chunk < chunks_for(size); ++chunk) {
     const bool has_moved = std::exchange(marks_[chunk].rows_moved, false) || chunk >= first_new;
     for (std::size_t column = 0; column < columns_; ++column) {
       ChunkMark& mark = marks(column)[chunk];
       if (has_moved) mark.version = settling.version;
       if (settling.settle(mark) && mark.loan != no_loan) any_marked_ = true;
+      changed_columns_ |= std::uint64_t{mark.version == settling.version} << std::min<std::size_t>(column, 63);
     }
   }
   lowest_size_ = settled_size_ = size;
-  version_ = settling.version;
+  version_before_ = std::exchange(version_, settling.version);
 }
 
 Version RowChunks::latest(Row chunk) const noexcept {
@@ -61,6 +63,7 @@ void RowChunks::save(SavedVersions& saved) const {
 
 void RowChunks::adopt(const SavedVersions& saved, Row size) noexcept {
   version_ = saved.whole;
+  version_before_ = 0;
   has_lost_rows_ = false;
   // Without versions, all rows count as new.
   lowest_size_ = settled_size_ = saved.whole != 0 ? size : 0;

@@ -84,6 +84,12 @@ class RowChunks {
   [[nodiscard]] CachedSum& whole_sum() noexcept { return whole_sum_; }
   [[nodiscard]] Version whole_version() const noexcept { return version_; }
 
+  /// A bit for each column that may differ from when `whole_version` was this one. The last stands for all from there
+  /// on.
+  [[nodiscard]] std::uint64_t columns_changed_since(Version whole) const noexcept {
+    return whole != 0 && whole == version_before_ ? changed_columns_ : ~std::uint64_t{0};
+  }
+
   /// Whether all rows are as they were saved.
   [[nodiscard]] bool is_at(const SavedVersions& saved) const noexcept {
     return saved.whole != 0 && saved.whole == version_ && !has_lost_rows_;
@@ -115,6 +121,8 @@ class RowChunks {
   Vector<ChunkMark> marks_;  ///< By column, then by chunk.
   Vector<CachedSum> sums_;   ///< By chunk.
   Version version_ = 0;
+  Version version_before_ = 0;
+  std::uint64_t changed_columns_ = 0;  ///< Between those two.
   CachedSum whole_sum_;
 };
 

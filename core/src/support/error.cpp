@@ -46,6 +46,7 @@ std::string_view to_string(ErrorCode code) noexcept {
     case ErrorCode::promise_dropped: return "promise_dropped";
     case ErrorCode::local_changes_game: return "local_changes_game";
     case ErrorCode::resource_as_component: return "resource_as_component";
+    case ErrorCode::replay_differs: return "replay_differs";
   }
   return "unknown";
 }

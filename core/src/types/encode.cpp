@@ -47,6 +47,11 @@ std::optional<std::size_t> fixed_size(const ValueType& type) noexcept {
   return sum;
 }
 
+bool has_codec(const ValueType& type) noexcept {
+  if (type.kind == Kind::coded || (type.element != nullptr && has_codec(*type.element))) return true;
+  return std::ranges::any_of(type.fields, [](const Field& field) { return has_codec(*field.type); });
+}
+
 void encode_layout(const ValueType& type, Bytes& out) {
   if (type.kind == Kind::coded) return encode_layout(*type.element, out);
   put(out, static_cast<std::uint8_t>(type.kind));

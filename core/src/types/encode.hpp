@@ -20,6 +20,9 @@ void encode(const ValueType& type, const void* value, Bytes& out);
 /// The size of every encoding of this type, if they all have the same.
 [[nodiscard]] std::optional<std::size_t> fixed_size(const ValueType& type) noexcept;
 
+/// Whether encoding a value of this type can call a `Codec`.
+[[nodiscard]] bool has_codec(const ValueType& type) noexcept;
+
 /// Appends what a reader needs to know to take such an encoding apart.
 void encode_layout(const ValueType& type, Bytes& out);
 

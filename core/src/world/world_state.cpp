@@ -42,7 +42,7 @@ Result<void> World::set_time_step(float seconds) {
   }
   engine_->note_game_change(&detail::time_step_type);
   engine_->time_step = seconds;
-  engine_->note(detail::EntryKind::time_step, {}, detail::time_step_type, &seconds);
+  engine_->note(EntryKind::time_step, {}, detail::time_step_type, &seconds);
   return {};
 }
 

@@ -21,7 +21,27 @@ bool is_far(Cell target, Cell source) noexcept {
   return static_cast<std::uint32_t>(source) - static_cast<std::uint32_t>(target) > LinkTable::page_size;
 }
 
+constexpr std::array<std::pair<std::string_view, bool Relation::*>, 4> relation_settings{
+    {{"linked_spawn", &Relation::linked_spawn},
+     {"exclusive", &Relation::exclusive},
+     {"acyclic", &Relation::acyclic},
+     {"one_to_one", &Relation::one_to_one}}};
+
+std::string settings_of(const Relation& options) {
+  std::string words;
+  for (const auto& [word, member] : relation_settings) {
+    if (options.*member) words.append(words.empty() ? "" : " ").append(word);
+  }
+  return words;
+}
+
 }  // namespace
+
+Relation RelationKeeper::options_from(std::string_view mirror, std::string_view settings) noexcept {
+  Relation options{.mirror = mirror};
+  for (const auto& [word, member] : relation_settings) options.*member = settings.find(word) != std::string_view::npos;
+  return options;
+}
 
 RelationKeeper::RelationKeeper(Cells cells, const Relation& options, std::size_t target_offset)
     : LinkKeeper{{.kind = kind,
@@ -29,7 +49,8 @@ RelationKeeper::RelationKeeper(Cells cells, const Relation& options, std::size_t
                   .fate_of_sources = options.linked_spawn ? Fate::despawned : Fate::lose_component,
                   .displaces = options.one_to_one,
                   .links_many = true,
-                  .linked_field = "target"},
+                  .linked_field = "target",
+                  .settings = settings_of(options)},
                  cells},
       target_offset_{target_offset},
       exclusive_{options.exclusive},

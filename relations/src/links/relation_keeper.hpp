@@ -13,6 +13,11 @@ namespace tock::detail {
 /// Keeps one relation's mirrors in step with it, and enforces its options.
 class RelationKeeper final : public LinkKeeper {
  public:
+  static constexpr std::string_view kind = "tock.relation";
+
+  /// The options of a keeper that had these `settings`.
+  [[nodiscard]] static Relation options_from(std::string_view mirror, std::string_view settings) noexcept;
+
   RelationKeeper(Cells cells, const Relation& options, std::size_t target_offset);
 
   /// Null if the type is no relation, or the world has not met it.
@@ -40,8 +45,6 @@ class RelationKeeper final : public LinkKeeper {
   [[nodiscard]] Flaw audit(std::span<const Write> holders) const override;
 
  private:
-  static constexpr std::string_view kind = "tock.relation";
-
   /// What `check_write` found out, for `displaced` and `link`.
   struct Checked {
     Links* source;

@@ -3,12 +3,19 @@
 #include <tock/commands/migrations.hpp>
 #include <tock/core/world.hpp>
 
+#include <span>
 #include <string>
 #include <string_view>
 
 // A snapshot's state in a portable file. Call these on the thread that drives the world, between ticks. Paths are
 // UTF-8.
 namespace tock {
+
+namespace detail {
+/// Writes the pieces to a new file beside `path`, which then takes its place in one step. If `path` is a link, that
+/// happens where the link points. Any number of threads and processes may replace one path, and the last one wins.
+[[nodiscard]] Result<void> replace_file(const std::string& path, std::span<const std::string_view> pieces);
+}  // namespace detail
 
 /// Writes beside `path`, and replaces it only when all is on the disk: a crash or an error leaves the last save whole.
 /// `undescribed_component` for a type without a field list, a codec or a mark, or without a default constructor that

@@ -5,23 +5,37 @@
 #include <tock/core/value_type.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace tock {
 
-namespace detail {
-struct Layout;
-}
+/// How a file's values of one type are put together.
+struct SavedLayout {  // NOLINT(misc-no-recursion): a copy goes as deep as the layout.
+  Kind kind = Kind::record;
+  std::string name;                 ///< As a record's field.
+  std::size_t count = 0;            ///< Of an array.
+  std::vector<SavedLayout> parts;   ///< A record's fields, or the one element of an array or a list.
+  std::optional<std::size_t> size;  ///< The bytes of every value, if they all have the same.
+};
+
+/// Such as `{x: f32, tags: list<string>}`.
+[[nodiscard]] std::string to_string(const SavedLayout& layout);
 
 /// A value as a file holds it, read without its C++ type. Asking for what it does not hold gives zero or an empty
-/// value. Valid during the call that was handed it.
+/// value. It points into what it came from: in a conversion, it is valid during that call.
 class SavedValue {
  public:
   SavedValue() noexcept = default;
+  /// Both must outlive it.
+  SavedValue(const SavedLayout& layout, std::string_view bytes) noexcept : layout_{&layout}, bytes_{bytes} {}
   /// False for an empty value.
   explicit operator bool() const noexcept { return layout_ != nullptr; }
+
+  /// Requires a value that is not empty.
+  [[nodiscard]] const SavedLayout& layout() const noexcept { return *layout_; }
 
   /// A record's field, by its name in the file.
   [[nodiscard]] SavedValue operator[](std::string_view field) const;
@@ -42,13 +56,7 @@ class SavedValue {
   [[nodiscard]] std::string_view bytes() const noexcept { return bytes_; }
 
  private:
-  friend struct detail::Internals;
-
-  SavedValue(const detail::Layout& layout, std::string_view bytes) noexcept : layout_{&layout}, bytes_{bytes} {}
-
-  [[nodiscard]] const detail::Layout* internals() const noexcept { return layout_; }
-
-  const detail::Layout* layout_ = nullptr;
+  const SavedLayout* layout_ = nullptr;
   std::string_view bytes_;
 };
 

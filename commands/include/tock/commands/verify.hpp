@@ -39,7 +39,16 @@ struct Comparison {
   [[nodiscard]] std::string message() const;
 };
 
+/// Some of a log's ticks, with both ends.
+struct TickRange {
+  std::optional<std::uint64_t> from{};  ///< If null, the log's first.
+  std::optional<std::uint64_t> to{};    ///< If null, its last.
+};
+
 namespace detail {
+Result<Comparison> seek_log(World& world, const std::string& path, std::uint64_t tick, const Callback<World&>& step);
+Result<Comparison> expand_log(World& world, const std::string& path, const std::string& full_path,
+                              const TickRange& range, const Callback<World&>& step);
 Result<Comparison> verify_log(World& world, const std::string& path, const Callback<World&>& step);
 Result<Comparison> compare_logs(const std::string& first, const std::string& second,
                                 const Callback<std::uint64_t>& progress);
@@ -51,12 +60,30 @@ Result<Comparison> compare_logs(const std::string& first, const std::string& sec
 /// `step(World&)` makes the direct calls that the game makes before a tick, and runs that one tick. The log's inputs
 /// take the place of any others, and its restores are repeated. `incompatible_file` if it has a later
 /// `simulation_version`. With an earlier one, a difference names the versions as a possible cause.
+///
+/// If the log ends in a tick that began and did not end, that tick is run too, so a crash happens again.
 template <class Step>
 [[nodiscard]] Result<Comparison> verify_log(World& world, const std::string& path, Step step) {
   return detail::verify_log(world, path, detail::Callback<World&>{std::move(step)});
 }
 
-/// Compares the ticks that two logs have in common, without the game's code. Ticks that a restore undid are left out.
+/// Brings a world to one of a log's ticks, as `Playback::seek` finds it. It loads the last state that the log has up to
+/// there, and runs on as `verify_log` does. Unless all ticks agree, the world stands where the result says.
+template <class Step>
+[[nodiscard]] Result<Comparison> seek_log(World& world, const std::string& path, std::uint64_t tick, Step step) {
+  return detail::seek_log(world, path, tick, detail::Callback<World&>{std::move(step)});
+}
+
+/// Seeks to the start of a range, verifies the ticks in it, and writes them to a full log at `full_path`. That ends
+/// with the first tick that differs, and is not written if one before the range does. An unfinished tick is not run.
+template <class Step>
+[[nodiscard]] Result<Comparison> expand_log(World& world, const std::string& path, const std::string& full_path,
+                                            const TickRange& range, Step step) {
+  return detail::expand_log(world, path, full_path, range, detail::Callback<World&>{std::move(step)});
+}
+
+/// Compares the ticks that two logs have in common, without the game's code. Ticks that a restore undid are left out,
+/// and so are those for which the logs have no kind of hash in common.
 /// If one log goes on for longer, that is a difference too.
 [[nodiscard]] Result<Comparison> compare_logs(const std::string& first, const std::string& second);
 

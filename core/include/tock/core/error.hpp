@@ -39,6 +39,8 @@ enum class ErrorCode : std::uint8_t {
   promise_dropped,        ///< A restore, a save or a load has left out a promise that was pending.
   local_changes_game,     ///< A local schedule changes the game's state.
   resource_as_component,  ///< A system looks for entities with a type that the world has only as a resource.
+  // This is an error.
+  replay_differs,  ///< A log's commands, applied again, do not give what the log has.
 };
 
 /// The enumerator's name, such as `"dead_target"`.

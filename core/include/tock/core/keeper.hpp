@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tock/core/cells.hpp>
+#include <tock/core/detail/paged_mirror.hpp>
 #include <tock/core/entity.hpp>
 #include <tock/core/error.hpp>
 
@@ -13,10 +14,6 @@
 #include <vector>
 
 namespace tock {
-
-namespace detail {
-class PagedMirror;
-}
 
 /// Keeps side storage in step with one component: the mirror of a relation, or an index. Unlike a hook it can reject a
 /// command, and it acts inside the command. The world decides when each function is called.
@@ -36,6 +33,7 @@ class Keeper {
     bool links_many = false;  ///< Whether to try `link_many`.
     /// The field that its side storage follows, if the others may change in place. Must outlive the keeper.
     std::string_view linked_field{};
+    std::string settings{};  ///< How it was set up, in words. Files hold it beside the kind, for their readers.
   };
 
   /// A spawn or insert that is about to write the component.
@@ -131,7 +129,7 @@ class Keeper {
   // A quicker way through a snapshot than linking anew. Cells are as they were when the copy was made. It also undoes a
   // load that fails. Without it, that needs `check_write` to accept the old values again, even when memory has run out.
 
-  using RawCopy = std::vector<std::byte, StdAllocator<std::byte>>;
+  using RawCopy = detail::KeeperCopy;
   /// False if the keeper has no such way. `copy` is empty or as this keeper left it, so what is the same may stay.
   [[nodiscard]] virtual bool copy_to(RawCopy& /*copy*/) const { return false; }
   /// Reserves what `copy_from` will need, and changes nothing that can be seen. `clear` must not give that back.

@@ -1,12 +1,14 @@
 #pragma once
 
-#include <tock/core/keeper.hpp>
+#include <tock/core/cells.hpp>
 
 #include <array>
 #include <cstddef>
 #include <vector>
 
 namespace tock::detail {
+
+using KeeperCopy = std::vector<std::byte, StdAllocator<std::byte>>;
 
 /// A mirror that tells its order by pages of cells, each with a version. So a checksum looks only at the pages that
 /// changed, and can be taken of a snapshot. One thread at a time lists pages.
@@ -26,7 +28,7 @@ class PagedMirror {
   };
 
   /// Appends the pages of a raw copy, or the keeper's own if that is null, by ascending number.
-  virtual void list_pages(const Keeper::RawCopy* copy, std::vector<Page>& pages) const = 0;
+  virtual void list_pages(const KeeperCopy* copy, std::vector<Page>& pages) const = 0;
   /// Any thread may call it.
   virtual void read_page(const Page& page, Order& order) const noexcept = 0;
 

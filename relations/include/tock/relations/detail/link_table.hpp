@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tock/core/detail/paged_mirror.hpp>
+#include <tock/core/keeper.hpp>
 #include <tock/core/structure.hpp>
 
 #include <array>

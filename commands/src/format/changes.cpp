@@ -1,0 +1,127 @@
+#include "changes.hpp"
+
+#include "limits.hpp"
+#include "parts.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+namespace tock::detail {
+
+namespace {
+
+struct PartChange {
+  PartKey key;
+  std::uint32_t width;
+  RowCount before;
+  RowCount after;
+  std::string_view chunks;
+};
+
+RowCount take_count(ByteReader& reader) noexcept {
+  const std::uint64_t code = reader.varint();
+  if (code > std::numeric_limits<std::uint32_t>::max()) reader.fail();
+  return code == 0 ? RowCount{} : static_cast<std::uint32_t>(code - 1);
+}
+
+/// New rows take at least a bit for each word, or a byte if they are ragged. So a few bytes cannot ask for much memory.
+bool accounts_for_growth(const PartChange& change) noexcept {
+  if (change.after <= change.before) return true;
+  const std::uint64_t rows = *change.after - change.before.value_or(0);
+  return (change.width == Rows::ragged ? rows : rows * change.width / 32) <= change.chunks.size();
+}
+
+bool change_words(Rows& rows, std::vector<Word>& steps, const PartChange& change, Direction direction) {
+  const std::uint32_t covered = std::max(rows.count, change.after.value_or(0));
+  cover_words(rows, steps, covered);
+  ByteReader reader{change.chunks};
+  for (std::uint64_t next = 0; !reader.rest().empty();) {
+    const std::uint64_t chunk = reader.varint();
+    if (chunk < next || chunk >= rows.chunk_count()) return false;
+    next = chunk + 1;
+    if (!apply_word_changes(reader.text(), direction, words_of(rows, steps, static_cast<std::uint32_t>(chunk))))
+      return false;
+  }
+  trim_words(rows, steps, change.after.value_or(0));
+  return reader.finished();
+}
+
+bool change_part(const PartChange& change, Direction direction, MovingImage& state) {
+  const auto [part, is_new] = state.image.try_emplace(change.key);
+  Rows& rows = part->second;
+  if (is_new) rows.width = change.width;
+  if (change.before != (is_new ? RowCount{} : rows.count) || rows.width != change.width || !accounts_for_growth(change))
+    return false;
+  const bool is_changed = change.width == Rows::ragged
+                              ? change_ragged_rows(rows, change.after.value_or(0), change.chunks, direction)
+                              : change_words(rows, state.steps[change.key], change, direction);
+  if (!change.after) {
+    state.image.erase(part);
+    state.steps.erase(change.key);
+  }
+  return is_changed;
+}
+
+}  // namespace
+
+void put_count(Bytes& out, RowCount count) { put_varint(out, count ? std::uint64_t{*count} + 1 : 0); }
+
+void cover_words(Rows& rows, std::vector<Word>& steps, std::uint32_t count) {
+  steps.resize(words_for(std::size_t{count} * rows.width));
+  rows.bytes.resize(steps.size() * sizeof(Word));
+  rows.count = count;
+}
+
+void trim_words(Rows& rows, std::vector<Word>& steps, std::uint32_t count) {
+  rows.bytes.resize(std::size_t{count} * rows.width);
+  steps.resize(words_for(rows.bytes.size()));
+  rows.count = count;
+}
+
+Words words_of(Rows& rows, std::vector<Word>& steps, std::uint32_t chunk) noexcept {
+  const std::size_t chunk_words = std::size_t{rows.width} * chunk_rows / sizeof(Word);
+  const std::size_t first = chunk * chunk_words;
+  return {rows.bytes.data() + first * sizeof(Word),
+          std::span{steps}.subspan(first, std::min(chunk_words, steps.size() - first))};
+}
+
+bool change_ragged_rows(Rows& rows, std::uint32_t count, std::string_view chunks, Direction direction) {
+  const Rows before = std::exchange(rows, {.width = Rows::ragged, .count = 0, .bytes = {}, .ends = {}});
+  rows.bytes.reserve(before.bytes.size());
+  ByteReader reader{chunks};
+  for (std::uint32_t chunk = 0; rows.count < count || chunk < before.chunk_count(); ++chunk) {
+    std::string_view changes;
+    if (ByteReader ahead = reader; !ahead.rest().empty() && ahead.varint() == chunk) {
+      changes = ahead.text();
+      reader = ahead;
+    }
+    if (!apply_row_changes(changes, direction, before.chunk(chunk), std::min(chunk_rows, count - rows.count), rows))
+      return false;
+  }
+  return reader.finished();
+}
+
+bool apply_changes(std::string_view changes, Direction direction, MovingImage& state) {
+  ByteReader reader{changes};
+  KeyReader keys;
+  std::vector<PartChange> parts;
+  // What a record touches is bounded too, or it could rewrite one huge part over and over.
+  std::uint64_t touched = 0;
+  while (!reader.rest().empty()) {
+    const PartChange& change = parts.emplace_back(
+        PartChange{keys.read(reader), take_width(reader), take_count(reader), take_count(reader), reader.text()});
+    const std::uint64_t row_size = change.width == Rows::ragged ? sizeof(std::uint64_t) : change.width;
+    touched += size_of(change.key, Rows{}) + row_size * std::max(change.before, change.after).value_or(0);
+    if (touched > 2 * std::uint64_t{most_bytes}) return false;
+  }
+  if (reader.failed()) return false;
+  if (direction == Direction::backward) {
+    std::ranges::reverse(parts);
+    for (PartChange& change : parts) std::swap(change.before, change.after);
+  }
+  return std::ranges::all_of(parts, [&](const PartChange& change) { return change_part(change, direction, state); }) &&
+         size_of(state.image) <= most_bytes;
+}
+
+}  // namespace tock::detail

@@ -1,0 +1,34 @@
+#include <tock/commands/saved_state.hpp>
+
+#include "core_state.hpp"
+
+namespace tock {
+
+SavedValue SavedColumn::operator[](std::size_t row) const noexcept { return {type->layout, (*values)[row]}; }
+
+Entity SavedColumn::next_source(std::size_t row) const noexcept {
+  return next_sources != nullptr ? next_sources->entity(row) : Entity{};
+}
+
+std::size_t SavedGroup::size() const noexcept { return ids->count; }
+Entity SavedGroup::entity(std::size_t row) const noexcept { return ids->entity(row); }
+
+std::size_t SavedState::entity_count() const noexcept {
+  std::size_t count = 0;
+  for (const SavedGroup& group : groups_) count += group.sparse ? 0 : group.size();
+  return count;
+}
+
+std::optional<SavedState::Values> SavedState::components_of(Entity entity) const {
+  std::optional<Values> values;
+  for (const SavedGroup& group : groups_) {
+    std::size_t row = 0;
+    while (row < group.size() && group.entity(row) != entity) ++row;
+    if (row == group.size()) continue;
+    if (!values) values.emplace();
+    for (const SavedColumn& column : group.columns) values->emplace(column.name, column[row]);
+  }
+  return values;
+}
+
+}  // namespace tock
