@@ -89,7 +89,7 @@ std::string unseal(std::string_view file) {
     put_text(input, payload);
     return true;
   });
-  for (const Bytes& notice : read_last_notices(source, file_head, last)) {
+  for (const Bytes& notice : read_last_notices(source, file_head, last).value_or(std::vector<Bytes>{})) {
     input += static_cast<char>(notice_kind);
     put_text(input, notice);
   }

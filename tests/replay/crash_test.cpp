@@ -65,7 +65,7 @@ TEST_CASE("the log of a crash holds the inputs of its last tick, and verificatio
   const tock::Comparison comparison = verified(again, folder / "log");
   CHECK(deaths == 1);
   CHECK(comparison.ticks == DoomedGame::fatal_tick);
-  CHECK(contains(comparison.damage.value().detail, "tick 7 began, and did not end"));
+  CHECK(contains(comparison.damage.value().detail, "tick 7 did not end"));
 
   DoomedGame survivor{crash, [] {}};
   survivor.tick(DoomedGame::fatal_tick);

@@ -12,9 +12,8 @@ using tock::Recording;
 struct Drifter {
   float place = 0;
   float speed = 0;
-  std::array<std::uint8_t, 3> odd{};
 };
-TOCK_COMPONENT(Drifter, place, speed, odd);
+TOCK_COMPONENT(Drifter, place, speed);
 
 TEST_CASE("steady motion takes little room, and the same bytes on any threads") {
   const Folder folder;
@@ -40,8 +39,35 @@ TEST_CASE("steady motion takes little room, and the same bytes on any threads") 
   log.seek(4).value();
   const std::uint64_t before = log.position();
   log.seek(8).value();
-  // The rows have 11 bytes, so some of the floats lie across two words.
-  CHECK(log.position() - before < 4 * 30'000);
+  // Under a bit for each float that moved.
+  CHECK(log.position() - before < 4 * 30'000 / 8);
+}
+
+struct Odd {
+  std::array<std::uint8_t, 3> bytes{};
+};
+TOCK_COMPONENT(Odd, bytes);
+
+TEST_CASE("rows that are no whole words grow and shrink across chunks, in both directions") {
+  const Folder folder;
+  World world;
+  Random random{4};
+  Entities living;
+  Schedule schedule;
+  schedule.each("count", [](Odd& odd) { odd.bytes = {std::uint8_t(odd.bytes[0] + 1), odd.bytes[2], odd.bytes[1]}; });
+  Recording recording = Recording::to_file(world, folder / "log", {.key_interval = 5}).value();
+  std::vector<Hashes> hashes{hashes_of(world)};
+  for (const std::size_t size : {1U, 2U, 1025U, 1023U, 1024U, 2051U, 2050U, 1024U, 3U, 0U, 5U, 5U}) {
+    while (living.size() < size)
+      living.push_back(world.spawn(Odd{{1, 2, std::uint8_t(random.below(256))}}, Name{}).value());
+    for (; living.size() > size; living.pop_back()) world.despawn(living.back()).value();
+    schedule.run(world);
+    hashes.push_back(hashes_of(world));
+  }
+  recording.finish().value();
+  Playback log = Playback::open(folder / "log").value();
+  while (log.next().value()) REQUIRE(hashes_of(log) == hashes[log.tick()]);
+  while (log.previous().value()) REQUIRE(hashes_of(log) == hashes[log.tick()]);
 }
 
 TEST_CASE("a file names each table once") {

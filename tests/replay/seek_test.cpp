@@ -106,8 +106,13 @@ TEST_CASE("a range of a log of inputs expands to a full log that verifies") {
 
   CHECK(contains(expand("log", {}).error().detail, "would replace its source"));
   CHECK(contains(expand("other", {15, 9}).error().detail, "ends before it begins"));
-  again.schedule.each("cheat", [](Armor& armor, tock::Time time) { armor.value += time.tick == 12 ? 1 : 0; });
-  CHECK(expand("wrong", {.from = 10})->difference.value().tick == 13);
+  const auto cheat = [&](World& world) {
+    if (world.tick() == 14) world.spawn().value();
+    again.schedule.run(world);
+  };
+  CHECK(tock::expand_log(again.world, folder / "log", folder / "wrong", {.from = 10}, cheat)->difference.value().tick ==
+        15);
+  CHECK(Playback::open(folder / "wrong")->ticks().back() == 15);
 }
 
 TEST_CASE("a log of inputs finds a difference in the tick that has it, whatever differs") {

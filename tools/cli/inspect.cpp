@@ -68,8 +68,8 @@ Json unfinished_json(const Playback& log) {
 void print_unfinished(const Playback& log) {
   const std::optional<LogEntries> inputs = log.unfinished_tick();
   if (!inputs) return;
-  print_line(fmt::format("tick {} began and did not end. It had {}", log.tick() + 1,
-                         inputs->empty() ? "no inputs" : "these inputs:"));
+  print_line(
+      fmt::format("tick {} did not end. It had {}", log.tick() + 1, inputs->empty() ? "no inputs" : "these inputs:"));
   inputs->each([](const LogEntry& entry) { print_line("  " + text_of(entry)); });
 }
 

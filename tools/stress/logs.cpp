@@ -3,8 +3,7 @@
 #include "finding.hpp"
 #include "trial.hpp"
 
-#include <algorithm>
-#include <ranges>
+#include <vector>
 
 namespace tock::stress {
 namespace {
@@ -42,11 +41,20 @@ void run_on_from(Trial& trial, const std::string& path, Executor& executor) {
   });
 }
 
+/// Without the values that a system changes in place, which a spectator gets only at the end of the tick.
+Trace hook_calls(const Trial& trial, const Game& game, Trace trace) {
+  std::erase_if(trace, [&](const Happening& each) { return !is_hook(each.what) || !each.is_seen(game.watched); });
+  const Type stirred = trial.scenario.type_named("Amber");
+  for (Happening& call : trace) {
+    if (trial.scenario.stirs && call.type == stirred) call.number = 0;
+  }
+  return trace;
+}
+
 /// A game that runs no system sees each hook of the first run, in the same order.
 void spectate(Trial& trial, const std::string& path) {
   trial.run("replaying commands into the game", {trial.some_types()}, [&](Game& game) {
     game.declare();
-    const auto is_hook_call = [&](const Happening& each) { return is_hook(each.what) && each.is_seen(game.watched); };
     Playback log = Playback::open(path).value();
     log.replay_into(game.world).value();
     while (log.next().value() && log.kind() == RecordKind::tick) {
@@ -54,8 +62,7 @@ void spectate(Trial& trial, const std::string& path) {
       game.trace.clear();
       game.cast.ids = first.ids;
       log.replay_into(game.world).value();
-      const auto hook_calls = std::views::filter(is_hook_call);
-      expect(std::ranges::equal(first.trace | hook_calls, game.trace | hook_calls),
+      expect(hook_calls(trial, game, first.trace) == hook_calls(trial, game, game.trace),
              "a spectator's hooks are not those of the first run");
     }
     game.world.check_invariants().value();

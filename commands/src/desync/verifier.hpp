@@ -25,7 +25,7 @@ class Verifier final : LogRecorder, LoggedInputs {
   void start();
   /// Goes on up to the frame with this sequence number, unless something stops it. False if something has.
   bool run_to(std::uint64_t sequence);
-  /// Runs the tick that began where the log is cut short, if one did.
+  /// Runs the tick in which the log ends, if it was never closed.
   void run_unfinished_tick();
 
   [[nodiscard]] Result<Comparison> outcome() const;

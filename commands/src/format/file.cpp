@@ -151,6 +151,8 @@ bool is_same_file(const std::string& one, const std::string& other) {
 Result<OutputFile> OutputFile::create(const std::string& path) {
   FileHandle file = open_file(path, OpenMode::overwrite);
   if (!file) return last_io_failure(path, "written");
+  // Each write goes to the system at once, so a buffer would only be copied through.
+  static_cast<void>(std::setvbuf(file.get(), nullptr, _IONBF, 0));
   return OutputFile{path, std::move(file)};
 }
 

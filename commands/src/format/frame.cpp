@@ -164,9 +164,9 @@ Result<std::optional<FrameHead>> read_frame_head(const ByteSource& source, const
                                            ? previous->end()
                                            : read_notices(source, previous->end(), previous->sequence + 1, nullptr);
   if (!offset) return offset.error();
-  if (*offset == source.size() && *offset != previous->end()) {
+  if (*offset == source.size() && file.format_version != 1) {
     return damaged_at(source, *offset,
-                      "the file is cut short: tick " + std::to_string(previous->tick + 1) + " began, and did not end");
+                      "the file is cut short: tick " + std::to_string(previous->tick + 1) + " did not end");
   }
   const Result<FrameHead> head = read_head_at(source, file, *offset);
   if (head && head->sequence != previous->sequence + 1)
@@ -181,10 +181,13 @@ Bytes encode_notice(std::uint64_t sequence, std::string_view payload) {
   return notice.append(payload);
 }
 
-std::vector<Bytes> read_last_notices(const ByteSource& source, const FileHead& file, const FrameHead& last) {
+std::optional<std::vector<Bytes>> read_last_notices(const ByteSource& source, const FileHead& file,
+                                                    const FrameHead& last) {
   std::vector<Bytes> payloads;
-  if (file.format_version == 1 || last.is_last()) return payloads;
-  if (read_notices(source, last.end(), last.sequence + 1, &payloads).value_or(0) != source.size()) payloads.clear();
+  if (file.format_version == 1 || last.is_last() ||
+      read_notices(source, last.end(), last.sequence + 1, &payloads).value_or(0) != source.size()) {
+    return std::nullopt;
+  }
   return payloads;
 }
 
@@ -218,7 +221,9 @@ Result<void> FramePacker::pack(FrameHead& head, std::string_view payload, Execut
   head.stored_size = static_cast<std::uint32_t>(stored.size());
   head.plain_size = static_cast<std::uint32_t>(payload.size());
   head.payload_hash = stable_hash(stored);
-  Bytes bytes{frame_tags[static_cast<std::size_t>(head.kind)]};
+  Bytes bytes;
+  bytes.reserve(FrameHead::size);
+  bytes += frame_tags[static_cast<std::size_t>(head.kind)];
   put(bytes, (head.has_state ? has_state_flag : 0) | (head.is_key ? key_flag : 0) |
                  (head.inputs_only ? inputs_only_flag : 0) | static_cast<std::uint32_t>(head.hashes) << hashes_shift);
   for (const std::uint64_t number : {head.sequence, head.tick, head.checksum, head.strict_hash}) put(bytes, number);

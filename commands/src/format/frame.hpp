@@ -99,12 +99,12 @@ std::optional<Error> scan_frames(const ByteSource& source, const FileHead& file,
   }
 }
 
-/// A notice says that a tick has begun, and holds some of its inputs. It stands before the frame with this sequence
+/// A notice holds inputs of a tick that has begun. It stands before the frame with this sequence
 /// number, and matters only if that frame never came.
 [[nodiscard]] Bytes encode_notice(std::uint64_t sequence, std::string_view payload);
-/// The payloads of the notices after this frame, if the file ends with them.
-[[nodiscard]] std::vector<Bytes> read_last_notices(const ByteSource& source, const FileHead& file,
-                                                   const FrameHead& last);
+/// The payloads of the notices after this frame. Null unless a log of format 2 is cut short just after them.
+[[nodiscard]] std::optional<std::vector<Bytes>> read_last_notices(const ByteSource& source, const FileHead& file,
+                                                                  const FrameHead& last);
 
 /// Compresses frames, and keeps its memory between them.
 class FramePacker {

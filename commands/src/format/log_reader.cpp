@@ -74,13 +74,13 @@ std::optional<Error> LogReader::save_damage() const {
 }
 
 std::unique_ptr<LogReader::Unfinished> LogReader::unfinished() const {
-  const std::vector<Bytes> notices = read_last_notices(source_, file_, head());
-  if (notices.empty() || !contents_) return nullptr;
+  const std::optional<std::vector<Bytes>> notices = read_last_notices(source_, file_, head());
+  if (!notices || !contents_) return nullptr;
   auto tick = std::make_unique<Unfinished>();
   tick->image.insert(*state_.image.find({PartKind::clock}));
-  for (const Bytes& notice : notices) {
+  for (const Bytes& notice : *notices) {
     ByteReader reader{notice};
-    if (!notice.empty()) tick->inputs += reader.text();
+    tick->inputs += reader.text();
     if (bool any_new = false; reader.failed() || !decode_types(reader.rest(), tick->image, any_new)) return nullptr;
   }
   Result<Contents> types = Contents::of(tick->image);

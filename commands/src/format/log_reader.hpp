@@ -23,7 +23,7 @@ class LogReader {
     FrameHead frame;
   };
 
-  /// A tick that began after the last frame, and did not end.
+  /// The tick after the last frame of a log that was never closed.
   struct Unfinished {
     Bytes inputs;  ///< For an `EntryReader`.
     Image image;
@@ -51,7 +51,7 @@ class LogReader {
 
   /// Null unless this is a save that holds anything but its one record.
   [[nodiscard]] std::optional<Error> save_damage() const;
-  /// Null unless the file ends with the inputs of the tick after this frame.
+  /// Null unless the file ends with this frame, or with inputs of the tick after it.
   [[nodiscard]] std::unique_ptr<Unfinished> unfinished() const;
 
   /// False after the last frame. An error also names the last whole tick.

@@ -62,14 +62,13 @@ void NoticeWriter::tick_ended() noexcept {
 }
 
 void NoticeWriter::flush() {
+  if (entries().size() == flushed_) return;
   payload_.clear();
-  if (entries().size() != flushed_) {
-    put_text(payload_, entries().substr(std::exchange(flushed_, entries().size())));
-    // Each was checked when its entry was made.
-    static_cast<void>(capture(*engine(), types_, types(), Captured::types));
-    encode_parts(types_, payload_);
-    forget_types();
-  }
+  put_text(payload_, entries().substr(std::exchange(flushed_, entries().size())));
+  // Each was checked when its entry was made.
+  static_cast<void>(capture(*engine(), types_, types(), Captured::types));
+  encode_parts(types_, payload_);
+  forget_types();
   if (Result<void> stored = sink_->store_notice(payload_); !stored) failure = std::move(stored).error();
 }
 

@@ -193,7 +193,6 @@ class Capturer {
   }
 
   void add_component(Component& component) {
-    const std::string name{component.type.name};
     const bool is_in_sparse_storage = component.sparse && component.sparse->size() != 0;
     if (is_in_sparse_storage || component.resource != nullptr ||
         std::ranges::any_of(component.tables, [](const Table* table) { return table->size() != 0; })) {
@@ -203,6 +202,8 @@ class Capturer {
       add_group(component.sparse->entities(engine_->directory), std::array{&component}, no_table);
     if (parts_ == Captured::all && component.resource != nullptr)
       add_values(PartKind::resource, {}, component.type, component.resource, 1);
+    if (component.keepers.empty() && !component.events && !component.changes) return;
+    const std::string name{component.type.name};
     for (const std::unique_ptr<Keeper>& keeper : component.keepers) {
       const Bytes saved = keeper->save();
       if (!saved.empty() && add_type(component.type))
@@ -238,17 +239,25 @@ class Capturer {
             bytes_of(queue.last_tick - oldest, queue.this_tick - oldest));
   }
 
+  /// Systems come in the order of their parts, so the first of the old parts is likely to have this one's name.
+  [[nodiscard]] Owners owner_named(const std::string& system) const {
+    const auto old = spare_.lower_bound({PartKind::system});
+    const bool fits = old != spare_.end() && old->first.owner.size() == 1 && old->first.owner[0] == system;
+    return fits ? old->first.owner : Owners{system};
+  }
+
   void add_system(const std::string& name, const SystemState& system) {
-    one_row({PartKind::system, {name}},
+    const Owners owner = owner_named(name);
+    one_row({PartKind::system, owner},
             bytes_of(system.watched.empty() ? 0U : ranks_.rank(system.last_run), std::uint8_t{system.started}));
     for (const Component* component : system.watched) {
       if (!component->type.local && add_type(component->type))
-        one_row({PartKind::watch, {name}, std::string{component->type.name}}, {});
+        one_row({PartKind::watch, owner, std::string{component->type.name}}, {});
     }
     for (const ValueList& local : system.locals) {
       const ComponentType& type = local.type();
       if (type.local) continue;
-      const PartKey key{PartKind::local, {name}, portable_name(type)};
+      const PartKey key{PartKind::local, owner, portable_name(type)};
       if (image_->contains(key)) {
         failure_ = Error{.code = ErrorCode::name_clash,
                          .component = key.type,

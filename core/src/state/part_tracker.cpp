@@ -21,6 +21,13 @@ TrackedPart part_of_values(PartKind kind, Owners owners, const Component& compon
   return {{kind, std::move(owners), std::string{component.type.name}}, width, &component, has_codec(type)};
 }
 
+/// Of a part of values.
+bool is_own_encoding(const TrackedPart& part) noexcept {
+  const FieldPlan& fields = *part.component->fields();
+  return part.width == 0 ||
+         (fields.is_flat() && fields.steps().size() == 1 && part.width == part.component->type.size());
+}
+
 RowsView read_ids(std::span<const Entity> ids, Bytes& room) {
   if constexpr (little_endian) {
     return {{reinterpret_cast<const char*>(ids.data()), ids.size_bytes()}};
@@ -34,9 +41,7 @@ RowsView read_ids(std::span<const Entity> ids, Bytes& room) {
 RowsView read_values(const TrackedPart& part, const std::byte* first, Row count, PartTracker::Scratch& scratch) {
   const FieldPlan& fields = *part.component->fields();
   const std::size_t stride = part.component->type.size();
-  if (part.width == 0) return {};
-  if (fields.is_flat() && fields.steps().size() == 1 && part.width == stride)
-    return {{reinterpret_cast<const char*>(first), count * stride}};
+  if (is_own_encoding(part)) return {{reinterpret_cast<const char*>(first), count * stride}};
   scratch.values.clear();
   scratch.ends.clear();
   for (Row row = 0; row < count; ++row) {
@@ -48,9 +53,10 @@ RowsView read_values(const TrackedPart& part, const std::byte* first, Row count,
 
 }  // namespace
 
-void PartTracker::update(const Engine& engine, bool anew) {
+void PartTracker::update(const Engine& engine, bool anew, const TakeSmall* take_small) {
   const SettledMarks marks{engine, SettledMarks::Need::required};
   engine_ = &engine;
+  take_small_ = take_small;
   changed_parts_.clear();
   changed_chunks_.clear();
   gone_.clear();
@@ -129,7 +135,7 @@ void PartTracker::find_mirror_changes(const Component& relation, MirrorChanges& 
   std::ranges::sort(changes.chunks);
 }
 
-PartTracker::Group& PartTracker::group_of(const Table& table) {
+inline PartTracker::Group& PartTracker::group_of(const Table& table) {
   if (table.id() >= by_table_.size()) by_table_.resize(table.id() + 1);
   Guess& guess = by_table_[table.id()];
   const std::uint64_t order_version = engine_->tables.order_version();
@@ -153,6 +159,8 @@ PartTracker::Groups::value_type& PartTracker::group_of(std::span<Component* cons
   group.parts.push_back({{PartKind::ids, owners}, sizeof(Entity), sparse, false});
   for (const Component* component : components)
     group.parts.push_back(part_of_values(PartKind::values, owners, *component));
+  for (Part& part : group.parts)
+    part.is_in_place = sparse == nullptr && (part.component == nullptr ? little_endian : is_own_encoding(part));
   for (std::size_t index = 0; index < components.size(); ++index) {
     const Component* const component = components[index];
     const std::string name{component->type.name};
@@ -169,7 +177,7 @@ PartTracker::Groups::value_type& PartTracker::group_of(std::span<Component* cons
   return *groups_.emplace(std::move(key), std::move(group)).first;
 }
 
-void PartTracker::update_group(Group& group, const Table* table, Row size, const RowChunks& versions) {
+inline void PartTracker::update_group(Group& group, const Table* table, Row size, const RowChunks& versions) {
   group.seen_at = updates_;
   ++seen_groups_;
   const Version whole = versions.whole_version();
@@ -179,16 +187,30 @@ void PartTracker::update_group(Group& group, const Table* table, Row size, const
     for (std::uint64_t left = versions.columns_changed_since(before); left != 0; left &= left - 1) {
       const auto first = static_cast<std::size_t>(std::countr_zero(left));
       if (first >= columns) break;
-      for (std::size_t column = first; column < (first == last_bit ? columns : first + 1); ++column)
-        update_part(group.parts[column], table, size, versions, column);
+      for (std::size_t column = first; column < (first == last_bit ? columns : first + 1); ++column) {
+        Part& part = group.parts[column];
+        if (!hand_over_if_small(part, table, size)) update_part(part, table, size, versions, column);
+      }
     }
   }
   for (std::size_t side = 0; side < group.side_columns.size(); ++side)
     update_part(group.parts[columns + side], table, size, versions, group.side_columns[side]);
 }
 
-inline void PartTracker::update_part(Part& part, const Table* table, Row size, const RowChunks& versions,
-                                     std::size_t column) {
+inline bool PartTracker::hand_over_if_small(Part& part, const Table* table, Row size) const {
+  constexpr std::size_t most_bytes = 2048;
+  const std::size_t bytes = std::size_t{size} * part.width;
+  if (take_small_ == nullptr || !part.is_in_place || bytes > most_bytes || size > chunk_rows) return false;
+  // If the part grows, all its chunks count as new.
+  part.count = 0;
+  part.chunks.clear();
+  const void* const rows =
+      part.component != nullptr ? static_cast<const void*>(part.component->column(table->id())) : table->entities();
+  (*take_small_)(part, {static_cast<const char*>(rows), bytes});
+  return true;
+}
+
+void PartTracker::update_part(Part& part, const Table* table, Row size, const RowChunks& versions, std::size_t column) {
   const Row chunk_count = chunks_for(size);
   if (std::exchange(part.count, size) != size) {
     part.chunks.resize(chunk_count);

@@ -31,17 +31,27 @@ void RowChunks::reallocate(Row capacity) {
 void RowChunks::settle_chunks(Row size, const Settling& settling) noexcept {
   const bool is_resized = std::exchange(has_lost_rows_, false) || size != settled_size_;
   const Row first_new = is_resized ? lowest_size_ / chunk_rows : chunks_for(size);
-  any_marked_ = false;
-  changed_columns_ = is_resized ? ~std::uint64_t{0} : 0;
+  // In locals, since a store to a mark could be to any member for all that the compiler knows.
+  const std::size_t columns = columns_;
+  const std::size_t stride = sums_.size();
+  const auto bit_of = [](std::size_t column) { return std::uint64_t{1} << std::min<std::size_t>(column, 63); };
+  std::uint64_t changed = is_resized ? ~std::uint64_t{0} : 0;
+  bool stays_marked = false;
   for (Row chunk = 0; chunk < chunks_for(size); ++chunk) {
-    const bool has_moved = std::exchange(marks_[chunk].rows_moved, false) || chunk >= first_new;
-    for (std::size_t column = 0; column < columns_; ++column) {
-      ChunkMark& mark = marks(column)[chunk];
-      if (has_moved) mark.version = settling.version;
-      if (settling.settle(mark) && mark.loan != no_loan) any_marked_ = true;
-      changed_columns_ |= std::uint64_t{mark.version == settling.version} << std::min<std::size_t>(column, 63);
+    ChunkMark* const first = &marks_[chunk];
+    if (std::exchange(first->rows_moved, false) || chunk >= first_new) {
+      for (std::size_t column = 0; column < columns; ++column) first[column * stride].version = settling.version;
+      changed = ~std::uint64_t{0};
+    }
+    for (std::size_t column = 0; column < columns; ++column) {
+      ChunkMark& mark = first[column * stride];
+      if (!settling.settle(mark)) continue;
+      stays_marked = stays_marked || mark.loan != no_loan;
+      changed |= bit_of(column);
     }
   }
+  any_marked_ = stays_marked;
+  changed_columns_ = changed;
   lowest_size_ = settled_size_ = size;
   version_before_ = std::exchange(version_, settling.version);
 }

@@ -93,7 +93,7 @@ class Playback {
   /// At least those of its state and its entries.
   [[nodiscard]] const SavedTypes& types() const noexcept;
   [[nodiscard]] LogEntries entries() const;
-  /// If the tick after it began and the file ends there, as after a crash, the inputs of that tick.
+  /// If it is the last of a log that was never closed, as after a crash, the inputs of the tick that did not end.
   [[nodiscard]] std::optional<LogEntries> unfinished_tick() const;
 
   // These are for the thread that drives the world, between ticks.

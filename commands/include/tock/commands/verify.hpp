@@ -61,7 +61,7 @@ Result<Comparison> compare_logs(const std::string& first, const std::string& sec
 /// take the place of any others, and its restores are repeated. `incompatible_file` if it has a later
 /// `simulation_version`. With an earlier one, a difference names the versions as a possible cause.
 ///
-/// If the log ends in a tick that began and did not end, that tick is run too, so a crash happens again.
+/// If the log was never closed, the tick that did not end is run too, with its inputs. So a crash happens again.
 template <class Step>
 [[nodiscard]] Result<Comparison> verify_log(World& world, const std::string& path, Step step) {
   return detail::verify_log(world, path, detail::Callback<World&>{std::move(step)});
