@@ -96,8 +96,8 @@ endif()
 
 if(TOCK_BUILD_TOOLS)
   add_subdirectory(fuzz)
-  target_sources(tock_tests PRIVATE tools/battle_test.cpp tools/fuzz_test.cpp tools/script_test.cpp
-    tools/stress_test.cpp)
+  target_sources(tock_tests PRIVATE tools/battle_test.cpp tools/fuzz_test.cpp tools/inspect_test.cpp
+    tools/script_test.cpp tools/stress_test.cpp)
   target_link_libraries(tock_tests PRIVATE tock_subcommands tock_fuzz_targets)
   if(TARGET tock_net AND CMAKE_SYSTEM_NAME STREQUAL Linux)
     target_sources(tock_tests PRIVATE net/multiplayer_test.cpp)

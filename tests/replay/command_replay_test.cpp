@@ -151,6 +151,32 @@ TEST_CASE("what cannot be replayed is refused by name") {
   CHECK(contains(refusal(std::string{TOCK_FIXTURES} + "/v1/game.log"), "format 1"));
 }
 
+TEST_CASE("a requirement that is added between two commands is named, if it matters") {
+  const Folder folder;
+  const bool matters = GENERATE(false, true);
+  World world;
+  Recording recording = Recording::to_file(world, folder / "log").value();
+  if (matters) world.spawn(Armor{}).value();
+  world.require<Armor, Coins>().value();
+  world.spawn(Armor{}).value();
+  recording.finish().value();
+  World bare;
+  const tock::Result<void> replayed = replay_all(folder / "log", bare);
+  CHECK(replayed.has_value() != matters);
+  if (matters) CHECK(contains(replayed.error().detail, "a requirement was added between the commands of tick 0"));
+}
+
+TEST_CASE("a flight recorder that has dropped its last entries ends with a load") {
+  const Folder folder;
+  World world;
+  Recording recording = Recording::in_memory(world, 10, {.memory_limit = 4000}).value();
+  while (world.size() < 200) world.spawn(Armor{}).value();
+  recording.finish().and_then([&] { return recording.write(folder / "log"); }).value();
+  World bare;
+  replay_all(folder / "log", bare).value();
+  CHECK(bare.size() == 200);
+}
+
 TEST_CASE("a tool reads types, entries and states through the public reader") {
   const Folder folder;
   World world;

@@ -122,6 +122,21 @@ TEST_CASE("a length that promises more than is there is refused") {
   for (const auto& [key, rows] : image) CHECK(rows.bytes.capacity() < 1000);
 }
 
+TEST_CASE("a record cannot change one part over and over") {
+  inside::KeyWriter keys;
+  const inside::PartKey key{inside::PartKind::keeper};
+  inside::Bytes changes;
+  for (const bool is_first : {true, false}) {
+    keys.write(key, changes);
+    inside::put_width(changes, inside::Rows::ragged);
+    inside::put_count(changes, is_first ? inside::RowCount{} : 0);
+    inside::put_count(changes, 0);
+    inside::put_text(changes, "");
+    inside::MovingImage state;
+    CHECK(inside::apply_changes(changes, inside::Direction::forward, state) == is_first);
+  }
+}
+
 TEST_CASE("a save with true checksums and false contents is refused, or gives a sound world") {
   Game source;
   source.tick(8);

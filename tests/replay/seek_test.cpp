@@ -101,8 +101,21 @@ TEST_CASE("a range of a log of inputs expands to a full log that verifies") {
   CHECK(hashes_of(part) == hashes[9]);
   CHECK(part.ticks().back() == 15);
   CHECK(verified(again, folder / "part").all_agree());
+  std::string half_written;
+  again.world
+      .on<Name>(Hook::add,
+                [&](const Name& name) {
+                  if (name.text == std::string(20, 'o')) half_written = read_file(folder / "whole");
+                })
+      .value();
   CHECK(expand("whole", {})->all_agree());
   CHECK(tock::compare_logs(folder / "full", folder / "whole")->all_agree());
+
+  write_file(folder / "crashed", half_written);
+  Playback crashed = Playback::open(folder / "crashed").value();
+  while (crashed.next().value_or(false)) {
+  }
+  CHECK_FALSE(crashed.unfinished_tick().value().empty());
 
   CHECK(contains(expand("log", {}).error().detail, "would replace its source"));
   CHECK(contains(expand("other", {15, 9}).error().detail, "ends before it begins"));
@@ -113,6 +126,57 @@ TEST_CASE("a range of a log of inputs expands to a full log that verifies") {
   CHECK(tock::expand_log(again.world, folder / "log", folder / "wrong", {.from = 10}, cheat)->difference.value().tick ==
         15);
   CHECK(Playback::open(folder / "wrong")->ticks().back() == 15);
+}
+
+struct BodyHandle {
+  std::uint64_t value = 0;
+};
+TOCK_OPAQUE_COMPONENT(BodyHandle);
+
+struct SparseBody : BodyHandle {
+  static constexpr bool sparse = true;
+};
+TOCK_OPAQUE_COMPONENT(SparseBody);
+
+TEST_CASE("no log depends on the value of an opaque type") {
+  const Folder folder;
+  const bool inputs_only = GENERATE(false, true);
+  const auto play = [&](std::uint64_t handle) {
+    World world;
+    world.spawn_many(2000, [&](std::size_t /*index*/) { return std::tuple{BodyHandle{handle}, SparseBody{{handle}}}; })
+        .value();
+    world.insert_resource(BodyHandle{handle}).value();
+    Schedule schedule;
+    schedule.each("use", [](BodyHandle& each, SparseBody& sparse, tock::Resource<const BodyHandle> /*all*/) {
+      sparse.value = ++each.value;
+    });
+    Recording recording = Recording::to_file(world, folder / "log", {.inputs_only = inputs_only}).value();
+    while (world.tick() < 3) schedule.run(world);
+    recording.finish().value();
+    return read_file(folder / "log");
+  };
+  CHECK((play(1) == play(2)));
+}
+
+struct Sneaky {
+  mutable int value = 0;
+};
+TOCK_COMPONENT(Sneaky, value);
+
+TEST_CASE("with checksums, a log sees writes that leave no mark") {
+  const Folder folder;
+  Schedule schedule;
+  schedule.each("sneak", [](const Sneaky& sneaky) { ++sneaky.value; });
+  World world;
+  world.spawn(Sneaky{}).value();
+  const tock::RecordOptions options{.inputs_only = GENERATE(false, true), .key_interval = 4, .checksums = true};
+  Recording recording = Recording::to_file(world, folder / "log", options).value();
+  while (world.tick() < 7) schedule.run(world);
+  recording.finish().value();
+  const auto step = [&](World& again) { schedule.run(again); };
+  CHECK(tock::verify_log(world, folder / "log", step)->ticks == 7);
+  CHECK(tock::seek_log(world, folder / "log", 6, step)->all_agree());
+  CHECK(values_of<Sneaky>(world) == Numbers{6});
 }
 
 TEST_CASE("a log of inputs finds a difference in the tick that has it, whatever differs") {

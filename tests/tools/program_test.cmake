@@ -66,7 +66,7 @@ expect(2 "^$" "small.log: its commands cannot be replayed, since it has only inp
 expect(0 "checksum  not recorded" "^$" replay small.log --to 25)
 
 expect(0 "${checksum}" "^$" ${battle} --record keyed.log --inputs-only --key-interval 20)
-expect(0 "^no difference: 5 ticks agree" "^$" demo --expand keyed.log --from 22 --to 25 --record part.log)
+expect(0 "^wrote part.log, up to tick 25\nno difference: 5 ticks agree" "^$" demo --expand keyed.log --from 22 --to 25 --record part.log)
 expect(0 "in 3 ticks\nchecksum  ${earlier}" "^$" replay part.log --commands)
 expect(2 "^$" "would replace its source" demo --expand keyed.log --record keyed.log)
 expect(2 "^$" "--expand requires --record" demo --expand keyed.log)

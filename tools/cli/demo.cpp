@@ -113,6 +113,8 @@ int demo(const DemoOptions& options) {
   battle::set_up(world, options.entities);
   if (options.verify || options.expand) {
     const Result<Comparison> comparison = play_again(options, world, executor);
+    if (options.expand && comparison && comparison->all_agree() && !options.json)
+      print_line(fmt::format("wrote {}, up to tick {}", *options.record, world.tick()));
     return report(comparison, options.json, {{"checksum", checksum_of(world)}});
   }
   const Result<Totals> totals = play(options, world, executor);

@@ -30,8 +30,9 @@ std::string listed(const Counts& counts) {
 /// All of a log, added up.
 struct Summary {
   void add(const Playback& log) {
+    // A flight recorder's first record may be of a tick, whose start the log lacks.
+    ticks += first_tick && log.kind() == RecordKind::tick ? 1U : 0U;
     first_tick = first_tick.value_or(log.tick());
-    ticks += log.kind() == RecordKind::tick ? 1 : 0;
     restores += log.kind() == RecordKind::restore ? 1 : 0;
     key_frames += log.is_key_frame() ? 1 : 0;
     for (const auto& [name, type] : log.types()) schema.try_emplace(name, type);
@@ -177,7 +178,8 @@ int list_holders(Playback& log, const LogOptions& options) {
   if (const std::optional<int> status = options.tick ? seek(log, options, false) : std::nullopt) return *status;
   const std::optional<Error> damage = options.tick ? std::nullopt : walk(log, [] {});
   if (log.state() == nullptr)
-    return refuse({.code = ErrorCode::invalid_argument, .detail = "a log of inputs has no entities at that tick"});
+    return refuse({.code = ErrorCode::invalid_argument,
+                   .detail = "a log of inputs has no entities between its key frames. Expand it with the game's code"});
   const std::map<Entity, std::string> values = values_of(*log.state(), *options.component);
   if (values.empty()) tell_of_components(*log.state());
   if (options.json) {

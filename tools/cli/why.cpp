@@ -101,7 +101,8 @@ class History {
       changes.last = log_.tick();
       ++changes.ticks;
     }
-    last_bytes_ = std::move(bytes);
+    // The key frames of a log of inputs cannot tell in which ticks a value changed.
+    if (!log_.info().inputs_only) last_bytes_ = std::move(bytes);
     if (!has_begun_)
       tell({{"kind", "present"}, {"components", last_values_}}, "is there already, with " + dump(last_values_));
   }

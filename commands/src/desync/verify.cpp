@@ -81,6 +81,7 @@ Result<Comparison> expand_log(World& world, const std::string& path, const std::
     if (!verifier.run_to(*first)) return verifier.outcome();
     const Result<std::unique_ptr<LogWriter>> full = LogWriter::to_file(Engine::of(world), full_path, {});
     if (!full) return full.error();
+    (*full)->write_notices();
     verifier.run_to(*last);
     return (*full)->finish().and_then([&] { return verifier.outcome(); });
   });

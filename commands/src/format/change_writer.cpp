@@ -2,6 +2,7 @@
 
 #include "core_support.hpp"
 #include "executors/batches.hpp"
+#include "limits.hpp"
 
 #include <algorithm>
 
@@ -91,6 +92,7 @@ void ChangeWriter::add_jobs(Update& update) {
   Rows& rows = old->second;
   if (is_new) rows.width = update.width();
   update.before = is_new ? RowCount{} : rows.count;
+  if (!is_new) size_ -= size_of(old->first, rows);
   const std::uint32_t count = update.after().value_or(0);
   const std::uint32_t covered = std::max(rows.count, count);
   if (rows.width != Rows::ragged) {
@@ -114,6 +116,7 @@ void ChangeWriter::run(const Job& job, const Next& next, Scratch& scratch, Bytes
   if (rows.width == Rows::ragged) return encode_row_changes(rows.chunk(job.chunk), now, out);
 
   const Words words = words_of(rows, *update.steps, job.chunk);
+  TOCK_ASSERT(now.bytes.size() <= words.steps.size_bytes());
   const std::size_t first_row = std::size_t{job.chunk} * chunk_rows;
   const std::size_t shared_rows = std::min(update.before.value_or(0), update.after().value_or(0));
   const bool is_resized = shared_rows < std::min<std::size_t>(rows.count, first_row + chunk_rows);
@@ -128,7 +131,7 @@ void ChangeWriter::run(const Job& job, const Next& next, Scratch& scratch, Bytes
   // A word that comes or goes has no step, so that going backward finds it as it was.
   const std::size_t first_stopped =
       next.is_key ? 0 : words_for((std::max(shared_rows, first_row) - first_row) * rows.width);
-  if (!encode_word_changes(words, now.bytes.data(), first_stopped, out) && is_same) out.clear();
+  if (!encode_word_changes(words, now.bytes, first_stopped, out) && is_same) out.clear();
 }
 
 void ChangeWriter::finish(const Update& update, KeyWriter& keys, Bytes& out) {
@@ -147,6 +150,7 @@ void ChangeWriter::finish(const Update& update, KeyWriter& keys, Bytes& out) {
     [[maybe_unused]] const bool fits = change_ragged_rows(rows, after.value_or(0), chunks_, Direction::forward);
     TOCK_ASSERT(fits);
   }
+  if (after) size_ += size_of(key, rows);
   if (!has_changed) return;
   has_new_types_ = has_new_types_ || (after && (key.kind == PartKind::type || key.kind == PartKind::local_type));
   keys.write(key, out);

@@ -24,6 +24,8 @@ class ChangeWriter {
   void write(const Next& next, Executor* executor, Bytes& out);
 
   [[nodiscard]] const Image& image() const noexcept { return state_.image; }
+  /// What `size_of` gives for the image.
+  [[nodiscard]] std::size_t size() const noexcept { return size_; }
   /// Whether the last call met a type's description that was new.
   [[nodiscard]] bool has_new_types() const noexcept { return has_new_types_; }
 
@@ -63,6 +65,7 @@ class ChangeWriter {
   void finish(const Update& update, KeyWriter& keys, Bytes& out);
 
   MovingImage state_;
+  std::size_t size_ = 0;
   bool has_new_types_ = false;
   std::vector<Image::node_type> removed_;  ///< Their keys must outlive the `KeyWriter`.
   std::vector<Job> jobs_;

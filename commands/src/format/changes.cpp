@@ -25,6 +25,12 @@ RowCount take_count(ByteReader& reader) noexcept {
   return code == 0 ? RowCount{} : static_cast<std::uint32_t>(code - 1);
 }
 
+/// The parts that go come first, and then the others. Each list is in the order of its keys.
+bool is_in_order(const PartChange& first, const PartChange& second) noexcept {
+  if (first.after.has_value() != second.after.has_value()) return second.after.has_value();
+  return first.key < second.key;
+}
+
 /// New rows take at least a bit for each word, or a byte if they are ragged. So a few bytes cannot ask for much memory.
 bool accounts_for_growth(const PartChange& change) noexcept {
   if (change.after <= change.before) return true;
@@ -106,21 +112,26 @@ bool apply_changes(std::string_view changes, Direction direction, MovingImage& s
   ByteReader reader{changes};
   KeyReader keys;
   std::vector<PartChange> parts;
-  // What a record touches is bounded too, or it could rewrite one huge part over and over.
-  std::uint64_t touched = 0;
   while (!reader.rest().empty()) {
-    const PartChange& change = parts.emplace_back(
-        PartChange{keys.read(reader), take_width(reader), take_count(reader), take_count(reader), reader.text()});
-    const std::uint64_t row_size = change.width == Rows::ragged ? sizeof(std::uint64_t) : change.width;
-    touched += size_of(change.key, Rows{}) + row_size * std::max(change.before, change.after).value_or(0);
-    if (touched > 2 * std::uint64_t{most_bytes}) return false;
+    parts.push_back({keys.read(reader), take_width(reader), take_count(reader), take_count(reader), reader.text()});
+    if (parts.size() > most_bytes / size_of(PartKey{}, Rows{})) return false;
+    // Or a record could rewrite one huge part over and over.
+    if (parts.size() > 1 && !is_in_order(parts[parts.size() - 2], parts.back())) return false;
   }
   if (reader.failed()) return false;
   if (direction == Direction::backward) {
     std::ranges::reverse(parts);
     for (PartChange& change : parts) std::swap(change.before, change.after);
   }
-  return std::ranges::all_of(parts, [&](const PartChange& change) { return change_part(change, direction, state); }) &&
+  // A part may grow before another shrinks, so they are all counted before any changes.
+  std::uint64_t size = size_of(state.image);
+  for (const PartChange& change : parts) {
+    const std::uint64_t row_size = change.width == Rows::ragged ? sizeof(std::uint64_t) : change.width;
+    if (row_size * std::max(change.before, change.after).value_or(0) > most_bytes) return false;
+    size += row_size * change.after.value_or(0) - row_size * change.before.value_or(0);
+  }
+  return size <= most_bytes &&
+         std::ranges::all_of(parts, [&](const PartChange& change) { return change_part(change, direction, state); }) &&
          size_of(state.image) <= most_bytes;
 }
 

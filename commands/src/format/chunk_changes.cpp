@@ -110,7 +110,7 @@ std::size_t mask_bytes_for(std::size_t words) noexcept {
 
 }  // namespace
 
-bool encode_word_changes(Words words, const char* now, std::size_t first_stopped, Bytes& out) {
+bool encode_word_changes(Words words, std::string_view now, std::size_t first_stopped, Bytes& out) {
   const std::size_t total = words.steps.size();
   std::size_t mask_at = out.size();
   out.resize(out.size() + mask_bytes_for(total));
@@ -121,7 +121,7 @@ bool encode_word_changes(Words words, const char* now, std::size_t first_stopped
     const std::size_t count = std::min(block_words, total - first);
     char* const old = words.bytes + first * sizeof(Word);
     Word* const steps = &words.steps[first];
-    const char* const next = now + first * sizeof(Word);
+    const char* const next = &now[first * sizeof(Word)];
     WordMask mask = count == block_words ? find_surprises(old, steps, next, block_words, surprises)
                                          : find_surprises(old, steps, next, count, surprises);
     for (std::size_t word = std::max(first, first_stopped); word < first + count; ++word)

@@ -27,7 +27,7 @@ struct Words {
 
 /// Appends how `now` differs from the words, and makes them equal to it. It has as many. The steps of the words from
 /// `first_stopped` on become zero. Returns whether anything differs from what the steps predict.
-bool encode_word_changes(Words words, const char* now, std::size_t first_stopped, Bytes& out);
+bool encode_word_changes(Words words, std::string_view now, std::size_t first_stopped, Bytes& out);
 
 /// False if the changes are malformed.
 [[nodiscard]] bool apply_word_changes(std::string_view changes, Direction direction, Words words) noexcept;

@@ -75,23 +75,22 @@ Result<FrameHead> read_head_at(const ByteSource& source, const FileHead& file, s
   ByteReader reader{bytes};
   const auto tag = std::ranges::find(frame_tags, reader.take(4));
   const auto flags = reader.get<std::uint32_t>();
-  const FrameHead head{static_cast<RecordKind>(tag - frame_tags.begin()),
-                       (flags & has_state_flag) != 0,
-                       (flags & key_flag) != 0,
-                       (flags & inputs_only_flag) != 0,
-                       static_cast<FrameHashes>(flags >> hashes_shift & 3U),
-                       reader.get<std::uint64_t>(),
-                       reader.get<std::uint64_t>(),
-                       reader.get<std::uint64_t>(),
-                       reader.get<std::uint64_t>(),
-                       reader.get<std::uint32_t>(),
-                       reader.get<std::uint32_t>(),
-                       reader.get<std::uint64_t>(),
-                       offset};
+  const FrameHead head{.kind = static_cast<RecordKind>(tag - frame_tags.begin()),
+                       .has_state = (flags & has_state_flag) != 0,
+                       .is_key = (flags & key_flag) != 0,
+                       .inputs_only = (flags & inputs_only_flag) != 0,
+                       .hashes = static_cast<FrameHashes>(std::min(flags >> hashes_shift, 3U)),
+                       .sequence = reader.get<std::uint64_t>(),
+                       .tick = reader.get<std::uint64_t>(),
+                       .checksum = reader.get<std::uint64_t>(),
+                       .strict_hash = reader.get<std::uint64_t>(),
+                       .stored_size = reader.get<std::uint32_t>(),
+                       .plain_size = reader.get<std::uint32_t>(),
+                       .payload_hash = reader.get<std::uint64_t>(),
+                       .offset = offset};
   const FrameHashes brief = head.has_state ? FrameHashes::none : FrameHashes::tick_hash;
   const bool may_be_brief = file.format_version != 1 && !head.is_key;
-  const bool has_known_hashes =
-      flags >> hashes_shift == 0 || (may_be_brief && flags >> hashes_shift == static_cast<unsigned>(brief));
+  const bool has_known_hashes = head.hashes == FrameHashes::both || (may_be_brief && head.hashes == brief);
   if (tag == frame_tags.end() || !has_known_hashes || (head.is_key && !head.has_state))
     return fault("a record is of no known kind");
   if (head.plain_size > most_bytes || head.stored_size > ZSTD_compressBound(head.plain_size))

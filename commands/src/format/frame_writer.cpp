@@ -40,13 +40,14 @@ Result<void> FrameWriter::write(FrameHead& head, const Payload& payload, Executo
   return packed;
 }
 
-Result<void> FrameWriter::write_closing(Bytes& frame) {
+Result<void> FrameWriter::write_closing(const Image* state, Bytes& frame) {
   FrameHead head = *last_;
   head.kind = RecordKind::stop;
   head.is_key = false;
   head.has_state = !head.inputs_only;
   ++head.sequence;
-  return packer_.pack(head, {}, nullptr, frame);
+  const Result<void> hashed = state != nullptr ? take_hashes(*state, head) : Result<void>{};
+  return hashed.and_then([&] { return packer_.pack(head, {}, nullptr, frame); });
 }
 
 }  // namespace tock::detail

@@ -29,8 +29,9 @@ class FrameWriter {
   /// Gives the head its sequence number, and replaces `frame`. The executor may be null.
   [[nodiscard]] Result<void> write(FrameHead& head, const Payload& payload, Executor* executor, Bytes& frame);
 
-  /// A closing frame for the frames so far, which changes nothing and leaves the writer as it is.
-  [[nodiscard]] Result<void> write_closing(Bytes& frame);
+  /// A closing frame for the frames so far, which changes nothing and leaves the writer as it is. It has the hashes of
+  /// `state`, or of the last frame if that is null.
+  [[nodiscard]] Result<void> write_closing(const Image* state, Bytes& frame);
 
   [[nodiscard]] std::uint64_t next_sequence() const noexcept { return last_ ? last_->sequence + 1 : 0; }
 

@@ -37,6 +37,10 @@ std::optional<LogIndex> LogIndex::read(const ByteSource& source) {
     index.stretches.push_back({reader.get<std::uint64_t>(), reader.get<std::uint64_t>(), reader.get<std::uint64_t>(),
                                reader.get<std::uint64_t>()});
   }
+  const auto is_out_of_order = [](const Stretch& first, const Stretch& second) {
+    return first.offset >= second.offset || first.sequence >= second.sequence;
+  };
+  if (std::ranges::adjacent_find(index.stretches, is_out_of_order) != index.stretches.end()) return std::nullopt;
   return index;
 }
 

@@ -32,6 +32,15 @@ Result<void> check_replayable(const LogReader& log) {
   return {};
 }
 
+/// A log has the requirements only as they are at the end of each record.
+bool adds_requirement(const LogReader& log) {
+  EntryReader reader{log.entries()};
+  for (LogEntry entry; reader.next(entry);) {
+    if (entry.kind == EntryKind::operation && entry.label == require_label) return true;
+  }
+  return false;
+}
+
 /// Whether the apply phase alone decides this rejection, from what the log holds.
 bool can_be_rejected_again(const LogEntry& entry) {
   constexpr std::array codes{ErrorCode::stale_entity, ErrorCode::dead_target, ErrorCode::already_present,
@@ -255,8 +264,11 @@ Result<void> replay_commands(World& world, const LogReader& log, bool has_previo
       (applies ? CommandReplay{engine, log}.run()
                : load_contents(world, *log.contents(), {}, Systems::optional).transform([](const LoadReport&) {}))
           .and_then([&] { return world.checksum(); });
+  if (checksum && *checksum == log.head().checksum) return {};
+  if (applies && (checksum || checksum.error().code == ErrorCode::replay_differs) && adds_requirement(log))
+    return not_replayable(log,
+                          "a requirement was added between the commands of tick " + std::to_string(log.head().tick));
   if (!checksum) return checksum.error();
-  if (*checksum == log.head().checksum) return {};
   return Error{.code = ErrorCode::replay_differs,
                .detail = "tick " + std::to_string(log.head().tick) + ": the world does not have the log's checksum. " +
                          "It has something more than the log, another order of sources, or a type with other fields"};

@@ -50,7 +50,9 @@ class LogRecorder : public Listener {
 
   /// Those since the last `take_entries`.
   [[nodiscard]] std::string_view entries() const noexcept { return writer_.bytes(); }
-  /// False if some were dropped, since they went past `entry_limit`.
+  /// Whether those went past `entry_limit`, and so are gone.
+  [[nodiscard]] bool has_dropped_entries() const noexcept { return has_dropped_entries_; }
+  /// False if they were dropped.
   bool take_entries(Bytes& into) noexcept;
   /// Those that entries have named since the last `forget_types`.
   [[nodiscard]] std::span<const ComponentType* const> types() const noexcept { return types_; }

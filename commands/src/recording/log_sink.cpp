@@ -54,11 +54,12 @@ void LogSink::keep(const FrameHead& head, Bytes frame) {
 
 Result<void> LogSink::close() { return file_ ? file_->close() : Result<void>{}; }
 
-Result<void> LogSink::write_kept(const std::string& path) {
+Result<void> LogSink::write_kept(const std::string& path, const Image* last_state) {
   if (file_)
     return Error{.code = ErrorCode::invalid_argument, .detail = "only a recording in memory can be written elsewhere"};
   Bytes closing;
-  if (Result<void> closed = has_ended_ ? Result<void>{} : writer_.write_closing(closing); !closed) return closed;
+  if (Result<void> closed = has_ended_ ? Result<void>{} : writer_.write_closing(last_state, closing); !closed)
+    return closed;
   const Bytes head = encode_file_head(FileKind::log);
   std::vector<std::string_view> pieces{head};
   // After a failure, the index may have a stretch whose key frame was never kept.

@@ -32,7 +32,8 @@ class LogSink {
 
   /// Waits until all is on the disk.
   [[nodiscard]] Result<void> close();
-  [[nodiscard]] Result<void> write_kept(const std::string& path);
+  /// The state of the last frame, if it is not null, gives the closing frame its hashes.
+  [[nodiscard]] Result<void> write_kept(const std::string& path, const Image* last_state);
 
  private:
   /// A stretch in memory. Its ticks are those after its key frame, up to and with the next.

@@ -1,6 +1,7 @@
 #include "log_writer.hpp"
 
 #include "apply/applier.hpp"
+#include "format/limits.hpp"
 #include "save/value_checks.hpp"
 
 #include <algorithm>
@@ -56,6 +57,12 @@ Result<void> LogWriter::finish() {
   return failure ? Result<void>{*failure} : Result<void>{};
 }
 
+Result<void> LogWriter::write(const std::string& path) {
+  // After a failure, the image may be ahead of the frames.
+  const bool has_last_state = !options_.inputs_only && !failure;
+  return sink_->write_kept(path, has_last_state ? &change_writer_.image() : nullptr);
+}
+
 std::optional<Error> LogWriter::take_failure() {
   return failure && !std::exchange(failure_was_told_, true) ? failure : std::nullopt;
 }
@@ -74,6 +81,7 @@ void LogWriter::add(RecordKind kind, bool from_snapshot) noexcept {
 void LogWriter::end() noexcept {
   if (engine() == nullptr || !sink_) return;
   // In the middle of a tick there is no whole state, and the log reads as cut short.
+  if (engine()->between_ticks() && has_dropped_entries()) add(RecordKind::restore);
   if (engine()->between_ticks()) add(RecordKind::stop);
   notices_.reset();
   detach();
@@ -106,7 +114,7 @@ Result<void> LogWriter::prepare_state() {
   if (Result<void> captured = capture(*engine(), image_, types(), Captured::untracked); !captured) return captured;
   // Codecs are the game's code.
   const StructureLock lock{*engine()->owner};
-  const bool compares_all = head_.is_key || head_.is_last();
+  const bool compares_all = head_.is_key || head_.is_last() || options_.checksums;
   tracker_.update(*engine(), compares_all);
   changes_.clear();
   change_writer_.write({image_, &tracker_, head_.is_key}, executor(), changes_);
@@ -114,11 +122,12 @@ Result<void> LogWriter::prepare_state() {
   head_.has_state = true;
   payload_.changes = changes_;
   if (head_.is_key) payload_.parts = &change_writer_.image();
-  // A reader may refuse the layout of a new type.
-  return compares_all || change_writer_.has_new_types() ? take_hashes(change_writer_.image(), head_) : Result<void>{};
+  const bool may_be_unreadable = change_writer_.has_new_types() || change_writer_.size() > most_bytes;
+  return compares_all || may_be_unreadable ? take_hashes(change_writer_.image(), head_) : Result<void>{};
 }
 
 Result<void> LogWriter::prepare_hashes(bool from_snapshot) {
+  if (options_.checksums) hasher_ = {};
   const Result<std::uint64_t> hash = hasher_.hash(*engine(), executor());
   if (!hash) return hash.error();
   head_.set_tick_hash(*hash);

@@ -26,6 +26,9 @@ struct CommandOrigin {
   std::optional<Verb> rejected_verb{};
 };
 
+/// The label of the operation that stands for a requirement which was added.
+inline constexpr std::string_view require_label = "tock.require";
+
 inline constexpr ComponentType time_step_type{
     .name = "tock.time_step", .value = &value_type_of<float>, .lifetime = lifetime_of<float>()};
 

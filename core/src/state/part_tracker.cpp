@@ -41,7 +41,7 @@ RowsView read_ids(std::span<const Entity> ids, Bytes& room) {
 RowsView read_values(const TrackedPart& part, const std::byte* first, Row count, PartTracker::Scratch& scratch) {
   const FieldPlan& fields = *part.component->fields();
   const std::size_t stride = part.component->type.size();
-  if (is_own_encoding(part)) return {{reinterpret_cast<const char*>(first), count * stride}};
+  if (is_own_encoding(part)) return {{reinterpret_cast<const char*>(first), std::size_t{count} * part.width}};
   scratch.values.clear();
   scratch.ends.clear();
   for (Row row = 0; row < count; ++row) {

@@ -50,6 +50,8 @@ Result<void> World::require(const ComponentType& type, std::span<const Component
     if (std::ranges::count(all, &*other) == 0) all.push_back(&*other);
   }
   for (Component* other : all) other->is_required = true;
+  if (all.size() != component->required.size() && !type.local)
+    engine_->listeners.note({.kind = EntryKind::operation, .label = detail::require_label});
   component->required = std::move(all);
   return {};
 }

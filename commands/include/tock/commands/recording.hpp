@@ -20,8 +20,8 @@ struct RecordOptions {
   bool inputs_only = false;
   /// A key frame, with the whole state, is written every so many ticks. That bounds the work of seeking.
   std::uint32_t key_interval = 600;
-  /// Gives every record of a log of inputs the checksum and the strict hash, and not only key frames and the last. That
-  /// copies the world each tick.
+  /// Gives every record the checksum and the strict hash, and not only key frames and the end. That reads the whole
+  /// world each tick, and so also sees writes that leave no mark.
   bool checksums = false;
   /// In bytes, for `in_memory`. Past it, fewer ticks are kept. The latest key frame and what follows it always stay.
   std::size_t memory_limit = std::size_t{512} << 20U;
