@@ -42,9 +42,10 @@ struct DoomedGame : Game {
 
 TEST_CASE("the log of a crash holds the inputs of its last tick, and verification runs that tick", "[fork]") {
   const Crash crash = GENERATE(Crash::in_system, Crash::in_add_hook, Crash::in_despawn_hook, Crash::without_input);
-  const auto [inputs_only, signal] = GENERATE(std::pair{true, SIGKILL}, std::pair{false, SIGABRT});
+  const int signal = GENERATE(SIGKILL, SIGABRT);
+  const bool inputs_only = signal == SIGKILL;
   const Folder folder;
-  const pid_t child = in_child([&, inputs_only = inputs_only, signal = signal] {
+  const pid_t child = in_child([&] {
     const rlimit no_core{};
     setrlimit(RLIMIT_CORE, &no_core);
     static_cast<void>(std::signal(SIGABRT, SIG_DFL));

@@ -73,6 +73,7 @@ TEST_CASE("rows that are no whole words grow and shrink across chunks, in both d
 TEST_CASE("a file names each table once") {
   World world;
   std::vector<const tock::ComponentType*> types;
+  types.reserve(40);
   for (int i = 0; i < 40; ++i)
     types.push_back(&world.define({"game::Component" + std::to_string(i), {{"v", tock::Kind::i32}}}).value());
   for (std::size_t table = 0; table < 64; ++table) {
@@ -85,7 +86,7 @@ TEST_CASE("a file names each table once") {
   const std::string saved = tock::save_to_bytes(world).value();
   // The record's header has the size of its plain payload at offset 44.
   const auto byte_at = [&](std::size_t offset) { return std::size_t{static_cast<unsigned char>(saved[24 + offset])}; };
-  CHECK(byte_at(44) + (byte_at(45) << 8U) + (byte_at(46) << 16U) + (byte_at(47) << 24U) < 64 * 40 * 16);
+  CHECK(byte_at(44) + (byte_at(45) << 8U) + (byte_at(46) << 16U) + (byte_at(47) << 24U) < std::size_t{64} * 40 * 16);
 }
 
 TEST_CASE("a flight recorder keeps within its memory limit, also while the game is paused") {

@@ -34,7 +34,8 @@ Result<void> LogSink::append(std::string_view bytes) {
 
 void LogSink::keep(const FrameHead& head, Bytes frame) {
   frame.shrink_to_fit();
-  const std::size_t bytes = sizeof frame + frame.size();
+  constexpr std::size_t overhead = 48;
+  const std::size_t bytes = overhead + frame.size();
   if (head.kind == RecordKind::tick) {
     ++kept_.back().ticks;
     ++kept_ticks_;
