@@ -164,7 +164,7 @@ void record(const std::string& name, bool inputs_only) {
 /// Goes back over a key frame.
 void step_back(const std::string& name) {
   constexpr u32 population = 100'000;
-  constexpr int ticks = 5;
+  constexpr int ticks = 3;
   const std::filesystem::path path = scratch_path();
   Battle battle{population, tock::Executor{1}};
   tock::Recording recording = tock::Recording::to_file(battle.world, path.string(), {.key_interval = 100}).value();
@@ -174,7 +174,7 @@ void step_back(const std::string& name) {
   const std::uint64_t last = battle.world.tick();
   log.seek(last).value();
   const auto go_back = [&] {
-    for (int step = 0; step < ticks; ++step) log.previous().value();
+    for (int step = 0; step < ticks; ++step) check(log.previous().value(), "went back");
   };
   results().push_back(by_turns(name, double{ticks} * population, go_back, "a tick", [&] { battle.play(ticks); }, 10));
   std::filesystem::remove(path);
