@@ -11,12 +11,7 @@ Result<std::uint64_t> TickHasher::hash(const Engine& engine, Executor* executor)
     return std::move(captured).error();
   // Codecs are the game's code.
   const StructureLock lock{*engine.owner};
-  const auto hash_small = [this](PartTracker::Part& part, std::string_view rows) {
-    tracked_sum_ -= std::exchange(part.hash, tick_hash_term(rows, part.seed, 0));
-    tracked_sum_ += part.hash;
-  };
-  const PartTracker::TakeSmall take_small{hash_small};
-  tracker_.update(engine, false, &take_small);
+  tracker_.update(engine, false, &tracked_sum_);
   scratches_.resize(std::max(scratches_.size(), thread_count_of(executor)));
   const std::span<const PartTracker::ChangedChunk> chunks = tracker_.changed_chunks();
   run_in_batches(

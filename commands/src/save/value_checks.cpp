@@ -12,7 +12,7 @@ namespace tock::detail {
 namespace {
 
 /// Calls `visit(type, values, system)` for each list of the game's values that is not empty. Only a local has a system.
-/// It may leave out a type unless `is_wanted(type)`.
+/// It may leave out a type unless `is_wanted(component)`.
 template <class IsWanted, class Visit>
 void for_each_stored(const Engine& engine, const IsWanted& is_wanted, const Visit& visit) {
   const auto offer = [&](const ComponentType& type, const void* values, std::size_t count,
@@ -21,7 +21,7 @@ void for_each_stored(const Engine& engine, const IsWanted& is_wanted, const Visi
   };
   for (const auto& component : engine.registry.components()) {
     const ComponentType& type = component->type;
-    if (type.value == nullptr || !is_wanted(type)) continue;
+    if (type.value == nullptr || !is_wanted(*component)) continue;
     for (const Table* table : component->tables) offer(type, component->column(table->id()), table->size());
     if (component->sparse) offer(type, component->sparse_values, component->sparse->cells().size());
     if (component->resource != nullptr) offer(type, component->resource, 1);
@@ -134,8 +134,8 @@ Result<void> check_defaults(const Engine& engine) {
   const auto lacks_default = [](const ComponentType& type) {
     return type.lifetime.construct == nullptr && type.lifetime.relocate != nullptr;
   };
-  const auto may_fail = [&](const ComponentType& type) {
-    return lacks_default(type) || lists.may_contain(*type.value);
+  const auto may_fail = [&](const Component& component) {
+    return lacks_default(component.type) || !component.fields()->has_all_defaults();
   };
   for_each_stored(engine, may_fail, [&](const ComponentType& type, Elements values, std::string_view system) {
     if (error) return;
@@ -158,7 +158,7 @@ void find_nans(const Engine& engine, std::set<std::string>& paths) {
   // Codecs are the game's code.
   const StructureLock lock{*engine.owner};
   const PartFinder finder{is_float, is_nan, paths};
-  const auto has_floats = [&](const ComponentType& type) { return finder.may_contain(*type.value); };
+  const auto has_floats = [&](const Component& component) { return finder.may_contain(*component.type.value); };
   for_each_stored(engine, has_floats, [&](const ComponentType& type, Elements values, std::string_view system) {
     finder.search(type, values, system);
   });

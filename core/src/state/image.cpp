@@ -51,10 +51,6 @@ std::uint64_t tick_hash_seed(const PartKey& key) noexcept {
   return stable_hash(key.type, key.owner.hash() + static_cast<std::uint64_t>(key.kind));
 }
 
-std::uint64_t tick_hash_term(std::string_view bytes, std::uint64_t seed, std::uint32_t chunk) noexcept {
-  return stable_hash(bytes, seed + chunk);
-}
-
 std::uint64_t tick_hash_of(const Image& image) noexcept {
   std::uint64_t sum = 0;
   for (const auto& [key, rows] : image) {

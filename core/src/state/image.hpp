@@ -2,6 +2,7 @@
 
 #include <tock/core/detail/versions.hpp>
 #include <tock/core/entity.hpp>
+#include <tock/core/hash.hpp>
 
 #include "../support/bytes.hpp"
 #include "owners.hpp"
@@ -122,6 +123,9 @@ inline constexpr std::uint8_t rules_flag = 4;
 /// The tick hash covers what the strict hash does. It is a sum over chunks, so a log can keep it up to date cheaply.
 [[nodiscard]] std::uint64_t tick_hash_of(const Image& image) noexcept;
 [[nodiscard]] std::uint64_t tick_hash_seed(const PartKey& key) noexcept;
-[[nodiscard]] std::uint64_t tick_hash_term(std::string_view bytes, std::uint64_t seed, std::uint32_t chunk) noexcept;
+[[nodiscard]] inline std::uint64_t tick_hash_term(std::string_view bytes, std::uint64_t seed,
+                                                  std::uint32_t chunk) noexcept {
+  return stable_hash(bytes, seed + chunk);
+}
 
 }  // namespace tock::detail

@@ -53,10 +53,10 @@ RowsView read_values(const TrackedPart& part, const std::byte* first, Row count,
 
 }  // namespace
 
-void PartTracker::update(const Engine& engine, bool anew, const TakeSmall* take_small) {
+void PartTracker::update(const Engine& engine, bool anew, std::uint64_t* sum_of_hashes) {
   const SettledMarks marks{engine, SettledMarks::Need::required};
   engine_ = &engine;
-  take_small_ = take_small;
+  sum_of_hashes_ = sum_of_hashes;
   changed_parts_.clear();
   changed_chunks_.clear();
   gone_.clear();
@@ -189,7 +189,7 @@ inline void PartTracker::update_group(Group& group, const Table* table, Row size
       if (first >= columns) break;
       for (std::size_t column = first; column < (first == last_bit ? columns : first + 1); ++column) {
         Part& part = group.parts[column];
-        if (!hand_over_if_small(part, table, size)) update_part(part, table, size, versions, column);
+        if (!hash_if_small(part, table, size)) update_part(part, table, size, versions, column);
       }
     }
   }
@@ -197,16 +197,17 @@ inline void PartTracker::update_group(Group& group, const Table* table, Row size
     update_part(group.parts[columns + side], table, size, versions, group.side_columns[side]);
 }
 
-inline bool PartTracker::hand_over_if_small(Part& part, const Table* table, Row size) const {
+inline bool PartTracker::hash_if_small(Part& part, const Table* table, Row size) const {
   constexpr std::size_t most_bytes = 2048;
   const std::size_t bytes = std::size_t{size} * part.width;
-  if (take_small_ == nullptr || !part.is_in_place || bytes > most_bytes || size > chunk_rows) return false;
+  if (sum_of_hashes_ == nullptr || !part.is_in_place || bytes > most_bytes || size > chunk_rows) return false;
   // If the part grows, all its chunks count as new.
   part.count = 0;
   part.chunks.clear();
   const void* const rows =
       part.component != nullptr ? static_cast<const void*>(part.component->column(table->id())) : table->entities();
-  (*take_small_)(part, {static_cast<const char*>(rows), bytes});
+  const std::uint64_t hash = tick_hash_term({static_cast<const char*>(rows), bytes}, part.seed, 0);
+  *sum_of_hashes_ += hash - std::exchange(part.hash, hash);
   return true;
 }
 

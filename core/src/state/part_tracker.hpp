@@ -36,7 +36,7 @@ class PartTracker {
     const Table* table = nullptr;
     std::vector<Chunk> chunks;
     std::uint64_t seed;      ///< Of its terms in the tick hash.
-    std::uint64_t hash = 0;  ///< For the tracker's user.
+    std::uint64_t hash = 0;  ///< The sum of those terms, if the tracker's user wants it.
     std::uint32_t width;
     Row count = 0;
     bool calls_game;           ///< Whether reading runs a codec or a keeper, which only the world's thread may.
@@ -66,10 +66,6 @@ class PartTracker {
     std::vector<std::size_t> ends;
   };
 
-  /// Is handed all the rows of a small part that may have changed, while its table is still in the cache. Such a part
-  /// is then not listed as changed.
-  using TakeSmall = FunctionRef<Part&, std::string_view>;
-
   /// Whether parts of this kind are followed. `capture` gives the others.
   [[nodiscard]] static constexpr bool tracks(PartKind kind) noexcept {
     return kind >= PartKind::ids && kind <= PartKind::resource;
@@ -77,7 +73,10 @@ class PartTracker {
 
   /// Finds what has changed since the last call. With `anew`, all parts count as gone, and as made again. Every type
   /// that the world holds must have a field list.
-  void update(const Engine& engine, bool anew = false, const TakeSmall* take_small = nullptr);
+  ///
+  /// With `sum_of_hashes`, a small part is not listed as changed. It gets its term of the tick hash at once, while its
+  /// table is still in the cache, and the sum follows.
+  void update(const Engine& engine, bool anew = false, std::uint64_t* sum_of_hashes = nullptr);
 
   /// The parts that are new, have another number of rows, or have a changed chunk.
   [[nodiscard]] std::span<Part* const> changed_parts() const noexcept { return changed_parts_; }
@@ -122,7 +121,7 @@ class PartTracker {
   [[nodiscard]] Groups::value_type& group_of(std::span<Component* const> components);
   [[nodiscard]] Group& group_of(const Table& table);
   void update_group(Group& group, const Table* table, Row size, const RowChunks& versions);
-  [[nodiscard]] bool hand_over_if_small(Part& part, const Table* table, Row size) const;
+  [[nodiscard]] bool hash_if_small(Part& part, const Table* table, Row size) const;
   void update_part(Part& part, const Table* table, Row size, const RowChunks& versions, std::size_t column);
   [[nodiscard]] bool side_storage_changed(const Part& part, Row number) const;
   void update_resource(const Component& component);
@@ -131,7 +130,7 @@ class PartTracker {
   [[nodiscard]] std::span<const Entity> entities_of(const Part& part, Row first, Row count, Scratch& scratch) const;
 
   const Engine* engine_ = nullptr;
-  const TakeSmall* take_small_ = nullptr;  ///< During an update.
+  std::uint64_t* sum_of_hashes_ = nullptr;  ///< During an update.
   StampRanks ranks_;
   std::size_t keeper_count_ = 0;
   std::uint64_t updates_ = 0;

@@ -37,21 +37,36 @@ void RowChunks::renew_moved_chunks(Row size, Version version) noexcept {
   }
 }
 
-void RowChunks::settle_chunks(Row size, const Settling& settling) noexcept {
-  const bool is_resized = std::exchange(has_lost_rows_, false) || size != settled_size_;
-  if (is_resized) renew_moved_chunks(size, settling.version);
-  std::uint64_t changed = is_resized ? ~std::uint64_t{0} : 0;
-  const MarkedColumns marked = std::exchange(any_marked_, {});
-  for (std::size_t column = 0, count = columns_; column < count; ++column) {
-    // A chunk that was past the end has kept its marks.
-    if (!marked[column % marked.size()] && !is_resized) continue;
-    for (ChunkMark& mark : std::span{marks(column), chunks_for(size)}) {
-      if (!settling.settle(mark)) continue;
-      if (mark.loan != no_loan) any_marked_in(column) = true;
-      changed |= std::uint64_t{1} << std::min<std::size_t>(column, 63);
-    }
+inline std::uint64_t RowChunks::settle_column(std::size_t column, Row size, const Settling& settling) noexcept {
+  bool has_changed = false;
+  for (ChunkMark& mark : std::span{marks(column), chunks_for(size)}) {
+    if (!settling.settle(mark)) continue;
+    if (mark.loan != no_loan) any_marked_in(column) = true;
+    has_changed = true;
+  }
+  return has_changed ? std::uint64_t{1} << std::min<std::size_t>(column, 63) : 0;
+}
+
+void RowChunks::settle_marked(const Settling& settling) noexcept {
+  std::uint64_t changed = 0;
+  // Each flag is one byte of this number.
+  for (auto flags = std::bit_cast<std::uint64_t>(std::exchange(any_marked_, {})); flags != 0; flags &= flags - 1) {
+    const auto byte = static_cast<std::size_t>(std::countr_zero(flags)) / 8;
+    const std::size_t first = std::endian::native == std::endian::little ? byte : 7 - byte;
+    for (std::size_t column = first; column < columns_; column += any_marked_.size())
+      changed |= settle_column(column, settled_size_, settling);
   }
   changed_columns_ = changed;
+  version_before_ = std::exchange(version_, settling.version);
+}
+
+void RowChunks::settle_resized(Row size, const Settling& settling) noexcept {
+  renew_moved_chunks(size, settling.version);
+  any_marked_ = {};
+  // A chunk that was past the end has kept its marks, so no column is skipped.
+  for (std::size_t column = 0; column < columns_; ++column) settle_column(column, size, settling);
+  changed_columns_ = ~std::uint64_t{0};
+  has_lost_rows_ = false;
   lowest_size_ = settled_size_ = size;
   version_before_ = std::exchange(version_, settling.version);
 }

@@ -70,8 +70,11 @@ class RowChunks {
   }
 
   void settle(Row size, const Settling& settling) noexcept {
-    if (std::bit_cast<std::uint64_t>(any_marked_) != 0 || has_lost_rows_ || size != settled_size_)
-      settle_chunks(size, settling);
+    if (has_lost_rows_ || size != settled_size_) {
+      settle_resized(size, settling);
+    } else if (std::bit_cast<std::uint64_t>(any_marked_) != 0) {
+      settle_marked(settling);
+    }
   }
 
   // These need marks that are settled.
@@ -123,7 +126,10 @@ class RowChunks {
 
   [[nodiscard]] bool& any_marked_in(std::size_t column) noexcept { return any_marked_[column % any_marked_.size()]; }
   void renew_moved_chunks(Row size, Version version) noexcept;
-  void settle_chunks(Row size, const Settling& settling) noexcept;
+  /// Returns the column's bit for `columns_changed_since`, or zero if it had no mark.
+  std::uint64_t settle_column(std::size_t column, Row size, const Settling& settling) noexcept;
+  void settle_marked(const Settling& settling) noexcept;
+  void settle_resized(Row size, const Settling& settling) noexcept;
 
   Row lowest_size_ = 0;  ///< Since the marks were settled. The rows from there on may all be new.
   Row settled_size_ = 0;

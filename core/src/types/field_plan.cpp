@@ -153,6 +153,7 @@ const std::vector<Step>& FieldPlan::inner_steps(const ValueType& type) {
 }
 
 void FieldPlan::add_steps(const ValueType& type, std::size_t offset, std::vector<Step>& steps) {
+  has_all_defaults_ = has_all_defaults_ && type.has_default;
   // Steps that are still being made lack a list, so they never look dense.
   const std::vector<Step>* const inner = type.element != nullptr ? &inner_steps(*type.element) : nullptr;
   const bool has_dense_elements = inner != nullptr && is_dense(*inner, type.element->size);

@@ -64,6 +64,9 @@ class FieldPlan {
   /// Whether a value can nest without bound.
   [[nodiscard]] bool is_recursive() const noexcept { return is_recursive_; }
 
+  /// Whether a load can make every element of its lists, and every alternative of its variants.
+  [[nodiscard]] bool has_all_defaults() const noexcept { return has_all_defaults_; }
+
   /// Appends the same bytes as `encode`.
   void append(const std::byte* value, ByteBuffer& out) const;
 
@@ -94,6 +97,7 @@ class FieldPlan {
   std::vector<std::size_t> likely_pointers_;
   bool is_flat_ = true;
   bool is_recursive_;
+  bool has_all_defaults_ = true;
   bool can_assign_ = true;
 };
 
