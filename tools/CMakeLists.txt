@@ -98,14 +98,12 @@ target_compile_definitions(tock_subcommands PRIVATE TOCK_WITH_ENET=$<TARGET_EXIS
 add_executable(tock_program cli/arguments.cpp cli/main.cpp cli/operator_new.cpp)
 target_link_libraries(tock_program PRIVATE tock_subcommands CLI11::CLI11)
 target_link_options(tock_program PRIVATE $<$<BOOL:${MINGW}>:-municode>)
-# Optimising CLI11 takes longer than it could ever save.
-set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
 set_target_properties(tock_program PROPERTIES OUTPUT_NAME tock RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 foreach(target tock_battle tock_script tock_stress tock_subcommands tock_program)
   tock_set_own_flags(${target})
   target_include_directories(${target} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
-foreach(target tock_script tock_stress tock_subcommands)
+foreach(target tock_script tock_stress tock_subcommands tock_program)
   tock_optimise_lightly(${target})
 endforeach()

@@ -29,7 +29,10 @@ class Board final : public tock::Keeper {
     for (const tock::Cell cell : cells) std::ranges::replace(holders_, cell, tock::Cell::none);
   }
   void forget(std::span<const tock::Cell> doomed) noexcept override { unlink(doomed); }
-  void clear() noexcept override { holders_ = {}, walls_ = {}; }
+  void clear() noexcept override {
+    holders_ = {};
+    walls_ = {};
+  }
 
   // The holders follow from the components. The walls do not, so they are saved.
   std::string save() const override { return {walls_.begin(), walls_.end()}; }

@@ -42,7 +42,7 @@ TEST_CASE("a query from text matches what the typed one does, in its order") {
   check_like_typed<Without<Burn, Stun>, tock::IncludeHidden>(world, "Without<Burn, Stun>,\n IncludeHidden");
   check_like_typed<With<tock::Disabled>>(world, "tock::With<tock::Disabled>");
 
-  const tock::DynamicTerm parents{&tock::type_of<tock::Children>, tock::Usage::with};
+  const tock::DynamicTerm parents{&tock::type_of<tock::Children>, tock::TermUsage::with};
   std::size_t count = 0;
   DynamicQuery::make({&parents, 1})->each(world, [&](const DynamicRow& /*row*/) { ++count; }).value();
   CHECK(count == 4);

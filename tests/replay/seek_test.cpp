@@ -1,5 +1,7 @@
 #include "support/game.hpp"
 
+#include <fstream>
+
 namespace test {
 namespace {
 
@@ -35,6 +37,43 @@ TEST_CASE("a log steps backward through every state, across key frames and resto
     forward.pop_back();
   } while (log.previous().value());
   CHECK(forward.empty());
+}
+
+TEST_CASE("a log tells the run of a tick from a restore of it, and knows which ticks were undone") {
+  const Folder folder;
+  Game game;
+  Recording recording = Recording::to_file(game.world, folder / "log").value();
+  game.tick(3);
+  const tock::Snapshot snapshot = game.world.snapshot().value();
+  const std::uint64_t restored = game.world.tick();
+  game.tick(2);
+  game.world.restore(snapshot).value();
+  game.tick(4);
+  recording.finish().value();
+
+  Playback log = Playback::open(folder / "log").value();
+  log.seek(restored).value();
+  CHECK(log.kind() == tock::RecordKind::restore);
+  log.seek_last_run(restored).value();
+  CHECK(log.kind() == tock::RecordKind::tick);
+  CHECK(log.tick() == restored);
+  CHECK_FALSE(log.is_undone());
+  log.next().value();
+  CHECK(log.is_undone());
+  log.seek_last_run(restored + 1).value();
+  CHECK_FALSE(log.is_undone());
+}
+
+TEST_CASE("bytes after a saved world are refused at once, or reported when they are reached") {
+  const Folder folder;
+  Game game;
+  tock::save(game.world, folder / "save").value();
+  std::ofstream{folder / "save", std::ios::app} << "more";
+
+  CHECK(Playback::open(folder / "save").error().code == tock::ErrorCode::damaged_file);
+  Playback file = Playback::open(folder / "save", Playback::SaveTail::reported_later).value();
+  CHECK(file.checksum() == game.world.checksum().value());
+  CHECK(file.next().error().code == tock::ErrorCode::damaged_file);
 }
 
 TEST_CASE("a seek reads only the stretch that it needs, and works on a log that was cut short") {

@@ -137,7 +137,7 @@ bool list_unfinished_tick(Playback& log, const LogOptions& options) {
 }
 
 int list_tick(Playback& log, const LogOptions& options) {
-  if (!log.seek_run(*options.tick) && list_unfinished_tick(log, options)) return conclude(log.next().error());
+  if (!log.seek_last_run(*options.tick) && list_unfinished_tick(log, options)) return conclude(log.next().error());
   if (const std::optional<int> status = seek(log, options, true)) return *status;
   const std::uint64_t tick = *options.tick;
   if (!options.json) {

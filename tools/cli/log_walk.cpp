@@ -31,7 +31,7 @@ std::optional<int> seek(Playback& log, const LogOptions& options, bool for_entri
   const Result<void> found = [&] {
     Progress progress;
     progress.show(fmt::format("seeking tick {}", *options.tick));
-    return for_entries ? log.seek_run(*options.tick) : log.seek(*options.tick);
+    return for_entries ? log.seek_last_run(*options.tick) : log.seek(*options.tick);
   }();
   if (found) return std::nullopt;
   if (found.error().code != ErrorCode::damaged_file) return refuse(found.error());

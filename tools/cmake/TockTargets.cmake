@@ -14,7 +14,8 @@ function(tock_set_own_flags target)
   endif()
 endfunction()
 
-# For a tool whose own speed matters less than the time that it takes to build.
+# For a tool whose own speed matters less than the time that it takes to build. Not -O0: the linker keeps the first
+# copy of an inline function that it meets, so the library would call the tool's unoptimised ones.
 function(tock_optimise_lightly target)
   if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O3")
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -45,7 +45,8 @@ ServedLog::ServedLog(Playback log)
 
 Result<void> ServedLog::read_window(std::size_t window, std::size_t first) {
   const std::uint64_t last_tick = ticks_[std::min((window + 1) * window_size_, ticks_.size()) - 1];
-  if (Result<void> found = log_.info().is_save ? Result<void>{} : log_.seek_run(ticks_[first]); !found) return found;
+  if (Result<void> found = log_.info().is_save ? Result<void>{} : log_.seek_last_run(ticks_[first]); !found)
+    return found;
   std::vector<std::shared_ptr<const TickNotes>> rows;
   std::shared_ptr<TickNotes> row;
   std::optional<Error> damage;
@@ -65,9 +66,9 @@ Result<void> ServedLog::read_window(std::size_t window, std::size_t first) {
 
 Result<void> ServedLog::go_to(std::uint64_t tick) {
   if (log_.info().is_save) return {};
-  if (Result<void> found = log_.seek_run(tick); !found || tick != excerpt_.facts.last_tick) return found;
+  if (Result<void> found = log_.seek_last_run(tick); !found || tick != excerpt_.facts.last_tick) return found;
   const bool is_closed = log_.next().value_or(false) && log_.kind() == RecordKind::stop && log_.has_state();
-  return is_closed ? Result<void>{} : log_.seek_run(tick);
+  return is_closed ? Result<void>{} : log_.seek_last_run(tick);
 }
 
 Result<std::string> ServedLog::answer(const Question& question) {

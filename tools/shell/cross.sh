@@ -32,7 +32,7 @@ install_emscripten() {
   local prefix=$PWD/build/emscripten
   if [[ ! -x $prefix/bin/emcc ]]; then
     command -v micromamba >/dev/null || { echo "The platform wasm needs micromamba, to install Emscripten." >&2 && return 1; }
-    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge emscripten
+    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge emscripten=4
   fi
   export PATH=$prefix/bin:$PATH CONDA_PREFIX=$prefix
 }

@@ -134,7 +134,11 @@ void Cast::record(const Command& command, Commands& commands, Entity own) {
   Entity spawned;
   const auto act = [&] { spawned = record_values(command, commands, own); };
   const Entity condition = id(command.only_if_alive, own);
-  condition ? commands.only_if({alive(condition)}, act) : act();
+  if (condition) {
+    commands.only_if({alive(condition)}, act);
+  } else {
+    act();
+  }
   if (command.verb != Verb::spawn) return;
   const AllocationFault::Truce truce;
   (own ? ids.hook_born.emplace_back() : ids.named[command.entity]) = spawned;

@@ -79,8 +79,7 @@ class Saboteur {
   void starve_tick() {
     game_.trace.reserve(trial_.outcomes[tick_].trace.size());
     if (starve([this] { game_.tick(this_thread_); })) return expect_moment(scenario_.commands_in(tick_), false);
-    expect(game_.world.strict_hash().value() == trial_.outcomes[tick_].strict_hash,
-           "a failed allocation was passed over");
+    expect(game_.world.strict_hash().value() == trial_.outcomes[tick_].strict_hash, "a failed allocation was ignored");
   }
 
   /// Null if the tick ends without one.

@@ -21,7 +21,8 @@ class RunReader {
 
   Result<Run> read(const std::function<void()>& on_record) {
     // Without such a tick, or with damage before it, playing on finds that out.
-    if (selection_->ticks.front() > facts_.first_tick) static_cast<void>(log_->seek_run(selection_->ticks.front()));
+    if (selection_->ticks.front() > facts_.first_tick)
+      static_cast<void>(log_->seek_last_run(selection_->ticks.front()));
     for (bool has_record = !log_->is_undone() || next_standing(*log_, facts_.damage);
          has_record && log_->tick() <= selection_->ticks.back() && tally_.rows() <= most_ticks + 1;
          has_record = next_standing(*log_, facts_.damage)) {

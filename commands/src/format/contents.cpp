@@ -56,7 +56,10 @@ bool Contents::add_group(const PartKey& key, const Rows& ids) {
   };
   SavedGroup& group = groups_.emplace_back(SavedGroup{false, {}, &ids});
   PartKey part{PartKind::values, key.owner};
-  const auto find_part = [&](PartKind kind) { return part.kind = kind, find(part); };
+  const auto find_part = [&](PartKind kind) {
+    part.kind = kind;
+    return find(part);
+  };
   for (const std::string& name : names) {
     const auto known = types_->find(name);
     if (known == types_->end()) return false;
@@ -141,7 +144,8 @@ std::uint64_t sum_of_table(const SavedGroup& table, const SparseFields& sparse) 
       add_fields(fields, table, row);
       sum -= hash_fields((*table.ids)[row], fields, bytes);
     }
-    more != sparse.end() ? static_cast<void>(fields = more->second) : fields.clear();
+    fields.clear();
+    if (more != sparse.end()) fields = more->second;
     add_fields(fields, table, row);
     sum += hash_fields((*table.ids)[row], fields, bytes);
   }

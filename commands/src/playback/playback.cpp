@@ -76,7 +76,7 @@ Result<void> Playback::seek(std::uint64_t tick) {
   return state_->log->seek(tick);
 }
 
-Result<void> Playback::seek_run(std::uint64_t tick) {
+Result<void> Playback::seek_last_run(std::uint64_t tick) {
   state_->undone.reset();
   return state_->log->seek(tick, true);
 }

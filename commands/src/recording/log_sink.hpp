@@ -25,7 +25,6 @@ class LogSink {
   explicit LogSink(OutputFile file) noexcept : file_{std::move(file)} {}
   explicit LogSink(Limits limits) noexcept : limits_{limits} {}
 
-  [[nodiscard]] bool has_file() const noexcept { return file_.has_value(); }
   /// Whether the next frame should be a key frame, so that older ones can be dropped.
   [[nodiscard]] bool wants_key() const noexcept;
 

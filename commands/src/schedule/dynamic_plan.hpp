@@ -18,8 +18,8 @@ struct DynamicPlan {
   std::vector<DynamicTerm> row_filters;  ///< The terms that whole tables do not decide.
 };
 
-[[nodiscard]] constexpr bool writes(Usage usage) noexcept {
-  return usage == Usage::write || usage == Usage::write_optional || usage == Usage::write_resource;
+[[nodiscard]] constexpr bool writes(TermUsage usage) noexcept {
+  return usage == TermUsage::write || usage == TermUsage::write_optional || usage == TermUsage::write_resource;
 }
 
 }  // namespace tock::detail

@@ -12,22 +12,22 @@ namespace tock {
 namespace detail {
 namespace {
 
-Presence presence_of(Usage usage) noexcept {
-  if (usage == Usage::read_optional || usage == Usage::write_optional) return Presence::any;
-  return usage == Usage::without ? Presence::excluded : Presence::required;
+Presence presence_of(TermUsage usage) noexcept {
+  if (usage == TermUsage::read_optional || usage == TermUsage::write_optional) return Presence::any;
+  return usage == TermUsage::without ? Presence::excluded : Presence::required;
 }
 
-std::optional<Reach> reach_of(Usage usage) noexcept {
+std::optional<Reach> reach_of(TermUsage usage) noexcept {
   switch (usage) {
-    case Usage::with:
-    case Usage::without:
-    case Usage::include_hidden: return std::nullopt;
-    case Usage::added: return Reach::added;
-    case Usage::changed: return Reach::changed;
-    case Usage::read_resource:
-    case Usage::write_resource: return Reach::resource;
-    case Usage::read_events: return Reach::events_read;
-    case Usage::send_events: return Reach::events_sent;
+    case TermUsage::with:
+    case TermUsage::without:
+    case TermUsage::include_hidden: return std::nullopt;
+    case TermUsage::added: return Reach::added;
+    case TermUsage::changed: return Reach::changed;
+    case TermUsage::read_resource:
+    case TermUsage::write_resource: return Reach::resource;
+    case TermUsage::read_events: return Reach::events_read;
+    case TermUsage::send_events: return Reach::events_sent;
     default: return Reach::own_row;
   }
 }
@@ -35,27 +35,27 @@ std::optional<Reach> reach_of(Usage usage) noexcept {
 Result<void> add_term(DynamicTerm term, const Permits& permits, DynamicPlan& plan) {
   const auto [type, usage] = term;
   plan.given.push_back(term);
-  if (usage == Usage::include_hidden) {
+  if (usage == TermUsage::include_hidden) {
     plan.terms.push_back({nullptr, Presence::hidden_too});
     return {};
   }
-  if (type == nullptr || usage > Usage::send_events)
+  if (type == nullptr || usage > TermUsage::send_events)
     return Error{.code = ErrorCode::invalid_argument, .detail = "a term has no type, or no usage"};
   const std::optional<Reach> reach = reach_of(usage);
   if (writes(usage) && !permits.may_mutate(*type)) return forbidden_to_mutate(*type);
   if (type->kept_by != nullptr && reach) return invalid(*type, "a mirror can only be in With or Without here");
-  if (usage == Usage::send_events && type->lifetime.construct == nullptr)
+  if (usage == TermUsage::send_events && type->lifetime.construct == nullptr)
     return invalid(*type, "the event has no default value");
   if (reach) {
     const auto is_same = [&](const Access& other) {
       return other.reach == *reach && same_type(*other.type, *term.type);
     };
     if (std::ranges::any_of(plan.accesses, is_same)) return invalid(*type, "two terms take this type");
-    plan.accesses.push_back({type, *reach, writes(usage) || usage == Usage::send_events});
+    plan.accesses.push_back({type, *reach, writes(usage) || usage == TermUsage::send_events});
   }
-  if (usage > Usage::include_hidden) return {};
+  if (usage > TermUsage::include_hidden) return {};
   const Presence presence = presence_of(usage);
-  const bool is_change = usage == Usage::added || usage == Usage::changed;
+  const bool is_change = usage == TermUsage::added || usage == TermUsage::changed;
   plan.terms.push_back(
       {type, type->kept_by != nullptr ? Presence::any : presence, {}, is_change ? *reach : Reach::own_row});
   if (is_change || (presence != Presence::any && (type->sparse || type->kept_by != nullptr)))
@@ -96,38 +96,40 @@ class TermParser {
   Result<void> parse(std::string_view term) {
     const std::string_view bare = term.starts_with("tock::") ? term.substr(std::string_view{"tock::"}.size()) : term;
     if (bare == "IncludeHidden") {
-      terms.push_back({nullptr, Usage::include_hidden});
+      terms.push_back({nullptr, TermUsage::include_hidden});
       return {};
     }
-    constexpr std::array<std::pair<std::string_view, Usage>, 7> wrappers{{{"With<", Usage::with},
-                                                                          {"Without<", Usage::without},
-                                                                          {"Added<", Usage::added},
-                                                                          {"Changed<", Usage::changed},
-                                                                          {"Resource<", Usage::write_resource},
-                                                                          {"EventReader<", Usage::read_events},
-                                                                          {"EventWriter<", Usage::send_events}}};
+    constexpr std::array<std::pair<std::string_view, TermUsage>, 7> wrappers{
+        {{"With<", TermUsage::with},
+         {"Without<", TermUsage::without},
+         {"Added<", TermUsage::added},
+         {"Changed<", TermUsage::changed},
+         {"Resource<", TermUsage::write_resource},
+         {"EventReader<", TermUsage::read_events},
+         {"EventWriter<", TermUsage::send_events}}};
     for (const auto& [start, usage] : wrappers) {
       if (bare.starts_with(start) && bare.ends_with('>'))
         return parse_inside(bare.substr(start.size(), bare.size() - start.size() - 1), usage);
     }
     const bool is_const = take_prefix(term, "const ");
-    if (!term.ends_with('*')) return add(term, is_const ? Usage::read : Usage::write);
-    return add(trimmed(term.substr(0, term.size() - 1)), is_const ? Usage::read_optional : Usage::write_optional);
+    if (!term.ends_with('*')) return add(term, is_const ? TermUsage::read : TermUsage::write);
+    return add(trimmed(term.substr(0, term.size() - 1)),
+               is_const ? TermUsage::read_optional : TermUsage::write_optional);
   }
 
   std::vector<DynamicTerm> terms;
 
  private:
-  Result<void> parse_inside(std::string_view list, Usage usage) {
-    const bool takes_several = usage == Usage::with || usage == Usage::without;
+  Result<void> parse_inside(std::string_view list, TermUsage usage) {
+    const bool takes_several = usage == TermUsage::with || usage == TermUsage::without;
     for (std::string_view name : takes_several ? items_in(list) : std::vector{trimmed(list)}) {
-      const bool only_reads = usage == Usage::write_resource && take_prefix(name, "const ");
-      if (Result<void> added = add(name, only_reads ? Usage::read_resource : usage); !added) return added;
+      const bool only_reads = usage == TermUsage::write_resource && take_prefix(name, "const ");
+      if (Result<void> added = add(name, only_reads ? TermUsage::read_resource : usage); !added) return added;
     }
     return {};
   }
 
-  Result<void> add(std::string_view name, Usage usage) {
+  Result<void> add(std::string_view name, TermUsage usage) {
     const ComponentType* type = world_->find_type(name);
     // The stable name of `tock::ChildOf` has no namespace.
     if (std::string_view bare = name; type == nullptr && take_prefix(bare, "tock::")) type = world_->find_type(bare);

@@ -12,11 +12,13 @@ namespace {
 using detail::Reach;
 
 /// Null unless that term has this usage.
-const ComponentType* type_used_as(const detail::DynamicPlan& plan, std::size_t term, Usage usage) noexcept {
+const ComponentType* type_used_as(const detail::DynamicPlan& plan, std::size_t term, TermUsage usage) noexcept {
   return term < plan.given.size() && plan.given[term].usage == usage ? plan.given[term].type : nullptr;
 }
 
-bool is_resource(Usage usage) noexcept { return usage == Usage::read_resource || usage == Usage::write_resource; }
+bool is_resource(TermUsage usage) noexcept {
+  return usage == TermUsage::read_resource || usage == TermUsage::write_resource;
+}
 
 }  // namespace
 
@@ -28,11 +30,11 @@ bool DynamicRow::matches() const noexcept {
     const detail::Storage& storage = world.types.holder_of(*term.type);
     const bool has_it = term.type->kept_by != nullptr ? storage.kept_value(cell) != nullptr
                                                       : !term.type->sparse || storage.sparse_row(cell) != 0;
-    return has_it == (term.usage != Usage::without);
+    return has_it == (term.usage != TermUsage::without);
   };
   const auto is_new = [&](const DynamicTerm& term) {
-    if (term.usage != Usage::added && term.usage != Usage::changed) return true;
-    const bool is_added = term.usage == Usage::added;
+    if (term.usage != TermUsage::added && term.usage != TermUsage::changed) return true;
+    const bool is_added = term.usage == TermUsage::added;
     const detail::RowBits rows =
         context_->state<detail::RowSet>(*term.type, is_added ? Reach::added : Reach::changed).of(chunk_->table);
     if (!rows.has_all) return rows.has(row_);
@@ -46,7 +48,7 @@ const void* DynamicRow::find(std::size_t term) const noexcept {
   if (term >= plan_->given.size()) return nullptr;
   const auto [type, usage] = plan_->given[term];
   if (is_resource(usage)) return chunk_->view->types.find(*type).resource;
-  if (usage > Usage::write_optional || chunk_->entities == nullptr) return nullptr;
+  if (usage > TermUsage::write_optional || chunk_->entities == nullptr) return nullptr;
   const detail::Storage& storage = chunk_->view->types.find(*type);
   if (type->sparse) return storage.sparse_value(chunk_->view->cell_of_living(entity()), type->size());
   const std::byte* const column = storage.column(chunk_->table);
@@ -66,7 +68,7 @@ void* DynamicRow::edit(std::size_t term) const noexcept {
 }
 
 std::size_t DynamicRow::event_count(std::size_t term) const noexcept {
-  const ComponentType* const type = type_used_as(*plan_, term, Usage::read_events);
+  const ComponentType* const type = type_used_as(*plan_, term, TermUsage::read_events);
   return type != nullptr ? context_->state<detail::EventSpan>(*type, Reach::events_read).targets.size() : 0;
 }
 
@@ -77,7 +79,7 @@ const void* DynamicRow::event(std::size_t term, std::size_t index) const noexcep
 }
 
 void* DynamicRow::send(std::size_t term, Entity target) const {
-  const ComponentType* const type = type_used_as(*plan_, term, Usage::send_events);
+  const ComponentType* const type = type_used_as(*plan_, term, TermUsage::send_events);
   if (type == nullptr) return nullptr;
   std::byte* const room = context_->state<detail::EventList>(*type, Reach::events_sent).append(target);
   type->lifetime.construct(*type, room);

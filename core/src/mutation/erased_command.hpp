@@ -12,7 +12,7 @@ namespace tock::detail {
 class ErasedCommand {
  public:
   ErasedCommand(Verb verb, Bundle values);
-  /// A remove. Null pointers are passed over.
+  /// A remove. Null pointers are skipped.
   ErasedCommand(std::span<const ComponentType* const> types, const Permits& permits);
   ErasedCommand(const ErasedCommand&) = delete;
   ErasedCommand& operator=(const ErasedCommand&) = delete;

@@ -83,8 +83,12 @@ class Capturer {
 
   /// What it held before is of no use but its memory.
   Rows& part(PartKey key) {
+    // The parts of one kind mostly come in order, so a hint spares the search.
+    std::optional<Image::iterator>& last = last_of_kind_[static_cast<std::size_t>(key.kind)];
+    const auto hint = last ? std::next(*last) : image_->end();
     Image::node_type node = spare_.extract(key);
-    return node ? image_->insert(std::move(node)).position->second : (*image_)[std::move(key)];
+    last = node ? image_->insert(hint, std::move(node)) : image_->try_emplace(hint, std::move(key));
+    return (*last)->second;
   }
 
   void one_row(PartKey key, std::string_view bytes) {
@@ -170,6 +174,7 @@ class Capturer {
   /// A table, or a sparse storage if `table` is none.
   void add_group(std::span<const Entity> entities, std::span<Component* const> components, TableId table) {
     std::vector<std::string> all_names;
+    all_names.reserve(components.size());
     for (const Component* component : components) all_names.emplace_back(component->type.name);
     const Owners names{std::move(all_names)};
     add_entities({PartKind::ids, names}, entities);
@@ -292,6 +297,7 @@ class Capturer {
   Image* image_;
   Captured parts_;
   Image spare_;
+  std::array<std::optional<Image::iterator>, static_cast<std::size_t>(PartKind::buffers) + 1> last_of_kind_;
   StampRanks ranks_;
   std::set<const ComponentType*> listed_;
   std::vector<const ComponentType*> to_describe_;

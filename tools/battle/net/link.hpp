@@ -52,7 +52,7 @@ class Link {
 
   /// Null if nothing happens within `wait`.
   [[nodiscard]] std::optional<Event> next(Milliseconds wait);
-  /// A peer that is closed or lost is passed over.
+  /// A peer that is closed or lost is skipped.
   void send(Peer peer, std::string_view packet);
   /// Ends the connection once all that was sent has arrived. The peer has no more events.
   void close(Peer peer);

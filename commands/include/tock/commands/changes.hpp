@@ -2,6 +2,7 @@
 
 #include <tock/commands/detail/watch.hpp>
 #include <tock/commands/event_parameters.hpp>
+#include <tock/core/detail/internals.hpp>
 
 #include <optional>
 #include <type_traits>
@@ -14,9 +15,13 @@ namespace tock {
 /// run hashes the resource.
 template <class T>
 struct Changed<Resource<T>> {
-  explicit operator bool() const noexcept { return differs; }
+  explicit operator bool() const noexcept { return differs_; }
 
-  bool differs;
+ private:
+  friend struct detail::Internals;
+  explicit Changed(bool differs) noexcept : differs_{differs} {}
+
+  bool differs_;
 };
 
 namespace detail {
@@ -27,7 +32,7 @@ struct SystemParam<Changed<Resource<T>>> : FixedParameter<Changed<Resource<T>>> 
   static constexpr bool systems_only = true;
   using Uses = TypeList<WatchUse<Watched>, OptionalResourceUse<const T>>;
   explicit SystemParam(const Site& site) noexcept
-      : SystemParam::FixedParameter{{news_of<Watched>(site).resource_differs}} {}
+      : SystemParam::FixedParameter{Internals::make<Changed<Resource<T>>>(news_of<Watched>(site).resource_differs)} {}
 };
 
 template <class T>
@@ -50,7 +55,7 @@ template <class E>
 /// A run condition that is true if the resource has changed since the condition was last checked.
 template <class T>
 [[nodiscard]] auto on_resource_change() noexcept {
-  return [](Changed<Resource<T>> changed) { return changed.differs; };
+  return [](Changed<Resource<T>> changed) { return static_cast<bool>(changed); };
 }
 
 /// A run condition that is true if any entity matches these terms, such as `Changed<Health>`.

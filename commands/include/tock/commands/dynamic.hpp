@@ -17,7 +17,7 @@ struct DynamicPlan;
 }
 
 /// How a term uses its type. Each value is equivalent to the typed term shown beside it.
-enum class Usage : std::uint8_t {
+enum class TermUsage : std::uint8_t {
   read,            ///< `const T`
   write,           ///< `T`
   read_optional,   ///< `const T*`
@@ -36,11 +36,11 @@ enum class Usage : std::uint8_t {
 /// One term of a `DynamicQuery`.
 struct DynamicTerm {
   const ComponentType* type = nullptr;
-  Usage usage = Usage::read;
+  TermUsage usage = TermUsage::read;
 };
 
-/// One match of a `DynamicQuery`. Terms are identified by their index. A term with the wrong `Usage` returns null or
-/// zero. A row is valid only on its own thread, during the call that received it.
+/// One match of a `DynamicQuery`. Terms are identified by their index. A term with the wrong `TermUsage` returns null
+/// or zero. A row is valid only on its own thread, during the call that received it.
 class DynamicRow {
  public:
   /// Returns the matched entity, or the null entity in a whole system.

@@ -69,7 +69,7 @@ class Playback {
   /// with `invalid_argument` if there is none.
   [[nodiscard]] Result<void> seek(std::uint64_t tick);
   /// Like `seek`, but moves to the last time that the tick ran, and not to a restore of that tick.
-  [[nodiscard]] Result<void> seek_run(std::uint64_t tick);
+  [[nodiscard]] Result<void> seek_last_run(std::uint64_t tick);
 
   // The current record.
 

@@ -8,8 +8,7 @@ namespace tock {
 /// `Playback::replay_into` without the game's code. A log may gain types with any state. Call it on the thread that
 /// drives the world, between ticks.
 ///
-/// Fails with `incompatible_file` if a mirror does not belong to a `Relation`. A type with a string or a list cannot be
-/// copied, so a world that holds one cannot take snapshots.
+/// Fails with `incompatible_file` if a mirror does not belong to a `Relation`.
 [[nodiscard]] Result<void> define_types(World& world, const SavedTypes& types);
 
 }  // namespace tock

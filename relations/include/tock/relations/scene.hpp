@@ -147,6 +147,8 @@ struct SceneArguments {
 /// A direct call holds references to the scene and the ids, and a command holds copies.
 template <class HeldScene, class HeldInstance, class... Arguments>
 struct SpawnScene {
+  static_assert(((IsToken<Arguments> || occurrences<Arguments, Arguments...> == 1) && ...),
+                "tock: spawn_scene takes each component once, and one Bindings");
   static constexpr std::string_view name = group_start_label;
 
   Result<void> apply(World& world, Entity /*root*/) {
@@ -178,7 +180,7 @@ struct SpawnScene {
 
 }  // namespace detail
 
-/// Spawns a scene, and returns the final ids (as a `Result`, with a `World`). The `add` and `insert` hooks run once all
+/// Spawns a scene, and returns the final ids. The `add` and `insert` hooks run once all
 /// its entities exist. The arguments are any of these, in any order:
 ///
 /// - Components, which each root gets in place of its own. A root is an entity that would not be despawned with
@@ -188,22 +190,24 @@ struct SpawnScene {
 ///
 /// On failure nothing is spawned. Fails with `forbidden` for a missing token, `invalid_argument` for a binding that the
 /// scene does not have, `dead_target` for a relation to a dead entity, and whatever else rejects a spawn.
-template <WorldOrCommands To, class... Arguments>
-auto spawn_scene(To& to, detail::PlacedScene scene, Arguments... arguments) {
-  static_assert(((IsToken<Arguments> || detail::occurrences<Arguments, Arguments...> == 1) && ...),
-                "tock: spawn_scene takes each component once, and one Bindings");
+template <class... Arguments>
+[[nodiscard]] Result<SceneInstance> spawn_scene(World& world, detail::PlacedScene scene, Arguments... arguments) {
+  using Spawn = detail::SpawnScene<const Scene&, SceneInstance&, Arguments...>;
   SceneInstance instance{*scene.scene};
-  if constexpr (std::is_same_v<To, World>) {
-    using Spawn = detail::SpawnScene<const Scene&, SceneInstance&, Arguments...>;
-    detail::peek_ids(to, detail::Internals::of(instance));
-    return to.run({instance.root(), scene.where}, Spawn{*scene.scene, instance, {std::move(arguments)...}})
-        .transform([&instance] { return std::move(instance); });
-  } else {
-    using Spawn = detail::SpawnScene<Scene, SceneInstance, Arguments...>;
-    detail::reserve_ids(to, detail::Internals::of(instance));
-    to.run({instance.root(), scene.where}, Spawn{*scene.scene, instance, {std::move(arguments)...}});
-    return instance;
-  }
+  detail::peek_ids(world, detail::Internals::of(instance));
+  return world.run({instance.root(), scene.where}, Spawn{*scene.scene, instance, {std::move(arguments)...}})
+      .transform([&instance] { return std::move(instance); });
+}
+
+/// Records the same spawn as a command. The ids are final, and a failure is a rejection.
+template <WorldOrCommands To, class... Arguments>
+  requires(!std::is_same_v<To, World>)
+SceneInstance spawn_scene(To& commands, detail::PlacedScene scene, Arguments... arguments) {
+  using Spawn = detail::SpawnScene<Scene, SceneInstance, Arguments...>;
+  SceneInstance instance{*scene.scene};
+  detail::reserve_ids(commands, detail::Internals::of(instance));
+  commands.run({instance.root(), scene.where}, Spawn{*scene.scene, instance, {std::move(arguments)...}});
+  return instance;
 }
 
 }  // namespace tock
