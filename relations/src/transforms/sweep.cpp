@@ -122,6 +122,8 @@ class Sweeper {
     prefetch_to_read(child.inherited);
     prefetch_to_read(&rows.locals[child.row].scale.z);
     prefetch_to_write(&rows.globals[child.row]);
+    // Once a world has had a snapshot or a checksum, storing reads this record to mark the chunk.
+    composer_.cells.prefetch(child.cell);
   }
 
   /// Returns false if the child must wait. A finished parent has both halves, so `inherited` is not null then.
