@@ -6,9 +6,37 @@
 
 #include <algorithm>
 #include <bit>
+#include <tuple>
 #include <unordered_map>
 
 namespace tock::detail {
+
+/// Finds parts of one kind that are asked for in key order, without a search for each.
+class Contents::Cursor {
+ public:
+  Cursor(const Image& image, PartKind kind) : next_{image.lower_bound({kind})}, end_{image.end()}, kind_{kind} {}
+
+  /// Null if there is none.
+  [[nodiscard]] const Rows* find(const Owners& owner, const std::string& type) noexcept {
+    for (; next_ != end_ && next_->first.kind == kind_; ++next_) {
+      const std::strong_ordering order = std::tie(next_->first.owner, next_->first.type) <=> std::tie(owner, type);
+      if (std::is_eq(order)) return &(next_++)->second;
+      if (std::is_gt(order)) break;
+    }
+    return nullptr;
+  }
+
+ private:
+  Image::const_iterator next_;
+  Image::const_iterator end_;
+  PartKind kind_;
+};
+
+struct Contents::ColumnCursors {
+  Cursor values;
+  Cursor next_sources;
+  Cursor stamps;
+};
 
 Result<Contents> Contents::of(const Image& image) {
   Contents contents{image};
@@ -26,8 +54,9 @@ Result<Contents> Contents::of(const Image& image) {
       fault = damaged("the layout of " + key.type + " is malformed, or past the limits");
     }
   });
+  ColumnCursors cursors{{image, PartKind::values}, {image, PartKind::next_sources}, {image, PartKind::stamps}};
   contents.each(PartKind::ids, [&](const PartKey& key, const Rows& ids) {
-    if (!fault && !contents.add_group(key, ids)) fault = damaged("the columns of a table do not fit together");
+    if (!fault && !contents.add_group(key, ids, cursors)) fault = damaged("the columns of a table do not fit together");
   });
   if (fault) return std::move(*fault);
   contents.each(PartKind::resource, [&](const PartKey& key, const Rows& rows) {
@@ -47,7 +76,7 @@ void Contents::add_events(const PartKey& key, const Rows& values) {
   events_.push_back({false, {{key.type, &known->second, &values, nullptr, nullptr}}, targets});
 }
 
-bool Contents::add_group(const PartKey& key, const Rows& ids) {
+bool Contents::add_group(const PartKey& key, const Rows& ids, ColumnCursors& cursors) {
   const std::vector<std::string>& names = key.owner.names();
   if (ids.width != sizeof(Entity) || std::ranges::adjacent_find(names, std::greater_equal{}) != names.end())
     return false;
@@ -55,19 +84,14 @@ bool Contents::add_group(const PartKey& key, const Rows& ids) {
     return rows != nullptr && rows->count == ids.count && rows->width == width;
   };
   SavedGroup& group = groups_.emplace_back(SavedGroup{false, {}, &ids});
-  PartKey part{PartKind::values, key.owner};
-  const auto find_part = [&](PartKind kind) {
-    part.kind = kind;
-    return find(part);
-  };
+  group.columns.reserve(names.size());
   for (const std::string& name : names) {
     const auto known = types_->find(name);
     if (known == types_->end()) return false;
     const SavedType& type = known->second;
-    part.type = name;
-    const SavedColumn& column = group.columns.emplace_back(
-        SavedColumn{name, &type, find_part(PartKind::values),
-                    type.mirror.empty() ? nullptr : find_part(PartKind::next_sources), find_part(PartKind::stamps)});
+    const Rows* const next_sources = type.mirror.empty() ? nullptr : cursors.next_sources.find(key.owner, name);
+    const SavedColumn& column = group.columns.emplace_back(SavedColumn{
+        name, &type, cursors.values.find(key.owner, name), next_sources, cursors.stamps.find(key.owner, name)});
     group.sparse = type.sparse;
     if (!fits(column.values, type.layout.size.value_or(Rows::ragged)) || (type.sparse && key.owner.size() != 1) ||
         (!type.mirror.empty() && !fits(column.next_sources, sizeof(Entity))) ||

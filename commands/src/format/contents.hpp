@@ -53,9 +53,12 @@ class Contents : public SavedState {
   [[nodiscard]] std::uint64_t checksum() const;
 
  private:
+  class Cursor;
+  struct ColumnCursors;
+
   explicit Contents(const Image& image) : image_{&image} {}
 
-  [[nodiscard]] bool add_group(const PartKey& key, const Rows& ids);
+  [[nodiscard]] bool add_group(const PartKey& key, const Rows& ids, ColumnCursors& cursors);
   void add_events(const PartKey& key, const Rows& values);
 
   const Image* image_;

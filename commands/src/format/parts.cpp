@@ -15,9 +15,13 @@ void KeyWriter::put_name(std::string_view name, Bytes& out) {
 
 void KeyWriter::write(const PartKey& key, Bytes& out) {
   put(out, static_cast<std::uint8_t>(key.kind));
-  const auto [known, is_new] = owners_.try_emplace(key.owner.encoded(), owners_.size());
-  put_varint(out, known->second);
-  if (is_new) {
+  // The columns of a table come together.
+  const std::string_view owner = key.owner.encoded();
+  const std::size_t new_number = owners_.size();
+  if (owner.data() != last_owner_.first.data())
+    last_owner_ = {owner, owners_.try_emplace(owner, new_number).first->second};
+  put_varint(out, last_owner_.second);
+  if (last_owner_.second == new_number) {
     put_varint(out, key.owner.size());
     for (const std::string& name : key.owner.names()) put_name(name, out);
   }

@@ -4,6 +4,7 @@
 
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 // The keys and the rows of parts, as a record holds them.
@@ -20,6 +21,7 @@ class KeyWriter {
 
   std::unordered_map<std::string_view, std::size_t> names_{{"", 0}};
   std::unordered_map<std::string_view, std::size_t> owners_{{Owners{}.encoded(), 0}};
+  std::pair<std::string_view, std::size_t> last_owner_;
 };
 
 class KeyReader {

@@ -10,6 +10,10 @@ Owners::Owners(std::vector<std::string> names)
     : shared_{names.empty() ? nullptr : std::make_shared<const Shared>(std::move(names))} {}
 
 Owners::Shared::Shared(std::vector<std::string> all) : names{std::move(all)} {
+  std::size_t room = 2;
+  for (const std::string& name : names) room += name.size() + 2;
+  encoded.reserve(room);
+  sort_key.reserve(room);
   put_varint(encoded, names.size());
   for (const std::string& name : names) {
     put_text(encoded, name);

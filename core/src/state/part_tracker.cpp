@@ -159,6 +159,7 @@ PartTracker::Groups::value_type& PartTracker::group_of(std::span<Component* cons
   group.parts.push_back({{PartKind::ids, owners}, sizeof(Entity), sparse, false});
   for (const Component* component : components)
     group.parts.push_back(part_of_values(PartKind::values, owners, *component));
+  group.columns = group.parts.size();
   for (Part& part : group.parts)
     part.is_in_place = sparse == nullptr && (part.component == nullptr ? little_endian : is_own_encoding(part));
   for (std::size_t index = 0; index < components.size(); ++index) {
@@ -181,7 +182,7 @@ inline void PartTracker::update_group(Group& group, const Table* table, Row size
   group.seen_at = updates_;
   ++seen_groups_;
   const Version whole = versions.whole_version();
-  const std::size_t columns = group.parts.size() - group.side_columns.size();
+  const std::size_t columns = group.columns;
   if (const Version before = std::exchange(group.version, whole); before != whole || whole == 0) {
     constexpr std::size_t last_bit = 63;
     for (std::uint64_t left = versions.columns_changed_since(before); left != 0; left &= left - 1) {

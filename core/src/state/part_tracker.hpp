@@ -95,6 +95,7 @@ class PartTracker {
     std::vector<Part> parts;  ///< One for each column of its `RowChunks`, and then those of side storage.
     /// The column that each part of side storage follows. Such a part can also change while the rows do not.
     std::vector<std::size_t> side_columns;
+    std::size_t columns = 0;  ///< How many parts come before those.
     Version version = 0;
     std::uint64_t seen_at = 0;
   };

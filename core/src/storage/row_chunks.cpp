@@ -4,17 +4,6 @@
 
 namespace tock::detail {
 
-bool Settling::settle(ChunkMark& mark) const noexcept {
-  if (mark.loan == no_loan) return false;
-  mark.version = version;
-  if (mark.loan < tick_loan) {
-    mark.loan = no_loan;
-  } else if (mark.loan >= loan_for_structure && mark.loan < structure_loan) {
-    mark.loan = tick_loan;
-  }
-  return true;
-}
-
 void RowChunks::reallocate(Row capacity) {
   const std::size_t chunks = chunks_for(capacity);
   if (chunks == sums_.size()) return;
@@ -35,29 +24,6 @@ void RowChunks::renew_moved_chunks(Row size, Version version) noexcept {
     if (!std::exchange(marks_[chunk].rows_moved, false) && chunk < lowest_size_ / chunk_rows) continue;
     for (std::size_t column = 0; column < columns_; ++column) marks(column)[chunk].version = version;
   }
-}
-
-inline std::uint64_t RowChunks::settle_column(std::size_t column, Row size, const Settling& settling) noexcept {
-  bool has_changed = false;
-  for (ChunkMark& mark : std::span{marks(column), chunks_for(size)}) {
-    if (!settling.settle(mark)) continue;
-    if (mark.loan != no_loan) any_marked_in(column) = true;
-    has_changed = true;
-  }
-  return has_changed ? std::uint64_t{1} << std::min<std::size_t>(column, 63) : 0;
-}
-
-void RowChunks::settle_marked(const Settling& settling) noexcept {
-  std::uint64_t changed = 0;
-  // Each flag is one byte of this number.
-  for (auto flags = std::bit_cast<std::uint64_t>(std::exchange(any_marked_, {})); flags != 0; flags &= flags - 1) {
-    const auto byte = static_cast<std::size_t>(std::countr_zero(flags)) / 8;
-    const std::size_t first = std::endian::native == std::endian::little ? byte : 7 - byte;
-    for (std::size_t column = first; column < columns_; column += any_marked_.size())
-      changed |= settle_column(column, settled_size_, settling);
-  }
-  changed_columns_ = changed;
-  version_before_ = std::exchange(version_, settling.version);
 }
 
 void RowChunks::settle_resized(Row size, const Settling& settling) noexcept {

@@ -7,6 +7,7 @@
 #include <array>
 #include <bit>
 #include <span>
+#include <utility>
 
 namespace tock::detail {
 
@@ -143,5 +144,41 @@ class RowChunks {
   std::uint64_t changed_columns_ = 0;  ///< Between those two.
   CachedSum whole_sum_;
 };
+
+// These are inline, since they run for every table that a tick writes.
+
+inline bool Settling::settle(ChunkMark& mark) const noexcept {
+  if (mark.loan == no_loan) return false;
+  mark.version = version;
+  if (mark.loan < tick_loan) {
+    mark.loan = no_loan;
+  } else if (mark.loan >= loan_for_structure && mark.loan < structure_loan) {
+    mark.loan = tick_loan;
+  }
+  return true;
+}
+
+inline std::uint64_t RowChunks::settle_column(std::size_t column, Row size, const Settling& settling) noexcept {
+  bool has_changed = false;
+  for (ChunkMark& mark : std::span{marks(column), chunks_for(size)}) {
+    if (!settling.settle(mark)) continue;
+    if (mark.loan != no_loan) any_marked_in(column) = true;
+    has_changed = true;
+  }
+  return has_changed ? std::uint64_t{1} << std::min<std::size_t>(column, 63) : 0;
+}
+
+inline void RowChunks::settle_marked(const Settling& settling) noexcept {
+  std::uint64_t changed = 0;
+  // Each flag is one byte of this number.
+  for (auto flags = std::bit_cast<std::uint64_t>(std::exchange(any_marked_, {})); flags != 0; flags &= flags - 1) {
+    const auto byte = static_cast<std::size_t>(std::countr_zero(flags)) / 8;
+    const std::size_t first = std::endian::native == std::endian::little ? byte : 7 - byte;
+    for (std::size_t column = first; column < columns_; column += any_marked_.size())
+      changed |= settle_column(column, settled_size_, settling);
+  }
+  changed_columns_ = changed;
+  version_before_ = std::exchange(version_, settling.version);
+}
 
 }  // namespace tock::detail
