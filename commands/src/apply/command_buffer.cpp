@@ -30,7 +30,7 @@ CommandBuffer::CommandBuffer(World& world) : BufferStorage{world}, Commands{leas
 
 CommandBuffer& CommandBuffer::operator=(CommandBuffer&& other) noexcept {
   // What this buffer held goes with `other`.
-  lease.swap(other.lease);
+  std::swap(lease, other.lease);
   Commands::swap(other);
   return *this;
 }

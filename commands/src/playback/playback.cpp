@@ -40,7 +40,7 @@ Result<Playback> Playback::open(const std::string& path, SaveTail tail) {
   return Playback{std::make_unique<detail::PlaybackState>(detail::PlaybackState{std::move(*log)})};
 }
 
-Playback::Playback(std::unique_ptr<detail::PlaybackState> state) noexcept : state_{std::move(state)} {}
+Playback::Playback(detail::Box<detail::PlaybackState> state) noexcept : state_{std::move(state)} {}
 Playback::Playback(Playback&& other) noexcept = default;
 Playback& Playback::operator=(Playback&& other) noexcept = default;
 Playback::~Playback() = default;

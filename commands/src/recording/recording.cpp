@@ -34,7 +34,7 @@ Result<Recording> Recording::in_memory(World& world, std::uint32_t ticks, const 
   return Recording{std::move(*started)};
 }
 
-Recording::Recording(std::unique_ptr<detail::LogWriter> writer) noexcept : writer_{std::move(writer)} {}
+Recording::Recording(detail::Box<detail::LogWriter> writer) noexcept : writer_{std::move(writer)} {}
 Recording::Recording(Recording&& other) noexcept = default;
 Recording& Recording::operator=(Recording&& other) noexcept = default;
 Recording::~Recording() = default;

@@ -87,4 +87,8 @@ void WatchChannel::compare_entities() {
                        [&](Entity entity) { return seen_at_[index_of(entity)] != 0; });
 }
 
+void append_entities(std::span<const Entity> more, std::vector<Entity>& entities) {
+  entities.insert(entities.end(), more.begin(), more.end());
+}
+
 }  // namespace tock::detail

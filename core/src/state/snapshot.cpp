@@ -259,7 +259,7 @@ Result<void> World::snapshot(Snapshot& into) const {
   auto state = std::move(into.state_);
   if (!state || state->allocators != engine_->allocators) {
     Allocator& account = engine_->allocators->snapshots;
-    state.reset(std::construct_at(StdAllocator<detail::State>{account}.allocate(1), *engine_, account));
+    state = decltype(state){std::construct_at(StdAllocator<detail::State>{account}.allocate(1), *engine_, account)};
   }
   const StructureLock lock{*this};
   const detail::SettledMarks marks{*engine_, detail::SettledMarks::Need::required};

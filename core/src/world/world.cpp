@@ -75,7 +75,7 @@ void empty_out(Engine* engine) noexcept {
 
 World::World(const WorldOptions& options) : World{std::make_unique<Engine>(options)} {}
 
-World::World(std::unique_ptr<Engine> engine) noexcept : Structure{*engine}, engine_{std::move(engine)} {
+World::World(detail::Box<Engine> engine) noexcept : Structure{*engine}, engine_{std::move(engine)} {
   engine_->owner = this;
 }
 

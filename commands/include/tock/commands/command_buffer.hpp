@@ -3,10 +3,10 @@
 #include <tock/commands/commands.hpp>
 #include <tock/commands/executor.hpp>
 #include <tock/commands/tick_report.hpp>
+#include <tock/core/detail/box.hpp>
 #include <tock/core/world.hpp>
 
 #include <cstddef>
-#include <memory>
 
 namespace tock {
 
@@ -21,7 +21,7 @@ struct BufferStorage {
   BufferStorage& operator=(BufferStorage&&) = delete;
   ~BufferStorage();
 
-  std::unique_ptr<Lease> lease;
+  Box<Lease> lease;
 };
 
 }  // namespace detail

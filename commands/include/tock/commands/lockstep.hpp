@@ -1,12 +1,12 @@
 #pragma once
 
+#include <tock/core/detail/box.hpp>
 #include <tock/core/detail/callback.hpp>
 #include <tock/core/hash.hpp>
 #include <tock/core/world.hpp>
 
 #include <concepts>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -218,7 +218,7 @@ class Lockstep {
   Result<std::string> give_typed_input(PlayerId player, std::uint64_t tick, const ComponentType& type,
                                        std::string bytes);
 
-  std::unique_ptr<detail::LockstepState> state_;
+  detail::Box<detail::LockstepState> state_;
 };
 
 }  // namespace tock

@@ -3,6 +3,7 @@
 #include <tock/commands/log_entry.hpp>
 #include <tock/commands/migrations.hpp>
 #include <tock/commands/saved_state.hpp>
+#include <tock/core/detail/box.hpp>
 #include <tock/core/world.hpp>
 
 #include <cstdint>
@@ -119,9 +120,9 @@ class Playback {
   [[nodiscard]] Result<void> replay_into(World& world);
 
  private:
-  explicit Playback(std::unique_ptr<detail::PlaybackState> state) noexcept;
+  explicit Playback(detail::Box<detail::PlaybackState> state) noexcept;
 
-  std::unique_ptr<detail::PlaybackState> state_;
+  detail::Box<detail::PlaybackState> state_;
 };
 
 }  // namespace tock

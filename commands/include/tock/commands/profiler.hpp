@@ -1,8 +1,9 @@
 #pragma once
 
+#include <tock/core/detail/box.hpp>
+
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <string_view>
 
@@ -48,7 +49,7 @@ class ChromeTrace final : public Profiler {
 
  private:
   struct State;
-  std::unique_ptr<State> state_;
+  detail::Box<State> state_;
 };
 
 }  // namespace tock

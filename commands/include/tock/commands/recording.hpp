@@ -1,10 +1,10 @@
 #pragma once
 
+#include <tock/core/detail/box.hpp>
 #include <tock/core/world.hpp>
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <string>
 
 namespace tock {
@@ -60,9 +60,9 @@ class [[nodiscard]] Recording {
   [[nodiscard]] Result<void> finish();
 
  private:
-  explicit Recording(std::unique_ptr<detail::LogWriter> writer) noexcept;
+  explicit Recording(detail::Box<detail::LogWriter> writer) noexcept;
 
-  std::unique_ptr<detail::LogWriter> writer_;
+  detail::Box<detail::LogWriter> writer_;
 };
 
 }  // namespace tock

@@ -5,6 +5,7 @@
 #include <tock/commands/detail/system_body.hpp>
 #include <tock/commands/executor.hpp>
 #include <tock/commands/tick_report.hpp>
+#include <tock/core/detail/box.hpp>
 #include <tock/core/query.hpp>
 #include <tock/core/world.hpp>
 
@@ -179,7 +180,7 @@ class Schedule {
   }
   ScheduleEntry add_body(std::string_view name, std::unique_ptr<detail::SystemBody> body, bool exclusive);
 
-  std::unique_ptr<detail::ScheduleState> state_;
+  detail::Box<detail::ScheduleState> state_;
 };
 
 }  // namespace tock

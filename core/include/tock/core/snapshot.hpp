@@ -1,7 +1,8 @@
 #pragma once
 
+#include <tock/core/detail/box.hpp>
+
 #include <cstdint>
-#include <memory>
 
 namespace tock {
 
@@ -25,7 +26,7 @@ class Snapshot {
   Snapshot& operator=(Snapshot&& other) noexcept;
   ~Snapshot();
 
-  [[nodiscard]] bool empty() const noexcept { return state_ == nullptr; }
+  [[nodiscard]] bool empty() const noexcept { return !state_; }
   /// The world's tick when the snapshot was taken. Zero if the snapshot is empty.
   [[nodiscard]] std::uint64_t tick() const noexcept;
 
@@ -33,7 +34,7 @@ class Snapshot {
   friend class World;
   friend struct detail::State;
 
-  std::unique_ptr<detail::State, detail::DeleteState> state_;
+  detail::Box<detail::State, detail::DeleteState> state_;
 };
 
 }  // namespace tock

@@ -4,6 +4,7 @@
 #include <tock/core/bundle.hpp>
 #include <tock/core/cells.hpp>
 #include <tock/core/component.hpp>
+#include <tock/core/detail/box.hpp>
 #include <tock/core/detail/callback.hpp>
 #include <tock/core/detail/hook_body.hpp>
 #include <tock/core/detail/row_loop.hpp>
@@ -404,7 +405,7 @@ class World : public Structure {
  private:
   friend struct detail::Engine;
 
-  explicit World(std::unique_ptr<detail::Engine> engine) noexcept;
+  explicit World(detail::Box<detail::Engine> engine) noexcept;
 
   /// Some spawns of a `spawn_many`, whose payloads are being made.
   struct BulkBlock {
@@ -438,7 +439,7 @@ class World : public Structure {
                              const Permits& permits);
   [[nodiscard]] Error why_absent(Entity entity, const ComponentType& type) const;
 
-  std::unique_ptr<detail::Engine> engine_;
+  detail::Box<detail::Engine> engine_;
 };
 
 }  // namespace tock

@@ -71,9 +71,9 @@ class Scene {
 template <class... Filters>
 [[nodiscard]] Result<Scene> capture_matching(const World& world) {
   std::vector<Entity> entities;
-  return world.each([&](Entity entity, Filters... /*filters*/) { entities.push_back(entity); }).and_then([&] {
-    return capture_entities(world, entities);
-  });
+  const Result<void> listed = world.each([&](Entity entity, Filters... /*filters*/) { entities.push_back(entity); });
+  if (!listed) return listed.error();
+  return capture_entities(world, {entities.data(), entities.size()});
 }
 
 /// Binds one of the names in `Scene::outside` to an entity.
@@ -94,7 +94,7 @@ class SceneInstance {
   SceneInstance() noexcept = default;
 
   [[nodiscard]] std::span<const Entity> entities() const noexcept {
-    return many_.empty() ? std::span<const Entity>{few_.data(), few_count_} : many_;
+    return many_.empty() ? std::span{few_.data(), few_count_} : std::span{many_.data(), many_.size()};
   }
   /// Returns the null entity if `index` is out of range.
   [[nodiscard]] Entity operator[](std::size_t index) const noexcept {
@@ -112,7 +112,7 @@ class SceneInstance {
   friend struct detail::Internals;
 
   [[nodiscard]] std::span<Entity> internals() noexcept {
-    return many_.empty() ? std::span<Entity>{few_.data(), few_count_} : many_;
+    return many_.empty() ? std::span{few_.data(), few_count_} : std::span{many_.data(), many_.size()};
   }
 
   // Most prefabs are small, and an allocation would cost as much as spawning one entity.

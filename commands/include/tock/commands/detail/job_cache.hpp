@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tock/core/detail/box.hpp>
 #include <tock/core/function_ref.hpp>
 
 #include <cstddef>
@@ -51,7 +52,7 @@ class JobCache {
 
   void work() noexcept;
 
-  std::unique_ptr<Shared> shared_;
+  Box<Shared> shared_;
 };
 
 }  // namespace tock::detail

@@ -59,11 +59,12 @@ struct SeenOf : Seen {
   }
 };
 
+/// Not inline, since `insert` takes long to compile.
+void append_entities(std::span<const Entity> more, std::vector<Entity>& entities);
+
 template <class... Filters>
 void list_matches(const World& world, std::vector<Entity>& entities) {
-  auto add = [&entities](std::span<const Entity> matches) {
-    entities.insert(entities.end(), matches.begin(), matches.end());
-  };
+  auto add = [&entities](std::span<const Entity> matches) { append_entities(matches, entities); };
   run_loop(world, erase_loop<TypeList<Filters...>>(add), nullptr).value();
 }
 

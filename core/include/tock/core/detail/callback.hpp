@@ -1,6 +1,7 @@
 #pragma once
 
-#include <memory>
+#include <tock/core/detail/box.hpp>
+
 #include <type_traits>
 #include <utility>
 
@@ -16,7 +17,7 @@ class Callback {
     requires std::is_invocable_v<Function&, Arguments...>
   explicit Callback(Function function) : body_{new Typed<Function>{std::move(function)}} {}
 
-  explicit operator bool() const noexcept { return body_ != nullptr; }
+  explicit operator bool() const noexcept { return static_cast<bool>(body_); }
   void operator()(Arguments... arguments) const { body_->call(arguments...); }
 
  private:
@@ -35,7 +36,7 @@ class Callback {
     Function function;
   };
 
-  std::unique_ptr<Body> body_;
+  Box<Body> body_;
 };
 
 }  // namespace tock::detail
