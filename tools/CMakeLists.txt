@@ -98,6 +98,8 @@ target_compile_definitions(tock_subcommands PRIVATE TOCK_WITH_ENET=$<TARGET_EXIS
 add_executable(tock_program cli/arguments.cpp cli/main.cpp cli/operator_new.cpp)
 target_link_libraries(tock_program PRIVATE tock_subcommands CLI11::CLI11)
 target_link_options(tock_program PRIVATE $<$<BOOL:${MINGW}>:-municode>)
+# GCC warns of a mismatch where it can inline the replaced `operator delete`.
+set_source_files_properties(cli/operator_new.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(tock_program PROPERTIES OUTPUT_NAME tock RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 foreach(target tock_battle tock_script tock_stress tock_subcommands tock_program)
