@@ -18,3 +18,10 @@ check(1 "include each other")
 file(REMOVE ${WORK}/core/src/low/low.cpp)
 file(WRITE ${WORK}/commands/src/apply/apply.cpp "#include \"../../../core/src/low/low.hpp\"\n")
 check(1 "Use a header of core/internal")
+
+file(REMOVE ${WORK}/commands/src/apply/apply.cpp)
+file(WRITE ${WORK}/relations/src/scenes/clone.cpp "#include <tock/core/detail/value_walk.hpp>\n")
+check(0 "^$")
+
+file(WRITE ${WORK}/relations/src/links/links.cpp "#include <tock/core/detail/value_walk.hpp>\n")
+check(1 "links.cpp includes tock/core/detail/value_walk.hpp. Use a public header")

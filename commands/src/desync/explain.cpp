@@ -141,7 +141,7 @@ class Explainer {
     }
     std::map<std::string_view, std::vector<std::pair<const Rows*, const SavedColumn*>>> columns;
     for (const SavedGroup& group : actual_.state->groups()) {
-      for (const SavedColumn& column : group.columns) columns[column.name].emplace_back(group.ids, &column);
+      for (const SavedColumn& column : group.columns) columns[column.name].emplace_back(&ids_of(group), &column);
     }
     for (const SavedGroup& group : expected_.state->groups()) {
       for (const SavedColumn& column : group.columns) columns[column.name];
@@ -161,8 +161,8 @@ class Explainer {
     const Turn in_place = writers_of(type).latest.value_or(after_systems);
     for (const SavedGroup& group : expected_.state->groups()) {
       const auto column = std::ranges::find(group.columns, type, &SavedColumn::name);
-      for (std::size_t row = 0; column != group.columns.end() && row < group.ids->count; ++row) {
-        const Entity entity = group.ids->entity(row);
+      for (std::size_t row = 0; column != group.columns.end() && row < group.size(); ++row) {
+        const Entity entity = group.entity(row);
         const auto other = actual.extract(entity);
         if (!other) {
           offer_value(only_a_symptom, lone, entity, type, (*column)[row], {});

@@ -73,7 +73,8 @@ void Contents::add_events(const PartKey& key, const Rows& values) {
   if (known == types_->end() || targets == nullptr || targets->width != sizeof(Entity) ||
       targets->count != values.count || values.width != known->second.layout.size.value_or(Rows::ragged))
     return;
-  events_.push_back({false, {{key.type, &known->second, &values, nullptr, nullptr}}, targets});
+  SavedGroup& group = events_.emplace_back(Internals::make<SavedGroup>(*targets));
+  group.columns.push_back(Internals::make<SavedColumn>(key.type, known->second, ColumnRows{&values, nullptr, nullptr}));
 }
 
 bool Contents::add_group(const PartKey& key, const Rows& ids, ColumnCursors& cursors) {
@@ -83,19 +84,19 @@ bool Contents::add_group(const PartKey& key, const Rows& ids, ColumnCursors& cur
   const auto fits = [&](const Rows* rows, std::size_t width) {
     return rows != nullptr && rows->count == ids.count && rows->width == width;
   };
-  SavedGroup& group = groups_.emplace_back(SavedGroup{false, {}, &ids});
+  SavedGroup& group = groups_.emplace_back(Internals::make<SavedGroup>(ids));
   group.columns.reserve(names.size());
   for (const std::string& name : names) {
     const auto known = types_->find(name);
     if (known == types_->end()) return false;
     const SavedType& type = known->second;
     const Rows* const next_sources = type.mirror.empty() ? nullptr : cursors.next_sources.find(key.owner, name);
-    const SavedColumn& column = group.columns.emplace_back(SavedColumn{
-        name, &type, cursors.values.find(key.owner, name), next_sources, cursors.stamps.find(key.owner, name)});
+    const ColumnRows rows{cursors.values.find(key.owner, name), next_sources, cursors.stamps.find(key.owner, name)};
+    group.columns.push_back(Internals::make<SavedColumn>(name, type, rows));
     group.sparse = type.sparse;
-    if (!fits(column.values, type.layout.size.value_or(Rows::ragged)) || (type.sparse && key.owner.size() != 1) ||
-        (!type.mirror.empty() && !fits(column.next_sources, sizeof(Entity))) ||
-        (column.stamps != nullptr && !fits(column.stamps, 8))) {
+    if (!fits(rows.values, type.layout.size.value_or(Rows::ragged)) || (type.sparse && key.owner.size() != 1) ||
+        (!type.mirror.empty() && !fits(rows.next_sources, sizeof(Entity))) ||
+        (rows.stamps != nullptr && !fits(rows.stamps, 8))) {
       return false;
     }
   }
@@ -139,7 +140,7 @@ std::uint64_t hash_fields(std::string_view id, const std::vector<ValueAt>& field
   bytes = id;
   for (const auto& [column, row] : fields) {
     seed = stable_hash(column->name, seed);
-    bytes += (*column->values)[row];
+    bytes += (*rows_of(*column).values)[row];
   }
   return stable_hash(bytes, seed);
 }
@@ -147,31 +148,31 @@ std::uint64_t hash_fields(std::string_view id, const std::vector<ValueAt>& field
 RowPiece piece_of(const Rows& rows) noexcept { return {rows.bytes.data(), rows.width, rows.width}; }
 
 std::uint64_t sum_of_table(const SavedGroup& table, const SparseFields& sparse) {
-  std::vector<RowPiece> pieces{piece_of(*table.ids)};
+  std::vector<RowPiece> pieces{piece_of(ids_of(table))};
   std::uint64_t seed = 0;
   bool flat = true;
   for (const SavedColumn& column : table.columns) {
     seed = stable_hash(column.name, seed);
-    flat = flat && column.values->width != Rows::ragged;
-    pieces.push_back(piece_of(*column.values));
+    flat = flat && rows_of(column).values->width != Rows::ragged;
+    pieces.push_back(piece_of(*rows_of(column).values));
   }
-  std::uint64_t sum = flat ? sum_of_rows(pieces, table.ids->count, seed) : 0;
+  std::uint64_t sum = flat ? sum_of_rows(pieces, table.size(), seed) : 0;
   if (flat && sparse.empty()) return sum;
 
   std::vector<ValueAt> fields;
   Bytes bytes;
-  for (std::size_t row = 0; row < table.ids->count; ++row) {
-    const auto more = sparse.find(table.ids->entity(row));
+  for (std::size_t row = 0; row < table.size(); ++row) {
+    const auto more = sparse.find(table.entity(row));
     if (flat && more == sparse.end()) continue;
     fields.clear();
     if (flat) {
       add_fields(fields, table, row);
-      sum -= hash_fields((*table.ids)[row], fields, bytes);
+      sum -= hash_fields(ids_of(table)[row], fields, bytes);
     }
     fields.clear();
     if (more != sparse.end()) fields = more->second;
     add_fields(fields, table, row);
-    sum += hash_fields((*table.ids)[row], fields, bytes);
+    sum += hash_fields(ids_of(table)[row], fields, bytes);
   }
   return sum;
 }
@@ -184,11 +185,11 @@ std::uint64_t Contents::checksum() const {
   each(PartKind::keeper, [&](const PartKey& key, const Rows& rows) { sum += keeper_term(key.type, rows.bytes); });
   SparseFields sparse;
   for (const SavedGroup& group : groups_) {
-    for (std::size_t row = 0; group.sparse && row < group.ids->count; ++row)
-      add_fields(sparse[group.ids->entity(row)], group, row);
+    for (std::size_t row = 0; group.sparse && row < group.size(); ++row)
+      add_fields(sparse[group.entity(row)], group, row);
     for (const SavedColumn& column : group.columns) {
-      if (column.next_sources == nullptr) continue;
-      sum += sum_of_rows(std::array{piece_of(*group.ids), piece_of(*column.next_sources)}, group.ids->count,
+      if (rows_of(column).next_sources == nullptr) continue;
+      sum += sum_of_rows(std::array{piece_of(ids_of(group)), piece_of(*rows_of(column).next_sources)}, group.size(),
                          stable_hash(column.type->mirror));
     }
   }

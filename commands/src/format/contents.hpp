@@ -12,6 +12,9 @@
 
 namespace tock::detail {
 
+[[nodiscard]] inline const Rows& ids_of(const SavedGroup& group) noexcept { return Internals::of(group); }
+[[nodiscard]] inline const ColumnRows& rows_of(const SavedColumn& column) noexcept { return Internals::of(column); }
+
 [[nodiscard]] inline Error damaged(std::string cause) {
   return {.code = ErrorCode::damaged_file, .detail = std::move(cause)};
 }

@@ -72,8 +72,8 @@ Result<void> check_spread(const Contents& contents) {
   Place last_stream = ~Place{0};
   std::vector<bool>* in_stream = nullptr;
   for (const SavedGroup& group : contents.groups()) {
-    for (std::size_t row = 0; !group.sparse && row < group.ids->count; ++row) {
-      const Place place = place_of(group.ids->entity(row));
+    for (std::size_t row = 0; !group.sparse && row < group.size(); ++row) {
+      const Place place = place_of(group.entity(row));
       const Place stream = place >> slot_bits;
       if (std::exchange(last_page, place / Directory::page_size) == place / Directory::page_size) continue;
       // The directory keeps these close together, however far apart they are.

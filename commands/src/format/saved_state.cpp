@@ -6,14 +6,14 @@
 
 namespace tock {
 
-SavedValue SavedColumn::operator[](std::size_t row) const noexcept { return {type->layout, (*values)[row]}; }
+SavedValue SavedColumn::operator[](std::size_t row) const noexcept { return {type->layout, (*rows_.values)[row]}; }
 
 Entity SavedColumn::next_source(std::size_t row) const noexcept {
-  return next_sources != nullptr ? next_sources->entity(row) : Entity{};
+  return rows_.next_sources != nullptr ? rows_.next_sources->entity(row) : Entity{};
 }
 
-std::size_t SavedGroup::size() const noexcept { return ids->count; }
-Entity SavedGroup::entity(std::size_t row) const noexcept { return ids->entity(row); }
+std::size_t SavedGroup::size() const noexcept { return ids_->count; }
+Entity SavedGroup::entity(std::size_t row) const noexcept { return ids_->entity(row); }
 
 std::size_t SavedState::entity_count() const noexcept {
   std::size_t count = 0;

@@ -21,8 +21,8 @@ class EntityLoader {
     for (const SavedGroup& group : loading_.contents.groups()) {
       if (Result<void> distinct = check_moves(group); !distinct) return distinct;
       const std::vector<Component*> in_tables = group.sparse ? table_components_of(group) : std::vector<Component*>{};
-      for (std::size_t row = 0; !in_tables.empty() && row < group.ids->count; ++row) {
-        std::vector<Component*>& more = no_longer_sparse_[group.ids->entity(row)];
+      for (std::size_t row = 0; !in_tables.empty() && row < group.size(); ++row) {
+        std::vector<Component*>& more = no_longer_sparse_[group.entity(row)];
         more.insert(more.end(), in_tables.begin(), in_tables.end());
       }
     }
@@ -39,7 +39,7 @@ class EntityLoader {
     for (const auto fill : {&EntityLoader::fill_moved, &EntityLoader::fill_own}) {
       for (const SavedGroup& group : loading_.contents.groups()) {
         for (const SavedColumn& column : group.columns) {
-          if (Result<void> filled = (this->*fill)(*group.ids, column); !filled) return filled;
+          if (Result<void> filled = (this->*fill)(ids_of(group), column); !filled) return filled;
         }
       }
     }
@@ -95,8 +95,8 @@ class EntityLoader {
   Result<void> place(const SavedGroup& group) {
     const std::vector<Component*> components = table_components_of(group);
     std::optional<Result<TableId>> usual;
-    for (std::size_t row = 0; row < group.ids->count; ++row) {
-      const Entity entity = group.ids->entity(row);
+    for (std::size_t row = 0; row < group.size(); ++row) {
+      const Entity entity = group.entity(row);
       const auto more = no_longer_sparse_.find(entity);
       if (more != no_longer_sparse_.end()) {
         more->second.insert(more->second.end(), components.begin(), components.end());
@@ -145,11 +145,12 @@ class EntityLoader {
   }
 
   Result<void> fill_moved(const Rows& ids, const SavedColumn& column) {
+    const ColumnRows& rows = rows_of(column);
     for (const TypeMap::Move& move : loading_.types[column.name].moves) {
       for (std::size_t row = 0; row < ids.count; ++row) {
         const Cell cell = directory_.find(ids.entity(row));
         if (cell == Cell::none) return damaged(std::string{column.name} + " lists an entity that is dead");
-        if (Result<void> decoded = decode(move.decoder, (*column.values)[row], *move.component, cell); !decoded)
+        if (Result<void> decoded = decode(move.decoder, (*rows.values)[row], *move.component, cell); !decoded)
           return decoded;
       }
     }
@@ -157,12 +158,13 @@ class EntityLoader {
   }
 
   Result<void> fill_own(const Rows& ids, const SavedColumn& column) {
+    const ColumnRows& rows = rows_of(column);
     const auto& [component, decoder, moves] = loading_.types[column.name];
     if (component == nullptr) return {};
     ComponentState& own = state_.components[component->index];
     const std::size_t cell_count = directory_.cell_count();
-    const bool has_order = column.next_sources != nullptr && component->mirror() != nullptr;
-    const bool has_stamps = column.stamps != nullptr && component->changes;
+    const bool has_order = rows.next_sources != nullptr && component->mirror() != nullptr;
+    const bool has_stamps = rows.stamps != nullptr && component->changes;
     if (has_order) own.next_source.resize(cell_count);
     if (has_stamps) own.stamps.by_cell.resize(cell_count, {state_.clock, state_.clock});
     // A table cannot list an entity twice, or it would have had no slot.
@@ -174,9 +176,9 @@ class EntityLoader {
       if (cell == Cell::none || (!listed.empty() && listed[index]))
         return damaged(std::string{column.name} + " lists an entity that is dead, or lists it twice");
       if (!listed.empty()) listed[index] = true;
-      if (Result<void> decoded = decode(*decoder, (*column.values)[row], *component, cell); !decoded) return decoded;
-      if (has_order) own.next_source[index] = directory_.find(column.next_sources->entity(row));
-      if (has_stamps) own.stamps.by_cell[index] = stamps_of(ByteReader{(*column.stamps)[row]});
+      if (Result<void> decoded = decode(*decoder, (*rows.values)[row], *component, cell); !decoded) return decoded;
+      if (has_order) own.next_source[index] = directory_.find(rows.next_sources->entity(row));
+      if (has_stamps) own.stamps.by_cell[index] = stamps_of(ByteReader{(*rows.stamps)[row]});
     }
     return {};
   }

@@ -11,13 +11,15 @@ const detail::SceneData& Scene::internals() const noexcept {
   return data_ ? *data_ : empty;
 }
 
-SceneInstance::SceneInstance(const Scene& scene)
-    : root_{static_cast<std::uint32_t>(detail::Internals::of(scene).first_root)} {
-  if (scene.size() <= few_.size()) {
-    few_count_ = static_cast<std::uint32_t>(scene.size());
+SceneInstance detail::blank_instance(const Scene& scene) {
+  SceneInstance instance;
+  instance.root_ = static_cast<std::uint32_t>(Internals::of(scene).first_root);
+  if (scene.size() <= instance.few_.size()) {
+    instance.few_count_ = static_cast<std::uint32_t>(scene.size());
   } else {
-    many_.resize(scene.size());
+    instance.many_.resize(scene.size());
   }
+  return instance;
 }
 
 std::size_t Scene::size() const noexcept { return internals().entities.size(); }

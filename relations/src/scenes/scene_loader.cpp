@@ -24,11 +24,11 @@ std::string path_beside(const std::string& file, const std::string& path) {
 /// Reads a file and those that it extends, each once.
 class SceneLoader {
  public:
-  SceneLoader(const World& world, const FileReader& read) noexcept : world_{&world}, read_{&read} {}
+  SceneLoader(const World& world, FileReader read) noexcept : world_{&world}, read_{read} {}
 
   Result<SceneDraft> load(const std::string& path) {
     Result<std::string> text = std::string{};
-    (*read_)(path, text);
+    read_(path, text);
     if (!text) return std::move(text).error();
     open_.push_back(path_beside({}, path));
     const auto find_base = [&](const std::string& name, Result<const SceneDraft&>& base) {
@@ -59,7 +59,7 @@ class SceneLoader {
   }
 
   const World* world_;
-  const FileReader* read_;
+  FileReader read_;
   std::size_t inherited_bytes_ = 0;
   std::vector<std::string> open_;
   std::map<std::string, SceneDraft> bases_;
@@ -72,7 +72,7 @@ Result<Scene> finished(Result<SceneDraft> draft) {
 
 }  // namespace
 
-Result<Scene> load_scene(const World& world, const std::string& path, const FileReader& read) {
+Result<Scene> load_scene(const World& world, const std::string& path, FileReader read) {
   return finished(SceneLoader{world, read}.load(path));
 }
 

@@ -14,7 +14,13 @@ namespace tock {
 
 namespace detail {
 struct Rows;
-}
+
+struct ColumnRows {
+  const Rows* values;
+  const Rows* next_sources;  ///< Null unless the component has a mirror.
+  const Rows* stamps;        ///< Null unless a system watches the component.
+};
+}  // namespace detail
 
 /// A component, a resource or an event, as a file describes it.
 struct SavedType {
@@ -37,7 +43,8 @@ struct SavedType {
 using SavedTypes = std::map<std::string, SavedType, std::less<>>;
 
 /// One component's values in a `SavedGroup`. A row must be below the group's size.
-struct SavedColumn {
+class SavedColumn {
+ public:
   std::string_view name;
   const SavedType* type;
 
@@ -46,25 +53,32 @@ struct SavedColumn {
   /// component is not a relation.
   [[nodiscard]] Entity next_source(std::size_t row) const noexcept;
 
-  /// @cond
-  // Internal: not part of the public interface.
-  const detail::Rows* values;
-  const detail::Rows* next_sources;  ///< Null unless it has a mirror.
-  const detail::Rows* stamps;        ///< Null unless a system watches it.
-  /// @endcond
+ private:
+  friend struct detail::Internals;
+
+  SavedColumn(std::string_view type_name, const SavedType& saved_type, detail::ColumnRows rows) noexcept
+      : name{type_name}, type{&saved_type}, rows_{rows} {}
+  [[nodiscard]] const detail::ColumnRows& internals() const noexcept { return rows_; }
+
+  detail::ColumnRows rows_;
 };
 
 /// The entities of a table, or those that have one sparse component. Every entity is in exactly one table.
-struct SavedGroup {
-  bool sparse;
+class SavedGroup {
+ public:
+  bool sparse = false;
   std::vector<SavedColumn> columns;  ///< Sorted by name.
 
   [[nodiscard]] std::size_t size() const noexcept;
   [[nodiscard]] Entity entity(std::size_t row) const noexcept;
 
-  /// @cond
-  const detail::Rows* ids;
-  /// @endcond
+ private:
+  friend struct detail::Internals;
+
+  explicit SavedGroup(const detail::Rows& ids) noexcept : ids_{&ids} {}
+  [[nodiscard]] const detail::Rows& internals() const noexcept { return *ids_; }
+
+  const detail::Rows* ids_;
 };
 
 /// The entities, resources and events of one state.

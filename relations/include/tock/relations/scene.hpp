@@ -20,9 +20,15 @@
 
 namespace tock {
 
+class Scene;
+class SceneInstance;
+
 namespace detail {
 struct SceneData;
-}
+
+/// Returns an instance with a null id for each entity of the scene.
+[[nodiscard]] SceneInstance blank_instance(const Scene& scene);
+}  // namespace detail
 
 /// Entities as a value outside any world: a prefab, a level, or a part of a world. It runs no hooks and matches no
 /// query. Its entities have positions from zero, each parent before its children.
@@ -103,13 +109,9 @@ class SceneInstance {
   /// The first entity that would not be despawned with another entity of the scene: the root of a prefab.
   [[nodiscard]] Entity root() const noexcept { return (*this)[root_]; }
 
-  /// @cond
-  // Internal: not part of the public interface.
-  explicit SceneInstance(const Scene& scene);
-  /// @endcond
-
  private:
   friend struct detail::Internals;
+  friend SceneInstance detail::blank_instance(const Scene& scene);
 
   [[nodiscard]] std::span<Entity> internals() noexcept {
     return many_.empty() ? std::span{few_.data(), few_count_} : std::span{many_.data(), many_.size()};
@@ -180,8 +182,8 @@ struct SpawnScene {
 
 }  // namespace detail
 
-/// Spawns a scene, and returns the final ids. The `add` and `insert` hooks run once all
-/// its entities exist. The arguments are any of these, in any order:
+/// Spawns a scene, and returns the final ids. The `add` and `insert` hooks run once all its entities exist. The
+/// arguments are any of these, in any order:
 ///
 /// - Components, which each root gets in place of its own. A root is an entity that would not be despawned with
 ///   another.
@@ -193,7 +195,7 @@ struct SpawnScene {
 template <class... Arguments>
 [[nodiscard]] Result<SceneInstance> spawn_scene(World& world, detail::PlacedScene scene, Arguments... arguments) {
   using Spawn = detail::SpawnScene<const Scene&, SceneInstance&, Arguments...>;
-  SceneInstance instance{*scene.scene};
+  SceneInstance instance = detail::blank_instance(*scene.scene);
   detail::peek_ids(world, detail::Internals::of(instance));
   return world.run({instance.root(), scene.where}, Spawn{*scene.scene, instance, {std::move(arguments)...}})
       .transform([&instance] { return std::move(instance); });
@@ -204,7 +206,7 @@ template <WorldOrCommands To, class... Arguments>
   requires(!std::is_same_v<To, World>)
 SceneInstance spawn_scene(To& commands, detail::PlacedScene scene, Arguments... arguments) {
   using Spawn = detail::SpawnScene<Scene, SceneInstance, Arguments...>;
-  SceneInstance instance{*scene.scene};
+  SceneInstance instance = detail::blank_instance(*scene.scene);
   detail::reserve_ids(commands, detail::Internals::of(instance));
   commands.run({instance.root(), scene.where}, Spawn{*scene.scene, instance, {std::move(arguments)...}});
   return instance;

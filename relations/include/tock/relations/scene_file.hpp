@@ -1,13 +1,12 @@
 #pragma once
 
-#include <tock/core/detail/callback.hpp>
+#include <tock/core/function_ref.hpp>
 #include <tock/core/result.hpp>
 #include <tock/relations/scene.hpp>
 
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
 
 // Scenes as human-editable JSON. `docs/scenes.md` has the format. Paths are UTF-8.
 //
@@ -20,8 +19,8 @@ namespace tock {
 inline constexpr std::uint32_t scene_format_version = 1;
 
 namespace detail {
-using FileReader = Callback<const std::string&, Result<std::string>&>;
-[[nodiscard]] Result<Scene> load_scene(const World& world, const std::string& path, const FileReader& read);
+using FileReader = FunctionRef<const std::string&, Result<std::string>&>;
+[[nodiscard]] Result<Scene> load_scene(const World& world, const std::string& path, FileReader read);
 }  // namespace detail
 
 /// Reads a file, and those that it extends.
