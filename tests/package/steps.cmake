@@ -65,7 +65,7 @@ set(with_rotation -DROTATION=${SOURCE}/tools/rotation/main.cpp)
 
 function(check_rotation name)
   run(${WORK}/${name}/build/rotation)
-  expect_match("The rotation's checksum" "${output}" "^8e808153b00bc136\n$")
+  expect_match("The rotation's checksum" "${output}" "^0afc7a69ec2f159a\n$")
 endfunction()
 
 # Builds the quick start with nothing but what pkg-config says of the Tock in this prefix.

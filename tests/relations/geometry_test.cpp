@@ -86,6 +86,30 @@ TEST_CASE("a world transform on demand is the one that propagation stores, also 
   CHECK(code_of(tock::world_transform(world, {})) == ErrorCode::stale_entity);
 }
 
+TEST_CASE("interpolation gives its ends exactly, and leaves a resting object alone") {
+  namespace math = tock::math;
+  Random random{5};
+  const auto any_place = [&] {
+    const Vec3 axis{random.uniform(-1, 1), random.uniform(-1, 1), random.uniform(-1, 1)};
+    return Transform{axis, math::rotation_about(axis, random.uniform(-6, 6))};
+  };
+  for (int round = 0; round < 100; ++round) {
+    const Transform from = any_place();
+    const Transform to = any_place();
+    REQUIRE(math::lerp(from, to, 0) == from);
+    REQUIRE(math::lerp(from, to, 1) == to);
+    REQUIRE(math::lerp(from, from, 0.3F) == from);
+  }
+}
+
+TEST_CASE("a transform with a huge or tiny scale has an inverse") {
+  namespace math = tock::math;
+  for (const float scale : {1e-30F, 1e-16F, 1e13F, 1e30F}) {
+    const GlobalTransform place = math::to_matrix({{}, math::rotation_about({1, 2, 3}, 0.7F), {scale, scale, scale}});
+    CHECK(is_near(math::inverse(place).value() * (place * Vec3{1, 2, 3}), {1, 2, 3}));
+  }
+}
+
 TEST_CASE("a flat transform has no inverse, and a broken chain no world transform") {
   const tock::Quat turn = tock::math::rotation_about({1, 2, 3}, 0.7F);
   const GlobalTransform flat = tock::math::to_matrix({{}, turn, {1, 0, 1}});

@@ -243,7 +243,8 @@ TEST_CASE("names give paths, and show in errors") {
   CHECK(tock::find_path(world, "ship/gun") == yard.first);
   CHECK(tock::find_path(world, yard.ship, "gun") == yard.first);
   CHECK(tock::path_of(world, lamp) == "ship/" + to_string(yard.second) + "/lamp");
-  for (const Entity entity : {lamp, yard.player, yard.ship})
+  const Entity slashed = world.spawn(tock::Name{"on/off"}, ChildOf{lamp}).value();
+  for (const Entity entity : {lamp, slashed, yard.player, yard.ship})
     CHECK(tock::find_path(world, tock::path_of(world, entity)) == entity);
   for (const char* path : {"", "gun", "ship/", "ship/lamp", "shi"}) CHECK_FALSE(tock::find_path(world, path));
 

@@ -9,7 +9,8 @@ namespace {
 
 std::string step_for(const World& world, Entity entity) {
   const Name* const name = world.find<Name>(entity);
-  return name != nullptr && !name->text.empty() ? name->text : to_string(entity);
+  const bool is_step = name != nullptr && !name->text.empty() && name->text.find('/') == std::string::npos;
+  return is_step ? name->text : to_string(entity);
 }
 
 /// `candidates` are the entities that the path's first step may stand for.

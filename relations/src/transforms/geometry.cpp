@@ -3,6 +3,7 @@
 
 #include "matrix.hpp"
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <vector>
@@ -25,6 +26,15 @@ Vec3 axis_of(const GlobalTransform& place, std::size_t column) noexcept {
 
 float dot_of(Vec3 a, Vec3 b) noexcept { return a.x * b.x + a.y * b.y + a.z * b.z; }
 Vec3 cross_of(Vec3 a, Vec3 b) noexcept { return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}; }
+
+/// A product of three scales can leave the range of a `float`.
+using WideVector = std::array<double, 3>;
+
+double wide_dot(const WideVector& a, Vec3 b) noexcept { return a[0] * b.x + a[1] * b.y + a[2] * b.z; }
+WideVector wide_cross(Vec3 a, Vec3 b) noexcept {
+  const WideVector wide{a.x, a.y, a.z};
+  return {wide[1] * b.z - wide[2] * b.y, wide[2] * b.x - wide[0] * b.z, wide[0] * b.y - wide[1] * b.x};
+}
 
 }  // namespace
 
@@ -59,20 +69,18 @@ Quat math::rotation_between(Vec3 from, Vec3 to) noexcept {
 }
 
 std::optional<GlobalTransform> math::inverse(const GlobalTransform& place) noexcept {
-  const std::array rows{cross_of(axis_of(place, 1), axis_of(place, 2)), cross_of(axis_of(place, 2), axis_of(place, 0)),
-                        cross_of(axis_of(place, 0), axis_of(place, 1))};
-  const float determinant = dot_of(axis_of(place, 0), rows[0]);
+  const auto axis = [&](std::size_t column) { return axis_of(place, column); };
+  const std::array rows{wide_cross(axis(1), axis(2)), wide_cross(axis(2), axis(0)), wide_cross(axis(0), axis(1))};
+  const double determinant = wide_dot(rows[0], axis(0));
   // Rounding leaves a little volume between axes that lie in one plane.
   constexpr double flat = 1e-6;
-  const double most_volume = double{length(axis_of(place, 0))} * length(axis_of(place, 1)) * length(axis_of(place, 2));
+  const double most_volume = double{length(axis(0))} * length(axis(1)) * length(axis(2));
   if (std::abs(determinant) <= flat * most_volume) return std::nullopt;
   GlobalTransform inverted;
-  for (std::size_t index = 0; index < rows.size(); ++index) {
-    const Vec3 row{rows[index].x / determinant, rows[index].y / determinant, rows[index].z / determinant};
-    inverted.matrix[index] = row.x;
-    inverted.matrix[4 + index] = row.y;
-    inverted.matrix[8 + index] = row.z;
-    inverted.matrix[12 + index] = -dot_of(row, axis_of(place, 3));
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    for (std::size_t column = 0; column < 3; ++column)
+      inverted.matrix[4 * column + row] = static_cast<float>(rows[row][column] / determinant);
+    inverted.matrix[12 + row] = static_cast<float>(-wide_dot(rows[row], axis(3)) / determinant);
   }
   return inverted;
 }
@@ -83,6 +91,9 @@ Vec3 math::lerp(Vec3 from, Vec3 to, float fraction) noexcept {
 }
 
 Quat math::slerp(Quat from, Quat to, float fraction) noexcept {
+  // Rounding would change the bits of an object that rests, or has arrived.
+  if (fraction == 0 || from == to) return from;
+  if (fraction == 1) return to;
   const float cosine = from.x * to.x + from.y * to.y + from.z * to.z + from.w * to.w;
   // For close rotations the sines vanish, and a straight line is as good.
   const bool is_close = std::abs(cosine) > 0.9999F;

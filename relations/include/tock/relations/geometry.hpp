@@ -32,7 +32,8 @@ namespace math {
 [[nodiscard]] constexpr Quat inverse(Quat rotation) noexcept {
   return {-rotation.x, -rotation.y, -rotation.z, rotation.w};
 }
-/// Returns `std::nullopt` if a scale is zero. The last row must be 0 0 0 1, as it is after propagation.
+/// Returns `std::nullopt` if a scale is zero, or if the axes lie in one plane up to rounding. The last row must be
+/// 0 0 0 1, as it is after propagation.
 [[nodiscard]] std::optional<GlobalTransform> inverse(const GlobalTransform& place) noexcept;
 
 // These return `from` at a fraction of 0, and `to` at 1.

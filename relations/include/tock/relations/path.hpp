@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-// A path is the `Name`s along the hierarchy, with "/" between them. An entity without a name appears as its id. Any
-// thread may call these, as long as nothing changes the structure or a name.
+// A path is the `Name`s along the hierarchy, with "/" between them. An entity appears as its id if it has no name, or
+// a name with a "/". Any thread may call these, as long as nothing changes the structure or a name.
 namespace tock {
 
 /// Returns the entity at a path that starts at an entity without a parent, or the null entity. If several match, it
