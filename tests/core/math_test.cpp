@@ -14,6 +14,13 @@ namespace math = tock::math;
 constexpr float endless = std::numeric_limits<float>::infinity();
 constexpr double infinite_error = std::numeric_limits<double>::infinity();
 
+// MinGW's own `sin` is wrong for large angles. There, only the hash of all results checks larger arguments.
+#ifdef __MINGW32__
+constexpr float largest_checked = 1000;
+#else
+constexpr float largest_checked = endless;
+#endif
+
 /// In units of the last place. A wrong sign of zero, or another NaN, counts as infinite.
 double error_of(float got, double exact) {
   if (std::isnan(exact)) return std::bit_cast<std::uint32_t>(got) == 0x7fc00000 ? 0 : infinite_error;
@@ -59,7 +66,13 @@ TEST_CASE("the maths functions are within one unit in the last place, and keep t
     if (error_of(results.emplace_back(got), exact) > 0.52) FAIL(name << " of " << x << ", " << y << " is " << got);
   };
   for (const float x : math_arguments(30'000)) {
-    for (const auto& [name, own, exact] : functions) check(name, x, 0, own(x), exact(x));
+    for (const auto& [name, own, exact] : functions) {
+      if (std::abs(x) > largest_checked && std::isfinite(x)) {
+        results.push_back(own(x));
+      } else {
+        check(name, x, 0, own(x), exact(x));
+      }
+    }
   }
   const std::vector<float> few = math_arguments(400);
   for (const float x : few) {

@@ -110,9 +110,12 @@ TEST_CASE("a flight recorder keeps within its memory limit, also while the game 
     game.world.despawn(game.world.spawn(Coins{random.between(0, 1 << 30)}).value()).value();
   game.tick(2);
   check_log();
-  Playback log = Playback::open(folder / "log").value();
-  log.seek(301).value();
-  CHECK((log.kind() == tock::RecordKind::restore && log.entries().empty()));
+  {
+    // Windows cannot replace a file that is still open.
+    Playback log = Playback::open(folder / "log").value();
+    log.seek(301).value();
+    CHECK((log.kind() == tock::RecordKind::restore && log.entries().empty()));
+  }
 
   const tock::Snapshot snapshot = game.world.snapshot().value();
   for (int restore = 0; restore < 1000; ++restore) game.world.restore(snapshot).value();

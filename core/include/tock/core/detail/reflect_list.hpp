@@ -55,10 +55,14 @@ bool refill_list(void* value, std::size_t count) {
   using Element = typename List::value_type;
   List& list = *static_cast<List*>(value);
   if constexpr (requires { list.has_value(); }) {
-    list.reset();
+    // An `emplace` right after a `reset` draws a false warning from GCC 14.
     if constexpr (std::is_default_constructible_v<Element>) {
-      if (count == 1) list.emplace();
+      if (count == 1) {
+        list.emplace();
+        return true;
+      }
     }
+    list.reset();
   } else {
     list.clear();
     if constexpr (std::is_default_constructible_v<Element>) list.resize(count);
