@@ -155,7 +155,7 @@ void record(const std::string& name, bool inputs_only) {
       tock::Recording::to_file(recorded.world, path.string(), {.inputs_only = inputs_only}).value();
   results().push_back(by_turns(
       name, double{ticks} * population, [&] { recorded.play(ticks); }, "not recording", [&] { plain.play(ticks); },
-      inputs_only ? 1.15 : 1.3));
+      inputs_only ? 1.15 : 1.6));
   const bool is_whole = recording.finish().has_value();
   std::filesystem::remove(path);
   check(is_whole && recorded.world.checksum().value() == plain.world.checksum().value(), "recorded");

@@ -9,6 +9,9 @@ TOCK_ENUM(Screen, menu, match);
 struct Button {};
 struct Runner { float distance; };
 struct Start {};
+TOCK_COMPONENT(Button);
+TOCK_COMPONENT(Runner, distance);
+TOCK_COMPONENT(Start);
 
 void show_menu(tock::Commands& commands) { commands.spawn(Button{}, tock::During{Screen::menu}); }
 void start(tock::Commands& commands) { tock::set_state(commands, Screen::match); }

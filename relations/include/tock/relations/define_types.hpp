@@ -8,6 +8,9 @@ namespace tock {
 /// `Playback::replay_into` without the game's code. A log may gain types with any state. Call it on the thread that
 /// drives the world, between ticks.
 ///
+/// A type that this defines is not the C++ type of that name. So first declare each type that your code uses, such as
+/// `ChildOf` or `Name`.
+///
 /// Fails with `incompatible_file` if a mirror does not belong to a `Relation`.
 [[nodiscard]] Result<void> define_types(World& world, const SavedTypes& types);
 
