@@ -85,7 +85,8 @@ TEST_CASE("a mistake in JSON has its place and its cause") {
   CHECK(contains(json_fault<Armor>(R"({"value": 1, "value": 2})"), R"(column 14: "value" is there twice)"));
   CHECK(contains(json_fault<Armor>(R"({"value": 1,})"), "column 13: this is not valid UTF-8 JSON: unexpected '}'"));
   CHECK(contains(json_fault<Armor>(std::string{"{}\0x", 4}), "zero byte"));
-  CHECK(contains(json_fault<Armor>(""), "unexpected end of input"));
+  for (const char* empty : {"", " ", "// later"}) CHECK(contains(json_fault<Armor>(empty), "unexpected end of input"));
+  CHECK(contains(json_fault<double>("1e999"), "a number is too large"));
   CHECK(contains(json_fault<Armor>(std::string(100'000, '[')), "1024 levels"));
   CHECK(contains(json_fault<std::uint8_t>("256"), "from 0 to 255"));
   CHECK(contains(json_fault<std::uint64_t>("-1"), "from 0 to 18446744073709551615"));

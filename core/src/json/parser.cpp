@@ -82,17 +82,24 @@ class TreeBuilder {
   }
 
   bool parse_error(std::size_t position, const std::string& last_read, const nlohmann::json::exception& exception) {
-    // Its own text has the place too, and quotes the input without any limit.
+    return fail(std::max<std::size_t>(position, 1) - 1,
+                "this is not valid UTF-8 JSON: " + cause_of(exception, last_read));
+  }
+
+ private:
+  /// The exception's own text has the place too, and quotes the input without any limit.
+  [[nodiscard]] static std::string cause_of(const nlohmann::json::exception& exception, const std::string& last_read) {
+    constexpr int number_overflow = 406;
+    if (exception.id == number_overflow) return "a number is too large";
     std::string cause = exception.what();
     const std::string quotation = "; last read: '" + last_read + "'";
     if (const std::size_t start = cause.find(quotation); start != std::string::npos)
       cause.erase(start, quotation.size());
+    // The one syntax error without a dash is that for an empty text.
     const std::size_t dash = cause.find(" - ");
-    cause = dash != std::string::npos ? cause.substr(dash + 3) : "a number is too large";
-    return fail(std::max<std::size_t>(position, 1) - 1, "this is not valid UTF-8 JSON: " + cause);
+    return dash != std::string::npos ? cause.substr(dash + 3) : "unexpected end of input";
   }
 
- private:
   bool fail(std::size_t offset, const std::string& cause) {
     error_ = document_->mistake(offset, cause);
     return false;
