@@ -29,5 +29,6 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   endforeach()
   add_test(NAME reloaded_plugin
     COMMAND tock_test_reloader $<TARGET_FILE:tock_test_reloaded_1> $<TARGET_FILE:tock_test_reloaded_2>)
-  set_tests_properties(reloaded_plugin PROPERTIES PASS_REGULAR_EXPRESSION "^Burning Chilled ")
+  # In a coverage build, the profiler's warnings about the two versions come first.
+  set_tests_properties(reloaded_plugin PROPERTIES PASS_REGULAR_EXPRESSION "(^|\n)Burning Chilled ")
 endif()
