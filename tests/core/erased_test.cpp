@@ -9,7 +9,9 @@ namespace {
 
 using tock::Kind;
 
-const tock::ComponentSpec note_spec{"Note", {{"flag", Kind::boolean}, {"text", Kind::string}, {"size", Kind::i16}}};
+tock::ComponentSpec note_spec() {
+  return {"Note", {{"flag", Kind::boolean}, {"text", Kind::string}, {"size", Kind::i16}}};
+}
 
 template <class T>
 const T& field(const tock::ComponentType& type, const void* value, std::size_t index) {
@@ -32,7 +34,7 @@ tock::Bundle bundle_of(const tock::ComponentType& type) {
 
 TEST_CASE("a component defined at run time is stored beside typed ones") {
   World world;
-  const tock::ComponentType& type = world.define(note_spec).value();
+  const tock::ComponentType& type = world.define(note_spec()).value();
   const std::string text(GENERATE(3U, 300U), 'x');
   Entities entities;
   for (int i = 0; i < 50; ++i) entities.push_back(world.spawn(note(type, text + std::to_string(i))).value());
@@ -85,14 +87,14 @@ TEST_CASE("the type-erased interface cannot put a relation out of step") {
 TEST_CASE("a run-time component works only in its own world") {
   World home;
   World away;
-  const tock::ComponentType& type = home.define(note_spec).value();
+  const tock::ComponentType& type = home.define(note_spec()).value();
   CHECK(code_of(away.spawn(note(type, "x"))) == ErrorCode::wrong_world);
 }
 
 TEST_CASE("a buffer with run-time components may outlive its world") {
   auto world = std::make_unique<World>();
   CommandBuffer buffer{*world};
-  buffer.spawn(note(world->define(note_spec).value(), std::string(100, 'x')));
+  buffer.spawn(note(world->define(note_spec()).value(), std::string(100, 'x')));
   world.reset();
   World other;
   CHECK(codes_of(buffer.apply(other)) == Codes{ErrorCode::wrong_world});

@@ -24,6 +24,7 @@ namespace tock::detail {
 [[nodiscard]] inline const SavedLayout& resolved(const SavedLayout& layout) noexcept {
   return layout.repeats != nullptr ? *layout.repeats : layout;
 }
+const SavedLayout& resolved(const SavedLayout&& layout) = delete;
 
 /// Reads which alternative a variant holds. Null, and the reader fails, if it is none of them.
 [[nodiscard]] const SavedLayout* take_alternative(const SavedLayout& variant, ByteReader& reader) noexcept;

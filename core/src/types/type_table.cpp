@@ -42,7 +42,7 @@ bool same_type(const ComponentType& left, const ComponentType& right) noexcept {
          left.lifetime.alignment == right.lifetime.alignment && same_fields(left.value, right.value);
 }
 
-TypeTable::TypeTable() : entries_(initial_entries), mask_{initial_entries - 1} {}
+TypeTable::TypeTable() : entries_(initial_entries), mask_{entries_.size() - 1} {}
 
 const Storage& TypeTable::search(const ComponentType& type) const noexcept {
   const Storage* copy = nullptr;

@@ -154,6 +154,7 @@ struct OperationShape {
 template <class Make>
 auto make_components(Make& make, std::size_t index, Entity entity) {
   const auto as_tuple = []<class Made>(Made made) {
+    // NOLINTNEXTLINE(modernize-type-traits): tuple_size_v of any other type is a hard error.
     if constexpr (requires { std::tuple_size<Made>::value; }) {
       return made;
     } else {
